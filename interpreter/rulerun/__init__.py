@@ -1,0 +1,1 @@
+"""Run board games from their rules."""

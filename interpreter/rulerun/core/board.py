@@ -1,0 +1,55 @@
+"""A board's cells, where they lie and how they are joined."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`x` runs right and `y` up, in cell widths. Hex rows are one apart and offset by halves.
+
+    A store lies off the board, beside the cell at which a path meets it. `column` and `row` are
+    those of the name on a grid (from 1), and 0 elsewhere.
+    """
+
+    bit: int
+    name: str
+    x: float
+    y: float
+    column: int = 0
+    row: int = 0
+    is_store: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    """`cells` are in bit order, stores last; bits may be left unused between rows.
+
+    `links` are the pairs of bits that a graph or track joins. `regions` are the named sets, and
+    `paths` has a sequence of bits for each seat, or is empty.
+    """
+
+    kind: Literal["none", "square", "hex", "track", "graph"]
+    cells: tuple[Cell, ...] = ()
+    links: tuple[tuple[int, int], ...] = ()
+    regions: dict[str, int] = field(default_factory=dict)
+    paths: tuple[tuple[int, ...], ...] = ()
+
+    @cached_property
+    def width(self) -> int:
+        """The number of bits in a set; at least 1."""
+        return self.cells[-1].bit + 1 if self.cells else 1
+
+    @cached_property
+    def mask(self) -> int:
+        """Every cell, stores included."""
+        return sum(1 << cell.bit for cell in self.cells)
+
+    @cached_property
+    def by_bit(self) -> dict[int, Cell]:
+        return {cell.bit: cell for cell in self.cells}
+
+    @cached_property
+    def by_name(self) -> dict[str, Cell]:
+        return {cell.name: cell for cell in self.cells}

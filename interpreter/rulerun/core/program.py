@@ -1,0 +1,189 @@
+"""A whole game in the core IR: a state machine over a fixed-size position.
+
+An engine makes a move like this:
+
+1. Bind the action's `choices` and run its `effect`, which leaves by `Goto` or `Finish`.
+2. After a `Goto`, run the `end` of the stage just left, which may `Finish`.
+3. Enter the next stage: reset the slots that it `forgets`. If its `moves` offer nothing, run its
+   `stuck` as in step 1 and go on from step 2. More than `limits.STUCK` of those in a row raise
+   the stage's `endless` fault.
+
+`Finish` sets the stage to `OVER` and resets `Program.remembered`. The first position is every
+slot's `start`, then `Program.setup` (which leaves by `Goto`), then step 3.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rulerun.core.board import Board
+from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
+from rulerun.diagnostics import Span
+
+OVER = -1
+
+# The stage, then each slot's value: an int for a number or set, a tuple of them for counters.
+Position: TypeAlias = tuple[int | tuple[int, ...], ...]
+
+# An index into the stage's actions, then the value of each choice.
+RawMove: TypeAlias = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A direction's value indexes `Program.directions`. The local's bounds hold for legal moves."""
+
+    name: str
+    sort: Sort
+    local: Local
+
+
+@dataclass(frozen=True)
+class Guard:
+    """One rule that a move must meet. `reason` is the author's `else` text.
+
+    `needs` is how many of the choices `test` reads, and `choice` is set when the rule is that
+    choice's own domain. Guards are only meaningful in order: each may rely on those before it.
+    """
+
+    test: Expr
+    span: Span
+    reason: str | None
+    needs: int
+    choice: int | None = None
+
+
+@dataclass(frozen=True)
+class Action:
+    """A move is offered exactly when all of its `guards` hold; they are kept to say why not."""
+
+    name: str
+    span: Span
+    choices: tuple[Choice, ...]
+    guards: tuple[Guard, ...]
+    effect: Block
+    dice: str | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One phase of one player's turn; the lot has no player.
+
+    `moves` holds only `Offer`, `If` and `For`, and never offers the same move twice. To play at
+    random, draw one number below the total weight and count through the offers in order.
+    """
+
+    phase: str
+    span: Span
+    player: int | None
+    is_chance: bool
+    actions: tuple[Action, ...]
+    moves: Block
+    stuck: Block
+    end: Block
+    endless: Fault
+    forgets: tuple[Slot, ...] = ()
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The pieces of one kind and owner.
+
+    `planes[k]` is the set of cells that hold more than k of them. Tall stacks have only
+    `planes[0]`, and their heights in `counters`.
+    """
+
+    kind: str
+    owner: int | None
+    capacity: int
+    planes: tuple[Slot, ...]
+    counters: Slot | None = None
+
+    def height(self, position: Position, bit: int) -> int:
+        if self.counters is not None:
+            return counter(position, self.counters, bit)
+        return sum(value(position, plane) >> bit & 1 for plane in self.planes)
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A declared variable, or a roll or choice that a later phase reads.
+
+    One that is `per_cell` is held in counters, or in a set if it is a truth.
+    """
+
+    name: str
+    sort: Sort
+    slot: Slot
+    owner: int | None = None
+    per_cell: bool = False
+
+
+@dataclass(frozen=True)
+class Dice:
+    """`throws` gives, for each score, the faces of one throw that makes it."""
+
+    name: str
+    faces: tuple[str, ...]
+    throws: dict[int, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The slots that hold the result once the stage is `OVER`.
+
+    `winners` has a bit for each seat, and is 0 in a draw. A higher standing is a better place and
+    equal standings share one. `ending` indexes `endings`, the rules that can end the game.
+    """
+
+    winners: Slot
+    standings: tuple[Slot, ...]
+    ending: Slot
+    endings: tuple[Span, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """`sides[seat]` numbers the teams from 0; without teams each player is a side.
+
+    `out[seat]` is 0 until that player is eliminated; it is empty if no rule eliminates anyone.
+    `most_moves` bounds the moves of any position, `work` the steps of listing or making one, and
+    `locals` the indexes of locals.
+    """
+
+    name: str
+    players: tuple[str, ...]
+    sides: tuple[int, ...]
+    board: Board
+    directions: tuple[str, ...]
+    slots: tuple[Slot, ...]
+    layers: tuple[Layer, ...]
+    variables: tuple[Variable, ...]
+    remembered: tuple[Slot, ...]
+    out: tuple[Slot, ...]
+    dice: tuple[Dice, ...]
+    verdict: Verdict
+    setup: Block
+    stages: tuple[Stage, ...]
+    move_limit: int
+    most_moves: int
+    work: int
+    locals: int
+
+
+def stage_of(position: Position) -> int:
+    stage = position[0]
+    assert isinstance(stage, int)
+    return stage
+
+
+def value(position: Position, slot: Slot) -> int:
+    """The number or set in a slot."""
+    held = position[slot.index]
+    assert isinstance(held, int)
+    return held
+
+
+def counter(position: Position, slot: Slot, bit: int) -> int:
+    held = position[slot.index]
+    assert isinstance(held, tuple)
+    return held[bit]

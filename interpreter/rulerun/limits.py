@@ -1,0 +1,30 @@
+"""Every bound that keeps an untrusted rule file from exhausting the machine."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A named bound. `about` completes the sentence "At most N ..."."""
+
+    value: int
+    about: str
+
+
+CELLS = Limit(2_048, "cells on a board, stores included")
+BOARD_SPAN = Limit(4_096, "places in the rectangle that encloses a grid")
+PLAYERS = Limit(8, "players")
+CHOICES = Limit(3, "choices in one action")
+NUMBER = Limit(1_000_000_000, "either side of zero, for a number that is written or stored")
+INTERMEDIATE = Limit(2**62, "either side of zero, for any step of a calculation")
+DICE = Limit(12, "dice thrown together")
+DICE_THROWS = Limit(20_000, "different throws of one set of dice")
+DICE_WEIGHT = Limit(2**32, "as the common denominator of the chances of a throw")
+POSITION = Limit(65_536, "bytes in a position")
+TERM_DEPTH = Limit(24, "terms used inside one another")
+RULE_DEPTH = Limit(120, "levels of nesting in a rule, with its terms written out")
+EXPANSION = Limit(100_000, "operations in the rules, with terms and players written out")
+WORK = Limit(4_000_000, "steps, at worst, to list the moves of a position or to make one")
+STUCK = Limit(1_000, "`stuck` rules run one after another with no move between them")
+MOVES = Limit(100_000, "moves in a game, unless `move_limit` or `--move-limit` says otherwise")
+MOVE_LIMIT = Limit(10_000_000, "as the value of `move_limit` or `--move-limit`")

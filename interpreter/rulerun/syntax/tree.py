@@ -1,0 +1,228 @@
+"""The syntax tree of the rule language."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from rulerun.diagnostics import Span
+
+
+@dataclass(frozen=True)
+class Number:
+    span: Span
+    value: int
+
+
+@dataclass(frozen=True)
+class Name:
+    """A word. `player north` and `option take` say which namespace to look in."""
+
+    span: Span
+    text: str
+    namespace: Literal["player", "option"] | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    span: Span
+    function: Name
+    arguments: tuple["Expression", ...]
+
+
+@dataclass(frozen=True)
+class Owned:
+    """`my rocket`, `enemy pawn`, `our animal`, `its score`."""
+
+    span: Span
+    whose: Literal["my", "enemy", "our", "its"]
+    thing: Name | Call
+
+
+@dataclass(frozen=True)
+class Of:
+    """`seat of p`, `row of spot`."""
+
+    span: Span
+    thing: Name | Call
+    owner: "Expression"
+
+
+@dataclass(frozen=True)
+class Unary:
+    span: Span
+    operator: Literal["not", "some", "no", "-", "active"]
+    operand: "Expression"
+
+
+BinaryOperator: TypeAlias = Literal[
+    "where", "or", "and", "except", "on", "..",
+    "is", "is not", "<", "<=", ">", ">=", "in", "not in",
+    "+", "-", "*", "/", "mod",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Binary:
+    span: Span
+    operator: BinaryOperator
+    left: "Expression"
+    right: "Expression"
+
+
+@dataclass(frozen=True)
+class Conditional:
+    """`chosen if condition else otherwise`."""
+
+    span: Span
+    condition: "Expression"
+    chosen: "Expression"
+    otherwise: "Expression"
+
+
+Expression: TypeAlias = Number | Name | Call | Owned | Of | Unary | Binary | Conditional
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A line of `when` or `require`. The span leaves out `else "reason"`."""
+
+    span: Span
+    test: Expression
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A line of `choose` (`name in domain`), or a `roll` (`name from domain`)."""
+
+    span: Span
+    name: Name
+    domain: Expression
+    reason: str | None
+
+
+# How many pieces a statement handles on each cell. None is one; so is the word `one`.
+Amount: TypeAlias = Expression | Literal["all"] | None
+
+
+@dataclass(frozen=True)
+class Put:
+    span: Span
+    amount: Expression | None
+    piece: Expression
+    cells: Expression
+
+
+@dataclass(frozen=True)
+class Take:
+    span: Span
+    amount: Amount
+    piece: Expression
+    cells: Expression | None
+
+
+@dataclass(frozen=True)
+class Move:
+    span: Span
+    amount: Amount
+    piece: Expression
+    origin: Expression | None
+    target: Expression
+
+
+@dataclass(frozen=True)
+class Replace:
+    """`replace old on cells with new`."""
+
+    span: Span
+    old: Expression
+    cells: Expression
+    new: Expression
+
+
+@dataclass(frozen=True)
+class Assign:
+    """`set variable to value`, `add value to variable`, `subtract value from variable`."""
+
+    span: Span
+    verb: Literal["set", "add", "subtract"]
+    variable: Name | Owned | Of
+    value: Expression
+
+
+@dataclass(frozen=True)
+class Let:
+    """`let name be value`."""
+
+    span: Span
+    name: Name
+    value: Expression
+
+
+@dataclass(frozen=True)
+class If:
+    span: Span
+    condition: Expression
+    then: "Block"
+    otherwise: "Block"
+
+
+@dataclass(frozen=True)
+class For:
+    span: Span
+    name: Name
+    domain: Expression
+    body: "Block"
+
+
+@dataclass(frozen=True)
+class Eliminate:
+    span: Span
+    players: Expression
+
+
+@dataclass(frozen=True)
+class GoTo:
+    span: Span
+    phase: Name
+
+
+@dataclass(frozen=True)
+class EndTurn:
+    """`end turn`, or `give turn to player`."""
+
+    span: Span
+    player: Expression | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`players win`, `players lose`, `highest score wins`, `lowest score wins` or `draw`."""
+
+    span: Span
+    kind: Literal["win", "lose", "highest", "lowest", "draw"]
+    subject: Expression | None
+
+
+Statement: TypeAlias = (
+    Put | Take | Move | Replace | Assign | Let | If | For | Eliminate | GoTo | EndTurn | Outcome
+)
+Block: TypeAlias = tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Signature:
+    """The key of a term: `landing` or `landing(field)`."""
+
+    span: Span
+    name: Name
+    parameters: tuple[Name, ...]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """One item of a legend's entry: `galaxy`, `2 galaxy`, `white pawn`, `2 animal of sun`."""
+
+    span: Span
+    amount: Expression | None
+    owner: Name | None
+    piece: Name
