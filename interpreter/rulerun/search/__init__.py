@@ -1,0 +1,1 @@
+"""Bots and the solver. Importing this package loads neither Numba nor LLVM."""

@@ -1,0 +1,247 @@
+"""Who plays a seat: reading an agent's name, and making the agent."""
+
+import contextlib
+import importlib
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from rulerun.diagnostics import RuleError, closest
+from rulerun.engine.rng import stream
+from rulerun.play import Game, IllegalMove, Move, State
+
+Agent: TypeAlias = Callable[[State], Move]
+
+DEFAULT_SIMULATIONS = 10_000
+# Plain `mcts` stays bearable where simulations are slow: a huge board, the reference engine.
+DEFAULT_SECONDS = 5.0
+MOST_SIMULATIONS = 1_000_000_000
+
+_FORMS = "human, random, mcts, mcts:1000 (simulations a move), mcts:0.1s or package.module:factory"
+_SIMULATIONS = re.compile(r"[0-9]{1,18}")
+_SECONDS = re.compile(r"([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)s")
+
+
+class UnknownAgent(ValueError):
+    """The text names no agent."""
+
+
+class AgentFault(Exception):
+    """A user's own bot raised an exception or chose an illegal move."""
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    """`simulations` and `seconds` bound a move of `mcts`; None is no bound."""
+
+    text: str
+    kind: Literal["human", "random", "mcts", "custom"]
+    simulations: int | None = None
+    seconds: float | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A suggested move. `value` is the mover's outlook: 1 for a win, 0 for a loss."""
+
+    move: Move
+    value: float
+    proven: bool
+    simulations: int
+
+    def __str__(self) -> str:
+        if not self.proven:
+            return f"Try {self.move}: it scored {self.value:.0%} in simulated games."
+        if self.value == 1:
+            return f"Play {self.move}: it wins, whatever the reply."
+        if self.value == 0:
+            return f"Every move loses to best play; {self.move} gives the most hope."
+        return f"Play {self.move}: with best play it is a draw."
+
+
+def parse_agent(text: str) -> AgentSpec:
+    """Reads one agent's name. A user's module is not imported until `make_agent`."""
+    text = text.strip()
+    name, colon, detail = text.partition(":")
+    if text == "human":
+        return AgentSpec(text, "human")
+    if text == "random":
+        return AgentSpec(text, "random")
+    if text == "mcts":
+        return AgentSpec(text, "mcts", DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
+    if name == "mcts":
+        if _SIMULATIONS.fullmatch(detail) and 1 <= int(detail) <= MOST_SIMULATIONS:
+            return AgentSpec(text, "mcts", simulations=int(detail))
+        if _SECONDS.fullmatch(detail) and float(detail[:-1]) > 0:
+            return AgentSpec(text, "mcts", seconds=float(detail[:-1]))
+        raise UnknownAgent(
+            f"`{text}` is not an agent: after `mcts:` comes a number of simulations from 1 to "
+            f"{MOST_SIMULATIONS:,}, as in mcts:1000, or a time above zero, as in mcts:0.1s"
+        )
+    is_dotted = all(part.isidentifier() for part in name.split("."))
+    if colon and is_dotted and detail.isidentifier() and name not in ("human", "random"):
+        return AgentSpec(text, "custom")
+    near = closest(name, ("human", "random", "mcts"))
+    advice = f"did you mean `{near}`?" if near else f"use {_FORMS}"
+    raise UnknownAgent(f"`{text}` is not an agent: {advice}")
+
+
+def parse_agents(text: str, seats: int) -> tuple[AgentSpec, ...]:
+    """Reads a comma-separated list with one agent for each seat, or one for all."""
+    specs = tuple(parse_agent(name) for name in text.split(","))
+    if len(specs) == 1:
+        return specs * seats
+    if len(specs) != seats:
+        raise UnknownAgent(
+            f"{len(specs)} agents are named for {seats} {'seat' if seats == 1 else 'seats'}: "
+            "name one for each seat, or one for all"
+        )
+    return specs
+
+
+def make_agent(
+    spec: AgentSpec | str,
+    game: Game,
+    seed: int,
+    *,
+    engine: str = "auto",
+    earlier: Iterable[State] = (),
+) -> Agent:
+    """An agent for one seat of one game; every move that it returns is legal.
+
+    `earlier` are the positions of this game at which the seat has already chosen. Tree search
+    carries its tree from move to move, so it needs them to go on as if never interrupted.
+    """
+    spec = parse_agent(spec) if isinstance(spec, str) else spec
+    match spec.kind:
+        case "human":
+            raise UnknownAgent("`human` needs a person at the keyboard: name a bot here")
+        case "random":
+            return _random_agent(seed)
+        case "mcts":
+            return _tree_agent(spec, game, seed, engine, list(earlier))
+        case "custom":
+            return _custom_agent(spec, game, seed)
+
+
+def hint(state: State, seed: int = 0) -> Hint:
+    """What plain `mcts` would play here."""
+    from rulerun.search.bot import Bot
+
+    choice = Bot(state.game, seed).think(state, DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
+    return Hint(choice.move, choice.value, choice.proven, choice.simulations)
+
+
+def warm_up(game: Game) -> None:
+    """Starts compiling the game and the search, so that a first move or hint comes sooner."""
+
+    def compile_search() -> None:
+        # Whatever goes wrong here goes wrong again, and is reported, when a bot has to move.
+        with contextlib.suppress(Exception):
+            from rulerun.search.bot import Bot
+
+            Bot(game, 0).compile()
+
+    threading.Thread(target=compile_search, name="rulerun-warm-up", daemon=True).start()
+
+
+def _random_agent(seed: int) -> Agent:
+    rng = stream(seed, 0)
+
+    def choose(state: State) -> Move:
+        moves = state.moves()
+        return moves[rng.below(len(moves))]
+
+    return choose
+
+
+def _tree_agent(spec: AgentSpec, game: Game, seed: int, engine: str, earlier: list[State]) -> Agent:
+    bot = None
+
+    def choose(state: State) -> Move:
+        nonlocal bot
+        moves = state.moves()
+        if len(moves) == 1:
+            return moves[0]
+        if bot is None:
+            from rulerun.search.bot import Bot
+
+            bot = Bot(game, seed, engine)
+            # A search bounded only by time cannot be repeated, so there is nothing to regain.
+            for past in earlier if spec.simulations else ():
+                choose(past)
+        return bot.think(state, spec.simulations, spec.seconds).move
+
+    return choose
+
+
+def _custom_agent(spec: AgentSpec, game: Game, seed: int) -> Agent:
+    factory = _import_factory(spec)
+    try:
+        bot = factory(game, seed)
+    except (Exception, SystemExit) as error:
+        raise _crash(spec, "being made with (game, seed)", error) from error
+    if not callable(bot):
+        raise AgentFault(
+            f"the bot `{spec}` is at fault: its factory returned {bot!r:.60}, "
+            "not a function from a state to a move"
+        )
+
+    def choose(state: State) -> Move:
+        try:
+            answer = bot(state)
+        except RuleError:
+            raise  # the bot looked ahead, and met a fault of the rules
+        except (Exception, SystemExit) as error:
+            raise _crash(spec, f"choosing for {state.player}", error) from error
+        blame = f"the bot `{spec}` is at fault: for {state.player} it chose"
+        if not isinstance(answer, Move | str):
+            raise AgentFault(f"{blame} {answer!r:.60}, which is neither a move nor a move's text")
+        try:
+            return state.move(answer)
+        except IllegalMove as error:
+            raise AgentFault(f"{blame} an illegal move: {error}") from error
+
+    return choose
+
+
+def _import_factory(spec: AgentSpec) -> Callable[[Game, int], object]:
+    name, _, attribute = spec.text.partition(":")
+    # An installed command does not look in the working folder. Last, so that it hides nothing.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    importlib.invalidate_caches()
+    try:
+        module = importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+            raise UnknownAgent(
+                f"`{spec}` is not an agent: no module `{name}` is installed or in this folder"
+            ) from None
+        raise _crash(spec, "being imported", error) from error
+    factory: Callable[[Game, int], object] | None = getattr(module, attribute, None)
+    if not callable(factory):
+        raise UnknownAgent(f"`{spec}` is not an agent: `{name}` has no function `{attribute}`")
+    return factory
+
+
+def _crash(spec: AgentSpec, doing: str, error: BaseException) -> AgentFault:
+    ours = Path(__file__).parents[1]
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not Path(frame.filename).is_relative_to(ours) and "importlib" not in frame.filename
+    ]
+    place = f" at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
+    return AgentFault(
+        f"the bot `{spec}` is at fault: while {doing} it raised "
+        f"{type(error).__name__}{place}: {error}"
+    )
