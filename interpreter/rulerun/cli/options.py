@@ -1,0 +1,128 @@
+"""The arguments that several commands share, and the game and position that they name."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from rulerun import limits
+from rulerun.cli.errors import Failure
+from rulerun.cli.output import note
+
+if TYPE_CHECKING:
+    from rulerun.play import Game, State
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
+
+
+def _settings(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> dict[str, str]:
+    settings = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise click.BadParameter(f"`{text}` is not of the form option=value", ctx, param)
+        settings[name] = value
+    return settings
+
+
+def _moves(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, ...]:
+    return tuple(move.strip() for move in text.replace("\n", ",").split(",") if move.strip())
+
+
+game_argument = click.argument("name", metavar="GAME")
+players_option = click.option("--players", type=int, metavar="N", help="The number of players.")
+set_option = click.option(
+    "--set",
+    "options",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    callback=_settings,
+    help="Set one of the game's options; repeatable. `rulerun list GAME` shows them.",
+)
+first_option = click.option("--first", metavar="NAME", help="Who starts, in place of the lot.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**64 - 1),
+    metavar="N",
+    help="The same seed gives the same games. Without it, one is chosen and printed.",
+)
+moves_option = click.option(
+    "--moves",
+    default="",
+    metavar="MOVES",
+    callback=_moves,
+    help="Play these moves first, separated by commas.",
+)
+move_limit_option = click.option(
+    "--move-limit",
+    type=click.IntRange(1, limits.MOVE_LIMIT.value),
+    metavar="N",
+    help="Leave a game unfinished after this many moves.",
+)
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["auto", "reference", "native"]),
+    default="auto",
+    show_default=True,
+    help="Interpret the rules, or compile them to machine code.",
+)
+force_option = click.option("--force", is_flag=True, help="Overwrite a file that exists.")
+
+
+def setup_options(command: _Command) -> _Command:
+    """`--players`, `--set` and `--first`, as the parameters `players`, `options` and `first`."""
+    return players_option(set_option(first_option(command)))
+
+
+def format_option(*formats: str) -> Callable[[_Command], _Command]:
+    """`--format`, as the parameter `output_format`: `text`, `json` and any other `formats`."""
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", "json", *formats]),
+        default="text",
+        show_default=True,
+        help="With json, standard output is one JSON document.",
+    )
+
+
+def load_game(
+    name: str, players: int | None, options: Mapping[str, str], first: str | None
+) -> "Game":
+    """The game that GAME and the set-up options name."""
+    from rulerun.play import load
+
+    return load(name, players=players, options=options, first=first)
+
+
+def choose_seed(seed: int | None) -> int:
+    """The seed asked for, or else a fresh one, which is printed on standard error."""
+    if seed is None:
+        seed = int.from_bytes(os.urandom(4))
+        note(f"seed {seed}")
+    return seed
+
+
+def state_after(game: "Game", moves: Sequence[str]) -> "State":
+    """The position that `--moves` leads to."""
+    from rulerun.play import IllegalMove
+
+    state = game.start()
+    for number, move in enumerate(moves, 1):
+        try:
+            state = state.play(move)
+        except IllegalMove as refusal:
+            raise Failure(f"move {number} of --moves: {refusal}") from refusal
+    return state
+
+
+def refuse_to_overwrite(path: str | os.PathLike[str], force: bool) -> None:
+    """Fail before any work is done if the result could not be written to `path`."""
+    name = os.fspath(path)
+    if os.path.isdir(name):
+        raise Failure(f"{name} is a folder", "name a file to write", status=2)
+    if os.path.lexists(name) and not force:
+        raise Failure(f"{name} already exists", "choose another name, or add --force", status=2)
+    if not os.path.isdir(folder := os.path.dirname(name) or "."):
+        raise Failure(f"cannot write {name}: there is no folder {folder}", status=2)

@@ -1,0 +1,43 @@
+"""Writing a file so that an interruption or a full disk loses nothing."""
+
+import errno
+import os
+import shutil
+from pathlib import Path
+
+
+def write_atomically(path: str | os.PathLike[str], text: str, *, overwrite: bool) -> None:
+    """Write UTF-8 text, all of it or none. Without `overwrite`, an existing file is an error.
+
+    Any `OSError` names `path`, never the temporary file.
+    """
+    target = Path(os.path.realpath(path))  # a link keeps pointing at the new text
+    draft = target.parent / f".rulerun-{os.urandom(6).hex()}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise OSError(errno.EINVAL, "Not a regular file")
+        try:
+            with draft.open("x", encoding="utf-8", errors="replace", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if not overwrite:
+                _publish_new(draft, target)
+                return
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+
+
+def _publish_new(draft: Path, target: Path) -> None:
+    try:
+        os.link(draft, target)
+    except FileExistsError:
+        raise
+    except OSError:  # a file system without hard links: claim the name, then fill it
+        target.touch(exist_ok=False)
+        draft.replace(target)
