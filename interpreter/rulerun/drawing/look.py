@@ -1,0 +1,247 @@
+"""How a game looks: its `look:` section laid over defaults. Nothing here bears on play."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, cycle
+from string import ascii_letters
+from typing import get_args
+
+from rulerun.core.program import Program
+from rulerun.diagnostics import Code, Diagnostic, did_you_mean
+from rulerun.drawing import colours
+from rulerun.drawing.shapes import Pattern, Shape
+from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
+
+LOOK_NAME = Code(
+    "look-name",
+    "`look` styles a player, piece, region or table that the game does not have. "
+    "The entry is ignored.",
+    "warning",
+)
+LOOK_VALUE = Code(
+    "look-value",
+    "A value in `look` cannot be drawn. A colour is a name or a quoted `#rrggbb`, "
+    "and a glyph is one narrow, visible character.",
+)
+
+_SEAT_COLOURS = ("blue", "gold", "red", "green", "purple", "pink", "teal", "orange", "silver")
+_NEUTRAL_COLOURS = ("brown", "teal", "grey", "purple")
+_REGION_COLOURS = ("orange", "teal", "purple", "green", "pink")
+_EMBLEMS: tuple[Shape, ...] = ("crown", "star", "diamond", "triangle", "square", "cross")
+_NEUTRAL_GLYPHS = "#*+%&@=~"
+_HEAP = 6  # a neutral piece that stacks higher than this is drawn as a handful
+
+
+@dataclass(frozen=True)
+class Style:
+    """`colour` is `#rrggbb`, `glyph` one terminal column, and `emblem` a small shape on top."""
+
+    colour: str
+    glyph: str
+    shape: Shape | None = None
+    emblem: Shape | None = None
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """From one cell's bit to another's."""
+
+    start: int
+    end: int
+    colour: str
+
+
+@dataclass(frozen=True)
+class Look:
+    """`players` is by seat and `pieces` by a layer's kind and owner.
+
+    `regions` holds those to be shown. `colour` is that of the cells and `background` of what lies
+    around them. Without a `pattern`, the drawing picks one that suits the board.
+    """
+
+    players: tuple[Style, ...]
+    pieces: dict[tuple[str, int | None], Style]
+    regions: dict[str, Style]
+    arrows: tuple[Arrow, ...]
+    colour: str
+    background: str
+    pattern: Pattern | None
+
+
+def read_look(root: Mapping, program: Program) -> Look:
+    """The look of a game, given its merged rules. Entries that are wrong are passed over."""
+    return _Reader(root, program).look()
+
+
+def check_look(root: Mapping, program: Program) -> list[Diagnostic]:
+    """What `read_look` had to pass over."""
+    reader = _Reader(root, program)
+    reader.look()
+    return list(dict.fromkeys(reader.diagnostics))
+
+
+def _entry(node: Node | None, *keys: str) -> Node | None:
+    for key in keys:
+        node = node.entries.get(key) if isinstance(node, Mapping) else None
+    return node
+
+
+def _entries(node: Node | None) -> dict[str, Node]:
+    return node.entries if isinstance(node, Mapping) else {}
+
+
+def _is_glyph(text: str) -> bool:
+    return (
+        len(text) == 1
+        and unicodedata.category(text)[0] in "LNPS"
+        and unicodedata.east_asian_width(text) not in "WF"
+    )
+
+
+def _unused(wishes: Iterable[str], taken: set[str]) -> str:
+    """The first glyph wished for that is free, which is then taken."""
+    free = (g for g in chain(wishes, ascii_letters) if _is_glyph(g) and g not in taken)
+    taken.add(glyph := next(free, "?"))
+    return glyph
+
+
+def _as_shape(word: str) -> Shape | None:
+    shapes: tuple[Shape, ...] = get_args(Shape)
+    return next((shape for shape in shapes if shape == word), None)
+
+
+class _Reader:
+    def __init__(self, root: Mapping, program: Program) -> None:
+        self.root = root
+        self.program = program
+        self.diagnostics: list[Diagnostic] = []
+
+    def look(self) -> Look:
+        board = _entry(self.root, "look", "board")
+        colour = self.colour(_entry(board, "colour")) or colours.NAMED["sand"]
+        background = self.colour(_entry(board, "background"))
+        patterns: tuple[Pattern, ...] = get_args(Pattern)
+        wanted = _entry(board, "pattern")
+        players = self.players()
+        return Look(
+            players,
+            self.pieces(players),
+            self.regions(),
+            tuple(self.arrows()),
+            colour,
+            background or colours.mix(colour, "#4a2c12", 0.42),
+            next((p for p in patterns if isinstance(wanted, Scalar) and p == wanted.text), None),
+        )
+
+    def section(self, key: str, what: str, known: Iterable[str]) -> dict[str, Node]:
+        node, names = _entry(self.root, "look", key), list(known)
+        if not isinstance(node, Mapping):
+            return {}
+        for name, written in node.keys.items():
+            if name not in names:
+                message = f"there is no {what} called `{name}`"
+                self.diagnostics.append(
+                    LOOK_NAME.at(written.span, message, did_you_mean(name, names))
+                )
+        return {name: entry for name, entry in node.entries.items() if name in names}
+
+    def colour(self, node: Node | None) -> str | None:
+        if not isinstance(node, Scalar):
+            return None
+        colour = colours.parse(node.text)
+        if colour is None:
+            hint = f'write it like "#3579dc", or by name: {did_you_mean(node.text, colours.NAMED)}'
+            self.diagnostics.append(LOOK_VALUE.at(node.span, "this is not a colour", hint))
+        return colour
+
+    def styled(self, style: Style, node: Node | None) -> Style:
+        """`style` with what an entry says: a colour alone, or a mapping."""
+        if colour := self.colour(node if isinstance(node, Scalar) else _entry(node, "colour")):
+            style = replace(style, colour=colour)
+        if isinstance(shape := _entry(node, "shape"), Scalar):
+            style = replace(style, shape=_as_shape(shape.text))
+        if isinstance(emblem := _entry(node, "emblem"), Scalar):
+            style = replace(style, emblem=_as_shape(emblem.text))
+        if isinstance(glyph := _entry(node, "glyph"), Scalar):
+            if _is_glyph(glyph.text):
+                return replace(style, glyph=glyph.text)
+            hint = "use one visible character that is as wide as a letter"
+            self.diagnostics.append(LOOK_VALUE.at(glyph.span, "this is not a glyph", hint))
+        return style
+
+    def players(self) -> tuple[Style, ...]:
+        names = self.program.players
+        declared = _entry(self.root, "players", "names") or _entry(self.root, "players")
+        everyone = declared.items if isinstance(declared, Sequence) else ()
+        entries = self.section(
+            "players", "player", [item.text for item in everyone if isinstance(item, Scalar)]
+        )
+        named = [colours.NAMED.get(name.lower()) for name in names]
+        spare = cycle(colours.NAMED[c] for c in _SEAT_COLOURS if colours.NAMED[c] not in named)
+        taken: set[str] = set()
+        styles = []
+        for seat, name in enumerate(names):
+            glyph = _unused((name[0].upper(), name[0].lower(), str(seat + 1)), taken)
+            # A player whose whole name is one letter plays that letter.
+            shape: Shape | None = "glyph" if len(name) == 1 else None
+            default = Style(named[seat] or next(spare), glyph, shape)
+            styles.append(self.styled(default, entries.get(name)))
+        return tuple(styles)
+
+    def pieces(self, players: tuple[Style, ...]) -> dict[tuple[str, int | None], Style]:
+        layers = self.program.layers
+        entries = self.section("pieces", "piece", _entries(_entry(self.root, "pieces")))
+        owned = list(dict.fromkeys(layer.kind for layer in layers if layer.owner is not None))
+        neutral = cycle(_NEUTRAL_COLOURS)
+        taken = {player.glyph for player in players} if owned else set()
+        styles = {}
+        for layer in layers:
+            kind, named = layer.kind, _as_shape(layer.kind)
+            if layer.owner is None:
+                shape = named or ("pebble" if layer.capacity > _HEAP else "square")
+                colour = "wood" if shape == "tile" else next(neutral)
+                style = Style(colours.NAMED[colour], _unused(_NEUTRAL_GLYPHS, taken), shape)
+            else:
+                owner, rank = players[layer.owner], owned.index(kind)
+                # Of two kinds, the later lies on top and gets the capital.
+                wishes = (owner.glyph.swapcase(), kind[0].upper(), kind[0].lower())
+                glyph = owner.glyph if kind == owned[-1] else _unused(wishes, taken)
+                style = Style(owner.colour, glyph, owner.shape or named or "disc")
+                if rank and not named and _entry(entries.get(kind), "shape") is None:
+                    style = replace(style, emblem=_EMBLEMS[(rank - 1) % len(_EMBLEMS)])
+            styles[kind, layer.owner] = self.styled(style, entries.get(kind))
+        return styles
+
+    def regions(self) -> dict[str, Style]:
+        """Those that `look` lists or, if it lists none, all that are not most of the board."""
+        board = self.program.board
+        entries = self.section("regions", "region", board.regions)
+        if _entry(self.root, "look", "regions") is None:
+            shown = [n for n, m in board.regions.items() if 3 * m.bit_count() <= len(board.cells)]
+        else:
+            shown = list(entries)
+        seats = dict(zip(self.program.players, self.players(), strict=True))
+        spare = cycle(_REGION_COLOURS)
+        taken: set[str] = set()
+        styles = {}
+        for name in shown:
+            owner = next((seats[word] for word in name.split("_") if word in seats), None)
+            colour = owner.colour if owner else colours.NAMED[next(spare)]
+            default = Style(colour, _unused(name, taken), _as_shape(name))
+            styles[name] = self.styled(default, entries.get(name))
+        return styles
+
+    def arrows(self) -> Iterator[Arrow]:
+        """Each entry of a table that leads from one field's number to another's."""
+        tables, cells = _entries(_entry(self.root, "tables")), self.program.board.by_name
+        for name, entry in self.section("arrows", "table", tables).items():
+            ways = [entry] * 2 if isinstance(entry, Scalar) else [
+                _entry(entry, "forward"), _entry(entry, "back")
+            ]  # fmt: skip
+            forward, back = (self.colour(way) or colours.NAMED["brown"] for way in ways)
+            for key, value in _entries(tables[name]).items():
+                start = cells.get(key)
+                end = cells.get(value.text) if isinstance(value, Scalar) else None
+                if start and end and start != end:
+                    yield Arrow(start.bit, end.bit, forward if end.bit > start.bit else back)
