@@ -1,0 +1,26 @@
+"""What players call the numbers and sets of a program."""
+
+from typing import assert_never
+
+from rulerun.core.bits import bits
+from rulerun.core.ir import Sort
+from rulerun.core.program import Program
+
+
+def value_name(program: Program, sort: Sort, value: int) -> str:
+    match sort:
+        case "number":
+            return str(value)
+        case "truth":
+            return "true" if value else "false"
+        case "cell":
+            cell = program.board.by_bit.get(value)
+            return cell.name if cell else "nowhere"
+        case "cells":
+            return " ".join(program.board.by_bit[bit].name for bit in bits(value)) or "nowhere"
+        case "player":
+            return program.players[value] if value >= 0 else "nobody"
+        case "direction":
+            return program.directions[value]
+        case _:
+            assert_never(sort)

@@ -1,0 +1,19 @@
+"""Games, states, moves and results: what every front end is a thin layer over."""
+
+from rulerun.play.game import Game, game_from, load
+from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, Move
+from rulerun.play.result import UNFINISHED, Result
+from rulerun.play.state import State
+
+__all__ = [
+    "UNFINISHED",
+    "AmbiguousMove",
+    "Game",
+    "IllegalMove",
+    "MalformedMove",
+    "Move",
+    "Result",
+    "State",
+    "game_from",
+    "load",
+]

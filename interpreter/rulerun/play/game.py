@@ -1,0 +1,121 @@
+"""A rule file made ready to play, with its players and options settled."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from rulerun import source
+from rulerun.check import compile_rules, configure, declare
+from rulerun.core.program import Position, RawMove, stage_of
+from rulerun.engine.reference import Reference
+from rulerun.play.move import Move
+from rulerun.play.notation import MoveReader, move_of
+from rulerun.play.state import State
+
+# The resolved rules, the number of players, the options, and who goes first.
+_Identity = tuple[str, int, tuple[tuple[str, Any], ...], str | None]
+
+
+class Game:
+    """Made by `load`. It never changes, and equals any game with the same rules and settings."""
+
+    def __init__(
+        self,
+        document: source.Document,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        first: str | None = None,
+    ) -> None:
+        self._document = document
+        self._rules = declare(document.root)
+        self._configuration = configure(self._rules, players, dict(options or {}), first)
+        self._compiled = compile_rules(self._rules, self._configuration)
+        self._program = self._compiled.program
+        self._engine = Reference(self._program)
+        self._reader = MoveReader(self._engine)
+
+    @property
+    def name(self) -> str:
+        return self._program.name
+
+    @property
+    def about(self) -> str:
+        return self._rules.about or ""
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Their names, in seat order."""
+        return self._program.players
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The value of every option, defaults included."""
+        return dict(self._configuration.options)
+
+    def start(self) -> State:
+        """The first state. Raises `RuleError` if the set-up fails."""
+        return self._start
+
+    @cached_property
+    def _start(self) -> State:
+        return self._state(self._engine.start())
+
+    def _state(self, position: Position) -> State:
+        return State(self, position)
+
+    def _move(self, position: Position, raw: RawMove) -> Move:
+        return move_of(self._program, stage_of(position), raw)
+
+    @cached_property
+    def _identity(self) -> _Identity:
+        options = tuple(
+            (name, tuple(value) if isinstance(value, list) else value)
+            for name, value in sorted(self.options.items())
+        )
+        return self._document.resolved(), len(self.players), options, self._configuration.first
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self is other or self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __reduce__(self) -> tuple[object, tuple[str, _Identity]]:
+        return _restore, (self._document.sources[0].name, self._identity)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}: {', '.join(self.players)}>"
+
+
+game_from = Game
+
+
+def load(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    first: str | None = None,
+) -> Game:
+    """The game in a rule file, or a shipped game by its name. `first` replaces the lot.
+
+    Raises `RuleError` for wrong rules or settings, and `OSError` if the file cannot be read.
+    """
+    return Game(source.read(os.fspath(path)), players, options, first)
+
+
+@lru_cache(maxsize=16)
+def _restore(name: str, identity: _Identity) -> Game:
+    """Unpickles a game. A process that is sent many states checks their rules only once."""
+    rules, players, options, first = identity
+    game = Game(source.parse(rules, f"{name} (resolved)", None), players, dict(options), first)
+    game._identity = identity
+    return game

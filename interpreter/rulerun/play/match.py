@@ -1,0 +1,110 @@
+"""A game in progress: its seed, its moves, and the way back."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rulerun.diagnostics import RuleError
+from rulerun.engine.rng import stream
+from rulerun.play.game import Game
+from rulerun.play.move import IllegalMove, Move
+from rulerun.play.result import UNFINISHED, Result
+from rulerun.play.state import State
+
+
+class Match:
+    """`states[n]` is the state after `n` of the `moves`.
+
+    The n-th move has the n-th draw of the seed's stream, whoever makes it. So a resumed game goes
+    on as it would have, and taking a throw back does not change it.
+    """
+
+    def __init__(self, game: Game, seed: int, move_limit: int | None = None) -> None:
+        self.game = game
+        self.seed = seed
+        self.move_limit = game._program.move_limit if move_limit is None else move_limit
+        self.moves: list[Move] = []
+        self.states: list[State] = [game.start()]
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended, or has been stopped by the move limit."""
+        return self.state.is_over or len(self.moves) >= self.move_limit
+
+    @property
+    def result(self) -> Result:
+        """Unfinished until the rules end the game."""
+        return self.state.result or UNFINISHED
+
+    def play(self, move: Move | str) -> Move:
+        """Makes a move and returns it in full. After an error the match is as it was."""
+        self._check_open(str(move))
+        return self._make(self.state.move(move))
+
+    def play_all(self, moves: Iterable[Move | str]) -> None:
+        """Makes moves up to the first illegal one, whose error has its `number` in the list."""
+        for number, move in enumerate(moves, 1):
+            try:
+                self.play(move)
+            except IllegalMove as refusal:
+                refusal.number = number
+                raise
+
+    def random_move(self) -> Move:
+        """The move that the seed gives next, by the odds of the dice or else evenly."""
+        self._check_open("random")
+        position = self.state._position
+        rng = stream(self.seed, 0).after(len(self.moves))
+        return self.game._move(position, self.game._engine.random_move(position, rng))
+
+    def play_random(self) -> Move:
+        return self._make(self.random_move())
+
+    def undo(self, count: int = 1) -> None:
+        """Takes back the last `count` moves."""
+        if not 0 <= count <= len(self.moves):
+            raise ValueError(f"cannot take back {count} of {len(self.moves)} moves")
+        kept = len(self.moves) - count
+        del self.moves[kept:], self.states[kept + 1 :]
+
+    def _check_open(self, move: str) -> None:
+        if self.state.is_over:
+            raise IllegalMove(move, "the game is over")
+        if self.is_over:
+            raise IllegalMove(move, f"the game has reached its limit of {self.move_limit:,} moves")
+
+    def _make(self, move: Move) -> Move:
+        try:
+            self.states.append(self.state._after(move._raw))
+        except RuleError as error:
+            raise reached_by(error, self.game, [*self.moves, move]) from None
+        self.moves.append(move)
+        return move
+
+
+def reached_by(error: RuleError, game: Game, moves: Iterable[Move | str]) -> RuleError:
+    """A fault in play, with a note of the flags that make it happen again."""
+    flags = [*_settings(game), f'--moves "{", ".join(map(str, moves))}"']
+    note = f"to see it again, play with: {' '.join(flags)}"
+    return RuleError(replace(each, notes=(*each.notes, note)) for each in error.diagnostics)
+
+
+def _settings(game: Game) -> Iterable[str]:
+    """The flags for whatever differs from the file's defaults."""
+    rules, configuration = game._rules, game._configuration
+    if configuration.players != rules.default_count:
+        yield f"--players {configuration.players}"
+    for name, value in configuration.options.items():
+        if value != rules.options[name].default:
+            yield f"--set {name}={_option_text(value)}"
+    if configuration.first is not None:
+        yield f"--first {configuration.first}"
+
+
+def _option_text(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,151 @@
+"""Moves as text: writing them, reading them, and saying why one is refused."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+from rulerun.core.ir import Sort
+from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove, Stage, stage_of
+from rulerun.diagnostics import closest, listing
+from rulerun.engine.naming import value_name
+from rulerun.engine.reference import Reference
+from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, Move, shortened
+
+_NUMBER = re.compile(r"-?[0-9]{1,18}")
+
+
+def move_of(program: Program, stage: int, raw: RawMove) -> Move:
+    action = program.stages[stage].actions[raw[0]]
+    choices = zip(action.choices, raw[1:], strict=True)
+    return Move(action.name, tuple([value_name(program, c.sort, v) for c, v in choices]), raw)
+
+
+def move_text(program: Program, stage: int, raw: RawMove) -> str:
+    return str(move_of(program, stage, raw))
+
+
+def split_moves(text: str) -> list[str]:
+    """The moves of a list such as `--moves` takes."""
+    return [move.strip() for move in re.split(r"[,\n]", text) if move.strip()]
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFC", word.casefold())
+
+
+def _usage(action: Action) -> str:
+    return " ".join([action.name, *(choice.name.upper() for choice in action.choices)])
+
+
+class MoveReader:
+    """Reads the moves of one game."""
+
+    def __init__(self, engine: Reference) -> None:
+        self._engine = engine
+        self._program = engine.program
+
+    def read(self, position: Position, text: str, legal: Sequence[RawMove]) -> RawMove:
+        """The one of `legal` that `text` means. Raises `IllegalMove` or one of its kinds."""
+        if stage_of(position) == OVER:
+            raise IllegalMove(text, "the game is over")
+        stage = self._program.stages[stage_of(position)]
+        words = text.split()
+        if not words:
+            raise MalformedMove(text, f"it is empty; {self._advice(stage, legal)}")
+
+        named = [(i, a) for i, a in enumerate(stage.actions) if a.name == words[0]] or [
+            (i, a) for i, a in enumerate(stage.actions) if _folded(a.name) == _folded(words[0])
+        ]
+        # The first word is only taken for a choice when it does not work as an action's name.
+        readings = self._readings(named, words[1:]) or self._readings(
+            list(enumerate(stage.actions)), words
+        )
+        fitting = [raw for raw in readings if raw in legal]
+        if len(fitting) > 1:
+            meant = [move_text(self._program, stage_of(position), raw) for raw in fitting]
+            raise AmbiguousMove(text, f"it could be {listing(meant)}")
+        if fitting:
+            return fitting[0]
+        if readings:
+            raise self._refused(position, text, readings, legal)
+        if named:
+            raise MalformedMove(text, self._misspelling(named[0][1], words[1:]))
+        raise self._unknown(stage, text, legal)
+
+    @cached_property
+    def _names(self) -> dict[Sort, dict[str, int]]:
+        program = self._program
+        exact: dict[Sort, dict[str, int]] = {
+            "cell": {cell.name: cell.bit for cell in program.board.cells},
+            "player": {name: seat for seat, name in enumerate(program.players)},
+            "direction": {name: index for index, name in enumerate(program.directions)},
+            "truth": {"false": 0, "true": 1},
+        }
+        return {
+            sort: {_folded(name): value for name, value in names.items()} | names
+            for sort, names in exact.items()
+        }
+
+    def _value(self, sort: Sort, word: str) -> int | None:
+        if sort == "number":
+            return int(word) if _NUMBER.fullmatch(word) else None
+        names = self._names[sort]
+        return names[word] if word in names else names.get(_folded(word))
+
+    def _readings(self, actions: list[tuple[int, Action]], words: list[str]) -> list[RawMove]:
+        """The moves, legal or not, that have `words` as their choices."""
+        readings = []
+        for index, action in actions:
+            if len(action.choices) == len(words):
+                pairs = zip(action.choices, words, strict=True)
+                values = [self._value(choice.sort, word) for choice, word in pairs]
+                if None not in values:
+                    readings.append((index, *[v for v in values if v is not None]))
+        return readings
+
+    def _misspelling(self, action: Action, words: list[str]) -> str:
+        if len(words) == len(action.choices):
+            for choice, word in zip(action.choices, words, strict=True):
+                if self._value(choice.sort, word) is None:
+                    kind = "whole number" if choice.sort == "number" else choice.sort
+                    return f"`{shortened(word)}` is not a {kind} in this game"
+        return f"write it as `{_usage(action)}`"
+
+    def _unknown(self, stage: Stage, text: str, legal: Sequence[RawMove]) -> IllegalMove:
+        words = text.split()
+        advice = self._advice(stage, legal)
+        for other in self._program.stages:
+            for action in other.actions:
+                if _folded(action.name) == _folded(words[0]):
+                    reason = f"it is not the time for `{action.name}`; {advice}"
+                    return IllegalMove(text, reason, stage.span)
+        if meant := closest(words[0], (action.name for action in stage.actions)):
+            return MalformedMove(
+                text, f"did you mean `{shortened(' '.join([meant, *words[1:]]))}`?"
+            )
+        return MalformedMove(text, advice)
+
+    def _advice(self, stage: Stage, legal: Sequence[RawMove]) -> str:
+        open_now = sorted({raw[0] for raw in legal})
+        usages = listing(_usage(stage.actions[index]) for index in open_now)
+        if stage.player is None or stage.is_chance:
+            return f"next comes {usages}, by chance"
+        return f"{self._program.players[stage.player]} must play {usages}"
+
+    def _refused(
+        self, position: Position, text: str, readings: list[RawMove], legal: Sequence[RawMove]
+    ) -> IllegalMove:
+        open_now = {raw[0] for raw in legal}
+        raw = next((raw for raw in readings if raw[0] in open_now), readings[0])
+        guard = self._engine.refusal(position, raw)
+        assert guard is not None, "a move that meets all its guards is always offered"
+        action = self._program.stages[stage_of(position)].actions[raw[0]]
+        return IllegalMove(text, guard.reason or self._rule_words(guard, action, raw), guard.span)
+
+    def _rule_words(self, guard: Guard, action: Action, raw: RawMove) -> str:
+        rule = shortened(guard.span.text, 200)
+        if guard.choice is None:
+            return f"the rules require `{rule}`"
+        chosen = value_name(self._program, action.choices[guard.choice].sort, raw[1 + guard.choice])
+        return f"{chosen} does not fit `{rule}`"

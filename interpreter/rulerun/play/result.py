@@ -1,0 +1,47 @@
+"""How a game came out."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulerun.core.program import Position, Program, value
+from rulerun.diagnostics import Span
+
+
+@dataclass(frozen=True)
+class Result:
+    """`ranks` gives each player's place from 1; team-mates and tied players share one.
+
+    A draw has no winners. An unfinished game has neither winners nor ranks.
+    """
+
+    status: Literal["won", "drawn", "unfinished"]
+    winners: tuple[str, ...]
+    ranks: dict[str, int] = field(hash=False)
+    _rule: Span | None = field(default=None, compare=False, repr=False)
+
+    def to_json(self) -> dict[str, object]:
+        return {"status": self.status, "winners": list(self.winners), "ranks": dict(self.ranks)}
+
+    def __str__(self) -> str:
+        if not self.winners:
+            return "a draw" if self.status == "drawn" else "unfinished"
+        *others, last = self.winners
+        return f"{', '.join(others)} and {last} win" if others else f"{last} wins"
+
+
+UNFINISHED = Result("unfinished", (), {})
+
+
+def result_of(program: Program, position: Position) -> Result:
+    """The result of a position in which the game is over."""
+    verdict = program.verdict
+    seats = value(position, verdict.winners)
+    winners = tuple(name for seat, name in enumerate(program.players) if seats >> seat & 1)
+    standings = [value(position, slot) for slot in verdict.standings]
+    best_first = sorted(set(standings), reverse=True)
+    ranks = {
+        name: best_first.index(standing) + 1
+        for name, standing in zip(program.players, standings, strict=True)
+    }
+    rule = verdict.endings[value(position, verdict.ending)]
+    return Result("won" if winners else "drawn", winners, ranks, rule)

@@ -1,0 +1,121 @@
+"""A position of a game, with what can be asked of it and played in it."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Self
+
+from rulerun.core.program import OVER, Position, RawMove, Stage, stage_of
+from rulerun.play.move import Move
+from rulerun.play.result import Result, result_of
+
+if TYPE_CHECKING:
+    from rulerun.play.game import Game
+
+
+class State:
+    """Immutable and hashable. States of equal games are equal when their positions are."""
+
+    __slots__ = ("_game", "_legal", "_position")
+
+    def __init__(self, game: "Game", position: Position) -> None:
+        self._game = game
+        self._position = position
+        self._legal: list[RawMove] | None = None
+
+    @property
+    def game(self) -> "Game":
+        return self._game
+
+    @property
+    def player(self) -> str | None:
+        """Whose turn it is, also while they throw. None before the lot and after the end."""
+        stage = self._stage
+        return None if stage is None or stage.player is None else self._game.players[stage.player]
+
+    @property
+    def phase(self) -> str | None:
+        """The part of the turn that is being played. None after the end."""
+        stage = self._stage
+        return None if stage is None else stage.phase
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether chance makes the next move."""
+        stage = self._stage
+        return stage is not None and stage.is_chance
+
+    @property
+    def is_over(self) -> bool:
+        return self._position[0] == OVER
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game is over."""
+        return result_of(self._game._program, self._position) if self.is_over else None
+
+    def moves(self) -> list[Move]:
+        """The legal moves or the outcomes of chance, in a stable order. None after the end."""
+        return [self._game._move(self._position, raw) for raw in self._raw_moves()]
+
+    def chances(self) -> dict[Move, Fraction]:
+        """The probability of each outcome. Empty unless chance makes the next move."""
+        if not self.is_chance:
+            return {}
+        weights = self._game._engine.weights(self._position)
+        total = sum(weights)
+        return {m: Fraction(w, total) for m, w in zip(self.moves(), weights, strict=True)}
+
+    def move(self, move: Move | str) -> Move:
+        """The legal move that some text, or a move from anywhere, means here.
+
+        Raises `IllegalMove`, whose text says why there is none.
+        """
+        game, legal = self._game, self._raw_moves()
+        if isinstance(move, Move):
+            # It may come from another stage or game, where the same numbers mean something else.
+            if move._raw in legal and game._move(self._position, move._raw) == move:
+                return move
+        elif not isinstance(move, str):
+            raise TypeError(f"a move is a Move or its text, not {type(move).__name__}")
+        return game._move(self._position, game._reader.read(self._position, str(move), legal))
+
+    def play(self, move: Move | str) -> "State":
+        """The state after a move. Raises `IllegalMove`, or `RuleError` if the rules fail on it."""
+        return self._after(self.move(move)._raw)
+
+    def _after(self, raw: RawMove) -> "State":
+        return State(self._game, self._game._engine.apply(self._position, raw))
+
+    @property
+    def _stage(self) -> Stage | None:
+        return None if self.is_over else self._game._program.stages[stage_of(self._position)]
+
+    def _raw_moves(self) -> list[RawMove]:
+        if self._legal is None:
+            self._legal = self._game._engine.moves(self._position)
+        return self._legal
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State):
+            return NotImplemented
+        return self._position == other._position and self._game == other._game
+
+    def __hash__(self) -> int:
+        return hash(self._position)
+
+    def __reduce__(self) -> tuple[type["State"], tuple["Game", Position]]:
+        return State, (self._game, self._position)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __str__(self) -> str:
+        from rulerun.drawing.text import plain
+
+        return plain(self._game._program, self._position, self._game._document)
+
+    def __repr__(self) -> str:
+        standing = self.result or f"{self.phase}, {self.player or 'chance'} to move"
+        return f"<State of {self._game.name}: {standing}>"
