@@ -1,0 +1,45 @@
+"""Parses one logical line, deciding for each keyword whether it is meant as a name."""
+
+from typing import Any
+
+from lark import Token, UnexpectedToken
+
+from rulerun.diagnostics import RuleError
+from rulerun.syntax import grammar
+from rulerun.syntax.lines import Line
+from rulerun.syntax.mistakes import Stop, explain
+from rulerun.syntax.words import KEYWORDS, Word, is_name
+
+# These verbs are only keywords as the first of two words, so a phase or a player may be `go`.
+_PAIRS = {"go": "to", "end": "turn", "give": "turn"}
+
+
+def parse(line: Line, start: str) -> Any:
+    """What the grammar's rule `start` builds from the line."""
+    parser = grammar.parser(start)
+    words = line.words
+    index = 0
+    try:
+        for index, word in enumerate(words):
+            if word in KEYWORDS:
+                possible = parser.choices()
+                if "NAME" in possible and (
+                    word.type not in possible or _stands_alone(words, index, start)
+                ):
+                    word.type = "NAME"
+            elif word.type == "NAME" and not word.isascii() and not is_name(word):
+                word.type = "STRAY"
+            parser.feed_token(word)
+        index = len(words)
+        return parser.feed_token(Token("$END", ""))
+    except UnexpectedToken:
+        spellings = grammar.spellings()
+        expected = frozenset(spellings.get(kind, kind) for kind in parser.accepts())
+        raise RuleError([explain(Stop(line, index, expected, start))]) from None
+
+
+def _stands_alone(words: list[Word], index: int, start: str) -> bool:
+    after = words[index + 1] if index + 1 < len(words) else None
+    if start == "destination" and words[index] in _PAIRS:
+        return after in (None, "if", "else")
+    return index >= 2 and words[index - 2 : index] == ["can", "("] and after == ")"
