@@ -26,8 +26,9 @@ Sort: TypeAlias = Literal["number", "truth", "cell", "cells", "player", "directi
 class Slot:
     """A field of the position: a number, a set, or a counter for each bit of a set.
 
-    Numbers and counters stay within `low..high`. `start` is the value before the set-up (of each
-    counter alike). `index` is the place in a position, whose item 0 is the stage.
+    Numbers and counters stay within `low..high`, and a set within the mask `high`. `start` is the
+    value before the set-up (of each counter alike). `index` is the place in a position, whose item
+    0 is the stage.
     """
 
     index: int
@@ -70,7 +71,10 @@ class Load:
 
 @dataclass(frozen=True)
 class Local:
-    """A choice, a loop's variable or a bound value. Indexes are unique within a stage."""
+    """A choice, a loop's variable or a bound value, with bounds like a slot's.
+
+    The index identifies it within a stage. It is never bound again while it is in scope.
+    """
 
     index: int
     is_set: bool = False

@@ -1,0 +1,280 @@
+"""Constructors that fold constants and drop needless operations as they go."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import reduce
+
+from rulerun import limits
+from rulerun.core import ir
+from rulerun.core.facts import bounds, facts, is_set, locals_in, possible
+from rulerun.core.meaning import closure
+
+TRUE = ir.Const(1)
+FALSE = ZERO = ir.Const(0)
+ONE = ir.Const(1)
+NOWHERE = ir.Const(ir.NOWHERE)
+NO_CELLS = ir.Cells(0)
+
+
+def simplify(expr: ir.Expr) -> ir.Expr:
+    """The same value, given operands that are already simplified."""
+    known = facts(expr)
+    if known.low == known.high:
+        return NO_CELLS if known.is_set else ir.Const(known.low)
+    if not known.locals and not known.slots and known.work <= limits.WORK.value:
+        value = closure(expr)(defaultdict(int))
+        return ir.Cells(value) if known.is_set else ir.Const(value)
+    return _set_rules(expr) if known.is_set else _number_rules(expr)
+
+
+def _number_rules(expr: ir.Expr) -> ir.Expr:
+    match expr:
+        case ir.Arithmetic("+" | "-", same, ir.Const(0)) | ir.Arithmetic("+", ir.Const(0), same):
+            return same
+        case ir.Arithmetic("*" | "/", same, ir.Const(1)) | ir.Arithmetic("*", ir.Const(1), same):
+            return same
+        case ir.Arithmetic("min" | "max" as operator, left, right):
+            for small, large in (left, right), (right, left):
+                if bounds(small)[1] <= bounds(large)[0]:
+                    return small if operator == "min" else large
+        case ir.Compare():
+            return _compare(expr)
+        case ir.Not(ir.Not(same)):
+            return same
+        case ir.Not(ir.Compare(operator, left, right)):
+            if operator in ("==", "!="):
+                return ir.Compare("!=" if operator == "==" else "==", left, right)
+            return ir.Compare("<=" if operator == "<" else "<", right, left)
+        case ir.And(ir.Const(value), other) | ir.And(other, ir.Const(value)):
+            return other if value else FALSE
+        case ir.Or(ir.Const(value), other) | ir.Or(other, ir.Const(value)):
+            return TRUE if value else other
+        case ir.Select(condition, ir.Const(1), ir.Const(0)):
+            return condition
+        case ir.Select():
+            return _select(expr)
+        case ir.Lookup(table, ir.Lookup(inner, index, missed), default):
+            *both, last = (table[i] if 0 <= i < len(table) else default for i in (*inner, missed))
+            return ir.Lookup(tuple(both), index, last)
+        case ir.Has(ir.Cells(0), _) | ir.Has(_, ir.Const(ir.NOWHERE)):
+            return FALSE
+        case ir.Some(ir.Single(cell)):
+            return compare("<=", ZERO, cell)
+        case ir.Some(
+            ir.Intersection(ir.Single(cell), cells) | ir.Intersection(cells, ir.Single(cell))
+        ):
+            return has(cells, cell)
+        case ir.Some(ir.Difference(ir.Single(cell), cells)):
+            return both_of(compare("<=", ZERO, cell), negate(has(cells, cell)))
+        case ir.Some(ir.Gather(local, domain, body)):
+            return simplify(ir.Exists(local, domain, some(body)))
+        case ir.Some(ir.Select(condition, cells, ir.Cells(0))):
+            return both_of(condition, some(cells))
+        case ir.Lowest(ir.Single(cell)):
+            return cell
+        case ir.Exists(_, ir.Cells(0), _) | ir.Exists(_, _, ir.Const(0)):
+            return FALSE
+    return expr
+
+
+def _compare(expr: ir.Compare) -> ir.Expr:
+    operator, left, right = expr.operator, expr.left, expr.right
+    (a, b), (c, d) = bounds(left), bounds(right)
+    if operator in ("==", "!=") and (b < c or d < a):
+        return ir.Const(int(operator == "!="))
+    if operator == "<" and (b < c or a >= d):
+        return ir.Const(int(b < c))
+    if operator == "<=" and (b <= c or a > d):
+        return ir.Const(int(b <= c))
+    match expr:
+        case (
+            ir.Compare("<", ir.Const(0), ir.Count(cells))
+            | ir.Compare("<=", ir.Const(1), ir.Count(cells))
+            | ir.Compare("!=", ir.Count(cells), ir.Const(0))
+        ):
+            return some(cells)
+        case ir.Compare("==", ir.Count(cells), ir.Const(0)):
+            return negate(some(cells))
+    return expr
+
+
+def _select(expr: ir.Select) -> ir.Expr:
+    if isinstance(expr.condition, ir.Const):
+        return expr.chosen if expr.condition.value else expr.otherwise
+    return expr.chosen if expr.chosen == expr.otherwise else expr
+
+
+def _set_rules(expr: ir.Expr) -> ir.Expr:
+    match expr:
+        case ir.Select():
+            return _select(expr)
+        case ir.Union(ir.Cells(0), same) | ir.Union(same, ir.Cells(0)):
+            return same
+        case ir.Union(left, right) | ir.Intersection(left, right) if left == right:
+            return left
+        case ir.Union(left, right):
+            if _covers(left, right) or _covers(right, left):
+                return left if _covers(left, right) else right
+        case ir.Intersection(left, right):
+            for one, other in (left, right), (right, left):
+                if _covers(one, other):
+                    return other
+                match one:
+                    case ir.Select(condition, whole, ir.Cells(0)) if _covers(whole, other):
+                        return ir.Select(condition, other, NO_CELLS)
+                    case ir.Difference(whole, gone) if _covers(whole, other):
+                        return difference(other, gone)
+        case ir.Difference(left, right):
+            if not possible(left) & possible(right):
+                return left
+            if left == right:
+                return NO_CELLS
+            if isinstance(right, ir.Difference) and _covers(right.left, left):
+                return intersection(left, right.right)
+        case ir.Ray(ir.Cells(0)) | ir.Beyond(ir.Cells(0)) | ir.Flood(ir.Cells(0)):
+            return NO_CELLS
+        case ir.Ray(_, ()) | ir.Enclosed(_, ()):
+            return NO_CELLS
+        case ir.Gather(local, ir.Single(cell), body) if bounds(cell)[0] >= 0:
+            return substitute(body, local, cell)
+    return expr
+
+
+def _covers(constant: ir.Expr, cells: ir.Expr) -> bool:
+    return isinstance(constant, ir.Cells) and not possible(cells) & ~constant.mask
+
+
+def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+    """The same operation on changed operands."""
+    changed: dict[str, ir.Domain] = {}
+    for name in expr.__match_args__:
+        part = getattr(expr, name)
+        if isinstance(part, ir.Range):
+            changed[name] = ir.Range(change(part.low), change(part.high))
+        elif isinstance(part, ir.Expr) and name != "local":
+            changed[name] = change(part)
+    return simplify(replace(expr, **changed))  # type: ignore[arg-type]
+
+
+def substitute(expr: ir.Expr, local: ir.Local, value: ir.Expr) -> ir.Expr:
+    done: dict[int, ir.Expr] = {}
+
+    def visit(part: ir.Expr) -> ir.Expr:
+        if local.index not in locals_in(part):
+            return part
+        if id(part) not in done:
+            done[id(part)] = value if isinstance(part, ir.Local) else rewrite(part, visit)
+        return done[id(part)]
+
+    return visit(expr)
+
+
+def arithmetic(operator: ir.ArithmeticOperator, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.Arithmetic(operator, left, right))
+
+
+def compare(operator: ir.CompareOperator, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.Compare(operator, left, right))
+
+
+def between(low: ir.Expr, value: ir.Expr, high: ir.Expr) -> ir.Expr:
+    return both_of(compare("<=", low, value), compare("<=", value, high))
+
+
+def negate(test: ir.Expr) -> ir.Expr:
+    return simplify(ir.Not(test))
+
+
+def both_of(left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.And(left, right))
+
+
+def either(left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.Or(left, right))
+
+
+def select(condition: ir.Expr, chosen: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
+    return simplify(ir.Select(condition, chosen, otherwise))
+
+
+def provided(condition: ir.Expr, value: ir.Expr) -> ir.Expr:
+    """The value if the condition holds, else zero or no cells."""
+    return select(condition, value, NO_CELLS if is_set(value) else ZERO)
+
+
+def lookup(table: Iterable[int], index: ir.Expr, default: int) -> ir.Expr:
+    return simplify(ir.Lookup(tuple(table), index, default))
+
+
+def single(cell: ir.Expr) -> ir.Expr:
+    return simplify(ir.Single(cell))
+
+
+def has(cells: ir.Expr, cell: ir.Expr) -> ir.Expr:
+    return simplify(ir.Has(cells, cell))
+
+
+def some(cells: ir.Expr) -> ir.Expr:
+    return simplify(ir.Some(cells))
+
+
+def count(cells: ir.Expr) -> ir.Expr:
+    return simplify(ir.Count(cells))
+
+
+def lowest(cells: ir.Expr) -> ir.Expr:
+    return simplify(ir.Lowest(cells))
+
+
+def union(left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.Union(left, right))
+
+
+def intersection(left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.Intersection(left, right))
+
+
+def difference(left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return simplify(ir.Difference(left, right))
+
+
+def spread(cells: ir.Expr, steps: ir.Steps) -> ir.Expr:
+    return simplify(ir.Spread(cells, steps))
+
+
+def _balanced(
+    join: Callable[[ir.Expr, ir.Expr], ir.Expr], parts: Iterable[ir.Expr], unit: ir.Expr
+) -> ir.Expr:
+    """Joins in a tree of logarithmic depth, so that long lists do not nest deeply."""
+    items = [part for part in parts if part != unit]
+    if len(items) <= 3:
+        return reduce(join, items) if items else unit
+    half = len(items) // 2
+    return join(_balanced(join, items[:half], unit), _balanced(join, items[half:], unit))
+
+
+def all_of(tests: Iterable[ir.Expr]) -> ir.Expr:
+    return _balanced(both_of, tests, TRUE)
+
+
+def any_of(tests: Iterable[ir.Expr]) -> ir.Expr:
+    return _balanced(either, tests, FALSE)
+
+
+def union_of(sets: Iterable[ir.Expr]) -> ir.Expr:
+    return _balanced(union, sets, NO_CELLS)
+
+
+def sum_of(numbers: Iterable[ir.Expr]) -> ir.Expr:
+    return _balanced(lambda a, b: arithmetic("+", a, b), numbers, ZERO)
+
+
+def branch(condition: ir.Expr, then: ir.Block, otherwise: ir.Block = ()) -> ir.Block:
+    if isinstance(condition, ir.Const):
+        return then if condition.value else otherwise
+    return (ir.If(condition, then, otherwise),) if then or otherwise else ()
+
+
+def require(condition: ir.Expr, fault: ir.Fault) -> ir.Block:
+    return () if condition == TRUE else (ir.Require(condition, fault),)

@@ -1,0 +1,280 @@
+"""What is known of an expression without running it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import assert_never, get_args
+
+from rulerun.core import ir
+from rulerun.core.bits import mask_of, spread
+
+_NODES = (*get_args(ir.Expr), ir.Range)
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A number lies in `low..high`. A set holds at most `most` cells, all within the mask `high`.
+
+    `locals` are the free ones. `size` and `depth` are those of the expression written out as a
+    tree, and `work` bounds the steps of evaluating it.
+    """
+
+    is_set: bool
+    low: int
+    high: int
+    most: int
+    locals: frozenset[int]
+    slots: frozenset[int]
+    size: int
+    depth: int
+    work: int
+
+
+def facts(expr: ir.Expr) -> Facts:
+    # Kept on the node, outside its fields: terms make expressions share their parts.
+    known: Facts | None = expr.__dict__.get("_facts")
+    if known is None:
+        known = expr.__dict__["_facts"] = _derive(expr)
+    return known
+
+
+def is_set(expr: ir.Expr) -> bool:
+    return facts(expr).is_set
+
+
+def bounds(expr: ir.Expr) -> tuple[int, int]:
+    known = facts(expr)
+    return known.low, known.high
+
+
+def possible(cells: ir.Expr) -> int:
+    """A mask of every cell that the set could hold."""
+    return facts(cells).high
+
+
+def locals_in(expr: ir.Expr) -> frozenset[int]:
+    """The indexes of the free locals."""
+    return facts(expr).locals
+
+
+def slots_in(expr: ir.Expr) -> frozenset[int]:
+    """The indexes of the slots read."""
+    return facts(expr).slots
+
+
+def children(node: ir.Expr | ir.Range) -> list[ir.Expr]:
+    """The operands. A loop's own local is not one, and the two ends of its range are."""
+    found: list[ir.Expr] = []
+    for name in node.__match_args__:
+        part = getattr(node, name)
+        if isinstance(part, ir.Range):
+            found += part.low, part.high
+        elif isinstance(part, _NODES) and name != "local":
+            found.append(part)
+    return found
+
+
+def domain_size(domain: ir.Domain) -> int:
+    """The most times that a loop over it can run."""
+    if isinstance(domain, ir.Range):
+        return max(0, facts(domain.high).high - facts(domain.low).low + 1)
+    return facts(domain).most
+
+
+def domain_bounds(domain: ir.Domain) -> tuple[int, int]:
+    """Bounds for a local that runs over it."""
+    if isinstance(domain, ir.Range):
+        low = facts(domain.low).low
+        return low, max(low, facts(domain.high).high)
+    mask = possible(domain)
+    return max(0, (mask & -mask).bit_length() - 1), max(0, mask.bit_length() - 1)
+
+
+def walk(block: ir.Block) -> Iterator[ir.Stmt]:
+    """Every statement, nested ones included."""
+    for statement in block:
+        yield statement
+        if isinstance(statement, ir.If):
+            yield from walk(statement.then)
+            yield from walk(statement.otherwise)
+        elif isinstance(statement, ir.For):
+            yield from walk(statement.body)
+
+
+def operands(statement: ir.Stmt) -> list[ir.Expr]:
+    """The expressions of one statement, without those of the blocks inside it."""
+    match statement:
+        case ir.Bind(_, value) | ir.Store(_, value):
+            return [value]
+        case ir.StoreCounter(_, cell, value):
+            return [cell, value]
+        case ir.Require(condition, fault):
+            return [condition, *(detail for _, detail in fault.details)]
+        case ir.If(condition, _, _):
+            return [condition]
+        case ir.For(_, domain, _):
+            return _parts(domain)
+        case ir.Offer(_, choices, _, members):
+            return [*choices, *(() if members is None else _parts(members))]
+        case ir.Goto() | ir.Finish():
+            return []
+        case _:
+            assert_never(statement)
+
+
+def block_work(block: ir.Block) -> int:
+    """The most steps that running it can take."""
+    total = 0
+    for statement in block:
+        total += 1 + sum(facts(operand).work for operand in operands(statement))
+        if isinstance(statement, ir.If):
+            total += max(block_work(statement.then), block_work(statement.otherwise))
+        elif isinstance(statement, ir.For):
+            total += domain_size(statement.domain) * (1 + block_work(statement.body))
+        elif isinstance(statement, ir.Offer) and statement.domain is not None:
+            total += domain_size(statement.domain)
+    return total
+
+
+def most_offers(block: ir.Block) -> int:
+    """The most moves that it can offer."""
+    total = 0
+    for statement in block:
+        if isinstance(statement, ir.If):
+            total += max(most_offers(statement.then), most_offers(statement.otherwise))
+        elif isinstance(statement, ir.For):
+            total += domain_size(statement.domain) * most_offers(statement.body)
+        elif isinstance(statement, ir.Offer):
+            total += 1 if statement.domain is None else domain_size(statement.domain)
+    return total
+
+
+def _parts(domain: ir.Domain) -> list[ir.Expr]:
+    return [domain.low, domain.high] if isinstance(domain, ir.Range) else [domain]
+
+
+def _derive(expr: ir.Expr) -> Facts:
+    free: frozenset[int] = frozenset()
+    slots: frozenset[int] = frozenset()
+    size, depth, work = 1, 0, 1
+    for child in children(expr):
+        known = facts(child)
+        free, slots = free | known.locals, slots | known.slots
+        size, depth, work = size + known.size, max(depth, known.depth), work + known.work
+    match expr:
+        case ir.Local():
+            free = frozenset([expr.index])
+        case ir.Load(slot) | ir.Counter(slot, _):
+            slots |= {slot.index}
+        case ir.Gather(local, domain, body) | ir.Sum(local, domain, body) | ir.Exists(
+            local, domain, body
+        ):  # fmt: skip
+            free -= {local.index}
+            work += domain_size(domain) * facts(body).work
+        case ir.Spread():
+            work += len(expr.steps)
+        case ir.Line():
+            work += len(expr.steps) * expr.length
+        case ir.Ray() | ir.Enclosed() | ir.Beyond():
+            work += len(expr.steps) + facts(expr.through).most // 4
+        case ir.Flood():
+            work += max(1, len(expr.steps) // 4) * facts(expr.through).most
+    low, high, most = _extent(expr)
+    if most is None:
+        return Facts(False, low, high, 0, free, slots, size, depth + 1, work)
+    return Facts(True, 0, high, min(most, high.bit_count()), free, slots, size, depth + 1, work)
+
+
+def _set(mask: int, most: int | None = None) -> tuple[int, int, int]:
+    return 0, mask, mask.bit_count() if most is None else most
+
+
+def _extent(expr: ir.Expr) -> tuple[int, int, int | None]:
+    """`low`, `high` and, only for a set, `most`."""
+    match expr:
+        case ir.Const(value):
+            return value, value, None
+        case ir.Cells(mask):
+            return _set(mask)
+        case ir.Load(slot):
+            return _set(slot.high) if slot.shape == "set" else (slot.low, slot.high, None)
+        case ir.Local():
+            return _set(expr.high) if expr.is_set else (expr.low, expr.high, None)
+        case ir.Counter(slot, _):
+            return min(slot.low, 0), max(slot.high, 0), None
+        case ir.Lookup(table, index, default):
+            values = _entries(table, index, default)
+            return min(values), max(values), None
+        case ir.CellsLookup(table, index):
+            mask, sets = 0, _entries(table, index, 0)
+            for entry in sets:
+                mask |= entry
+            return _set(mask, max(entry.bit_count() for entry in sets))
+        case ir.Arithmetic(operator, left, right):
+            return *_arithmetic(operator, *bounds(left), *bounds(right)), None
+        case ir.Compare() | ir.Not() | ir.And() | ir.Or() | ir.Has() | ir.Some() | ir.Exists():
+            return 0, 1, None
+        case ir.Select(_, chosen, otherwise):
+            a, b = facts(chosen), facts(otherwise)
+            if a.is_set:
+                return _set(a.high | b.high, max(a.most, b.most))
+            return min(a.low, b.low), max(a.high, b.high), None
+        case ir.Single(cell):
+            low, high = bounds(cell)
+            if isinstance(cell, ir.Lookup):
+                reached = _entries(cell.table, cell.index, cell.default)
+                return _set(mask_of(bit for bit in reached if bit >= 0), 1)
+            return _set((1 << max(0, high + 1)) - (1 << max(0, min(low, high + 1))), 1)
+        case ir.Count(cells):
+            return 0, facts(cells).most, None
+        case ir.Lowest(cells):
+            return ir.NOWHERE, possible(cells).bit_length() - 1, None
+        case ir.Union(left, right):
+            return _set(possible(left) | possible(right), facts(left).most + facts(right).most)
+        case ir.Intersection(left, right):
+            return _set(possible(left) & possible(right), min(facts(left).most, facts(right).most))
+        case ir.Difference(left, right):
+            gone = right.mask if isinstance(right, ir.Cells) else 0
+            return _set(possible(left) & ~gone, facts(left).most)
+        case ir.Spread(cells, steps):
+            return _set(spread(possible(cells), steps), facts(cells).most * len(steps))
+        case ir.Ray() | ir.Enclosed() | ir.Flood():
+            return _set(possible(expr.through), facts(expr.through).most)
+        case ir.Beyond(_, steps, through):
+            return _set(spread(possible(through), steps))
+        case ir.Line(cells, _, _):
+            return _set(possible(cells), facts(cells).most)
+        case ir.Gather(_, domain, body):
+            return _set(possible(body), domain_size(domain) * facts(body).most)
+        case ir.Sum(_, domain, body):
+            low, high = bounds(body)
+            return min(0, low) * domain_size(domain), max(0, high) * domain_size(domain), None
+        case _:
+            assert_never(expr)
+
+
+def _entries(table: tuple[int, ...], index: ir.Expr, default: int) -> tuple[int, ...]:
+    low, high = bounds(index)
+    inside = table[max(0, low) : max(0, high + 1)]
+    return inside if low >= 0 and high < len(table) else (*inside, default)
+
+
+def _arithmetic(operator: ir.ArithmeticOperator, a: int, b: int, c: int, d: int) -> tuple[int, int]:
+    """Bounds on `a..b` combined with `c..d`."""
+    match operator:
+        case "+":
+            return a + c, b + d
+        case "-":
+            return a - d, b - c
+        case "*":
+            corners = [a * c, a * d, b * c, b * d]
+        case "/":
+            corners = [a // c, a // d, b // c, b // d]
+        case "mod":
+            return (0, d - 1 if a < 0 else min(b, d - 1)) if c > 0 else (c + 1, 0)
+        case "min":
+            return min(a, c), min(b, d)
+        case "max":
+            return max(a, c), max(b, d)
+        case _:
+            assert_never(operator)
+    return min(corners), max(corners)
