@@ -11,6 +11,7 @@ from rulerun.diagnostics.record import (
     past_limit,
 )
 from rulerun.diagnostics.spans import Source, Span
+from rulerun.diagnostics.text import printable
 from rulerun.diagnostics.wording import closest, did_you_mean, listing
 
 __all__ = [
@@ -27,4 +28,5 @@ __all__ = [
     "did_you_mean",
     "listing",
     "past_limit",
+    "printable",
 ]

@@ -1,0 +1,180 @@
+"""A rule file with its parents, merged and valid."""
+
+import errno
+import os
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rulerun import limits, shipped
+from rulerun.diagnostics import (
+    Code,
+    Diagnostic,
+    Label,
+    RuleError,
+    Source,
+    closest,
+    past_limit,
+)
+from rulerun.source.composer import Size, compose
+from rulerun.source.decoding import clean, read_source
+from rulerun.source.merging import inherit, without
+from rulerun.source.nodes import Mapping, Scalar
+from rulerun.source.traps import misread
+from rulerun.source.validation import MOST_PROBLEMS, UNKNOWN_KEY, WRONG_VALUE, validate
+from rulerun.source.writer import write
+
+MISSING_PARENT = Code(
+    "missing-parent",
+    "`extends` names neither a shipped game nor a `.game` file that can be read. A path starts "
+    "from the folder of the file that holds it.",
+)
+CYCLE = Code(
+    "extends-cycle",
+    "A file extends itself, directly or through other files. One of them must be a whole game.",
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    """`root` is merged and fits the schema. `sources` are its files, its own first.
+
+    `paths` are those of them that were read from disk.
+    """
+
+    root: Mapping
+    sources: tuple[Source, ...]
+    paths: tuple[Path, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+
+    def resolved(self) -> str:
+        """The merged rules as one rule file, which needs no parent."""
+        return write(self.root)
+
+
+def locate(game: str | os.PathLike[str]) -> Path:
+    """The file at this path, or else the shipped game of this name."""
+    path, name = Path(game), os.fspath(game)
+    if name in shipped.games() and not path.is_file():
+        return shipped.games()[name]
+    if not path.exists():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
+    return path
+
+
+def read(game: str | os.PathLike[str]) -> Document:
+    """Read a path or a shipped game. Raises `RuleError`, or `OSError` if it cannot be opened."""
+    path = locate(game)
+    reading = _Reading(paths=[path.resolve()])
+    return reading.document(read_source(path, str(path)), path.parent)
+
+
+def parse(text: str, name: str, folder: Path | None = None) -> Document:
+    """Read text. Its parents are looked for from `folder`; with none, only among shipped games."""
+    own = Path(os.path.realpath(folder / Path(name).name)) if folder else None
+    return _Reading(unsaved=own).document(clean(text, name), folder)
+
+
+@dataclass
+class _Reading:
+    paths: list[Path] = field(default_factory=list)
+    unsaved: Path | None = None
+    sources: list[Source] = field(default_factory=list)
+    links: list[Scalar] = field(default_factory=list)
+    problems: list[Diagnostic] = field(default_factory=list)
+    size: Size = field(default_factory=Size)
+
+    def document(self, source: Source, folder: Path | None) -> Document:
+        try:
+            root = self._merged(source, folder)
+        except RuleError as error:
+            raise RuleError(self._in_order(self.problems + error.diagnostics)) from None
+        self.problems += misread(root)
+        # What the schema says of a line that was misread only follows from that.
+        misread_lines = {(p.file, p.line) for p in self._errors()}
+        self.problems += [p for p in validate(root) if (p.file, p.line) not in misread_lines]
+        if self._errors():
+            raise RuleError(self._in_order(self.problems))
+        warnings = tuple(self._in_order(self.problems))
+        return Document(root, tuple(self.sources), tuple(self.paths), warnings)
+
+    def _errors(self) -> list[Diagnostic]:
+        return [p for p in self.problems if p.severity == "error"][:MOST_PROBLEMS]
+
+    def _in_order(self, problems: list[Diagnostic]) -> list[Diagnostic]:
+        files = {source.name: number for number, source in enumerate(self.sources)}
+        kept = sorted(dict.fromkeys(problems), key=lambda p: p.severity)[:MOST_PROBLEMS]
+        return sorted(kept, key=lambda p: (files.get(p.file, len(files)), p.span.start))
+
+    def _merged(self, source: Source, folder: Path | None) -> Mapping:
+        self.sources.append(source)
+        root = compose(source, self.size, self.problems)
+        link = root.entries.get("extends")
+        if link is None:
+            _refuse_misspelt_link(root)
+            return root
+        if not isinstance(link, Scalar) or not link.text.strip() or link.value is None:
+            message = "`extends` must be one game's name or one file's path"
+            raise WRONG_VALUE.error(root.keys["extends"].span, message)
+        self.links.append(link)
+        if len(self.links) > limits.EXTENDS.value:
+            raise past_limit(self.links[0].span, limits.EXTENDS)
+        path = _parent_path(link, folder)
+        parent = self._merged(self._parent_source(path, link), path.parent)
+        return inherit(parent, without(root, "extends"), self.problems)
+
+    def _parent_source(self, path: Path, link: Scalar) -> Source:
+        real = Path(os.path.realpath(path))
+        if real in self.paths or real == self.unsaved:
+            labels = tuple(Label(other.span, "which extends this") for other in self.links[1:])
+            message = "`extends` goes round in a circle" if labels else "this file extends itself"
+            hint = "one of the files must be a whole game, with no `extends`"
+            raise CYCLE.error(self.links[0].span, message, hint, labels)
+        # Errors quote their file, so a stranger's rules must not get any other kind opened.
+        if real.suffix.lower() != ".game" or not real.is_file():
+            message = f"`{link.text}` is not a rule file"
+            raise MISSING_PARENT.error(link.span, message, "a parent is a file ending in `.game`")
+        self.paths.append(real)
+        tidy = os.path.normpath(path)
+        try:
+            return read_source(path, tidy if os.path.realpath(tidy) == str(real) else str(path))
+        except OSError as error:
+            message = f"`{link.text}` cannot be read: {error.strerror}"
+            raise MISSING_PARENT.error(link.span, message) from None
+
+
+def _refuse_misspelt_link(root: Mapping) -> None:
+    """Without its parent, all that a variant inherits would be reported as missing."""
+    for name, key in root.keys.items():
+        if name[:1] in "eE" and closest(name, ("extends", "end")) == "extends":
+            message = f"a rule file has no key called `{name}`"
+            raise UNKNOWN_KEY.error(key.span, message, "did you mean `extends`?")
+
+
+def _parent_path(link: Scalar, folder: Path | None) -> Path:
+    name, games = link.text.strip().replace("\\", "/"), shipped.games()
+    if name in games:
+        return games[name]
+    if folder is None:
+        message = f"no shipped game is called `{name}`, and these rules have no folder to look in"
+        nearby = []
+    else:
+        if name.startswith("//"):
+            message = "a parent cannot be on another computer"
+            raise MISSING_PARENT.error(link.span, message, "copy it next to this file")
+        for spelling in (name, unicodedata.normalize("NFD", name)):
+            if os.path.exists(folder / spelling):
+                return folder / spelling
+        message = f"there is no file or shipped game called `{name}`"
+        nearby = _rule_files(folder, name.rpartition("/")[0])
+    match = closest(name, nearby) or closest(Path(name).stem, games)
+    hint = "a path starts from this file's folder; `rulerun list` shows the shipped games"
+    raise MISSING_PARENT.error(link.span, message, f"did you mean `{match}`?" if match else hint)
+
+
+def _rule_files(folder: Path, inner: str) -> list[str]:
+    try:
+        names = sorted(path.name for path in (folder / inner).glob("*.game"))
+    except OSError:
+        return []
+    return [f"{inner}/{name}" if inner else name for name in names]

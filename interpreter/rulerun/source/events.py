@@ -1,0 +1,59 @@
+"""PyYAML's parser, taught to read a drawing whose first row is indented further than another."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from yaml.parser import Parser
+from yaml.reader import Reader
+from yaml.scanner import Scanner
+
+from rulerun.diagnostics import Source
+from rulerun.source.slips import explain
+
+_LINE = re.compile(r"( *)(.*)\n")
+_KEY = re.compile(r"[^\s\"]*[^\s\":]:( |$)")
+_DRAWN_ROW = re.compile(r"#\S?( +\S{1,2})* *|#[#.\-]+ *")
+
+
+def is_drawn_row(comment: str) -> bool:
+    """Whether what YAML takes for a comment looks like a row of symbols."""
+    return bool(_DRAWN_ROW.fullmatch(comment))
+
+
+class _Parser(Reader, Scanner, Parser):
+    def __init__(self, text: str) -> None:
+        Reader.__init__(self, text)
+        Scanner.__init__(self)
+        Parser.__init__(self)
+        self._text = text
+
+    def scan_block_scalar_indentation(self) -> Any:
+        """Take a block's indentation from its least indented line; YAML takes the first."""
+        least, at = 0, self.index
+        while line := _LINE.match(self._text, at):
+            at, indent, words = line.end(), len(line[1]), line[2]
+            if not words or (least and indent >= least):
+                continue
+            if indent <= max(self.indent, 0) or (least and _KEY.match(words)):
+                break
+            if least and words[0] == "#" and not is_drawn_row(words):
+                break
+            least = indent
+        least = least or max(self.indent, 0) + 1
+        breaks, end = self.scan_block_scalar_breaks(least)  # type: ignore[no-untyped-call]
+        return breaks, least, end
+
+
+def events(source: Source) -> Iterator[Any]:
+    """YAML's events for a file. Their marks may lie one past its end."""
+    parser: Any = _Parser(source.text + "\n" * (not source.text.endswith("\n")))
+    try:
+        while parser.check_event():
+            yield parser.get_event()
+    except yaml.MarkedYAMLError as error:
+        raise explain(error, source) from None
+    except (ValueError, OverflowError):  # an escape beyond Unicode, or an endless version number
+        fault = yaml.MarkedYAMLError(problem="escape", problem_mark=parser.get_mark())
+        raise explain(fault, source) from None

@@ -1,0 +1,43 @@
+"""A variant laid over its parent."""
+
+from rulerun.diagnostics import Code, Diagnostic, did_you_mean
+from rulerun.source.nodes import Mapping, Scalar
+
+NOTHING_TO_REMOVE = Code(
+    "nothing-to-remove",
+    "In a variant, `null` removes a key of the parent, but the parent has no such key. It is "
+    "probably misspelt, so the rule that was meant to go would stay.",
+)
+
+
+def without(mapping: Mapping, name: str) -> Mapping:
+    entries = {key: value for key, value in mapping.entries.items() if key != name}
+    return Mapping(entries, {key: mapping.keys[key] for key in entries}, mapping.span)
+
+
+def inherit(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Mapping:
+    """The whole rules of a variant. Its tests are its own."""
+    merged = _merge(without(parent, "tests"), without(variant, "tests"), problems)
+    tests = variant.entries.get("tests")
+    if tests is not None and not (isinstance(tests, Scalar) and tests.value is None):
+        merged.entries["tests"], merged.keys["tests"] = tests, variant.keys["tests"]
+    return merged
+
+
+def _merge(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Mapping:
+    entries, keys = dict(parent.entries), dict(parent.keys)
+    for name, value in variant.entries.items():
+        inherited = entries.get(name)
+        # A key with nothing after it is more likely unfinished than meant as `null`.
+        if isinstance(value, Scalar) and value.value is None and value.text:
+            if inherited is not None:
+                del entries[name], keys[name]
+            elif len(problems) < 50:
+                message = f"the parent has no `{name}` here to remove"
+                hint = did_you_mean(name, parent.entries)
+                problems.append(NOTHING_TO_REMOVE.at(variant.keys[name].span, message, hint))
+            continue
+        if isinstance(value, Mapping) and isinstance(inherited, Mapping):
+            value = _merge(inherited, value, problems)
+        entries[name], keys[name] = value, variant.keys[name]
+    return Mapping(entries, keys, variant.span)
