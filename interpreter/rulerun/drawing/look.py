@@ -15,7 +15,7 @@ from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
 
 LOOK_NAME = Code(
     "look-name",
-    "`look` styles a player, piece, region or table that the game does not have. "
+    "`look` styles a player, piece, region, dice or table that the game does not have. "
     "The entry is ignored.",
     "warning",
 )
@@ -63,6 +63,7 @@ class Look:
     players: tuple[Style, ...]
     pieces: dict[tuple[str, int | None], Style]
     regions: dict[str, Style]
+    dice: dict[str, Style]
     arrows: tuple[Arrow, ...]
     colour: str
     background: str
@@ -128,6 +129,7 @@ class _Reader:
             players,
             self.pieces(players),
             self.regions(),
+            self.dice(),
             tuple(self.arrows()),
             colour,
             background or colours.mix(colour, "#4a2c12", 0.42),
@@ -230,6 +232,15 @@ class _Reader:
             colour = owner.colour if owner else colours.NAMED[next(spare)]
             default = Style(colour, _unused(name, taken), _as_shape(name))
             styles[name] = self.styled(default, entries.get(name))
+        return styles
+
+    def dice(self) -> dict[str, Style]:
+        entries = self.section("dice", "set of dice", _entries(_entry(self.root, "dice")))
+        styles = {}
+        for dice in self.program.dice:
+            shape = _as_shape(dice.name.removesuffix("s")) or "square"
+            default = Style(colours.NAMED["brown" if shape == "stick" else "white"], "?", shape)
+            styles[dice.name] = self.styled(default, entries.get(dice.name))
         return styles
 
     def arrows(self) -> Iterator[Arrow]:

@@ -9,10 +9,10 @@ Shape: TypeAlias = Literal[
     "tile", "glyph",
 ]  # fmt: skip
 
-Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes"]
+Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry"]
 
 
-def _circle(x: float, y: float, rx: float, ry: float = 0, *, clockwise: bool = True) -> str:
+def circle(x: float, y: float, rx: float, ry: float = 0, *, clockwise: bool = True) -> str:
     arc = f"a{rx:g} {ry or rx:g} 0 1 {int(clockwise)}"
     return f"M{x - rx:.1f} {y:.1f}{arc} {2 * rx:g} 0{arc} {-2 * rx:g} 0Z"
 
@@ -40,14 +40,14 @@ def _spiral() -> str:
                 radius += 8 + 32 * along
                 edge.append(f"{radius * cos(angle):.1f} {0.86 * radius * sin(angle):.1f}")
         arms.append(f"M{'L'.join(edges[0] + edges[1][::-1])}Z")
-    return "".join(arms) + _circle(0, 0, 10, 8.5)
+    return "".join(arms) + circle(0, 0, 10, 8.5)
 
 
 def _flower() -> str:
     def at(petal: float, radius: float) -> str:
         return f"{radius * sin(petal * pi / 4):.1f} {-radius * cos(petal * pi / 4):.1f}"
 
-    return _circle(0, 0, 6) + "".join(
+    return circle(0, 0, 6) + "".join(
         f"M{at(p, 9)}Q{at(p - 0.62, 30)} {at(p, 40)}Q{at(p + 0.62, 30)} {at(p, 9)}Z"
         for p in range(8)
     )
@@ -55,8 +55,8 @@ def _flower() -> str:
 
 # `tile` takes the form of its cell and `glyph` that of a character, so these two are fallbacks.
 OUTLINES: dict[Shape, str] = {
-    "disc": _circle(0, 0, 38),
-    "ring": _circle(0, 0, 38) + _circle(0, 0, 27, clockwise=False),
+    "disc": circle(0, 0, 38),
+    "ring": circle(0, 0, 38) + circle(0, 0, 27, clockwise=False),
     "square": "M-26-33H26q7 0 7 7V26q0 7-7 7H-26q-7 0-7-7V-26q0-7 7-7Z",
     "diamond": _round([42, 34] * 2),
     "triangle": "M0-38L38 30H-38Z",
@@ -69,13 +69,13 @@ OUTLINES: dict[Shape, str] = {
     "crescent": "M12-36A38 38 0 1 0 36 14 29 29 0 0 1 12-36Z",
     "spiral": _spiral(),
     "paw": "M0-2C12-2 26 16 26 26 26 38 10 33 0 33S-26 38-26 26C-26 16-12-2 0-2Z"
-    + "".join(_circle(x, y, 9, 12) for x, y in ((-31, -6), (-12, -25), (12, -25), (31, -6))),
+    + "".join(circle(x, y, 9, 12) for x, y in ((-31, -6), (-12, -25), (12, -25), (31, -6))),
     "flag": "M-26-38h7v4L34-17-19 4V38h-7Z",
     "figure": "M-29 38C-29 22-13 20-10-5H-17V-12H-10A17 17 0 1 1 10-12H17V-5H10C13 20 29 22 29 38Z",
     "spaceship": "M0-50C17-35 21-14 19 8L33 25V41L14 30H8L0 40-8 30H-14L-33 41V25L-19 8"
     "C-21-14-17-35 0-50Z",
     "stick": "M-8-34a8 8 0 0 1 16 0V34a8 8 0 0 1-16 0Z",
-    "pebble": _circle(0, 0, 38, 32),
+    "pebble": circle(0, 0, 38, 32),
     "tile": "M-44-44H44V44H-44Z",
-    "glyph": _circle(0, 0, 38),
+    "glyph": circle(0, 0, 38),
 }

@@ -1,0 +1,6 @@
+"""A position as a picture that stands alone: no script, no style sheet and no ids."""
+
+from rulerun.drawing.svg.dice import Throw
+from rulerun.drawing.svg.picture import describe, dice_picture, player_picture, svg, swatches
+
+__all__ = ["Throw", "describe", "dice_picture", "player_picture", "svg", "swatches"]

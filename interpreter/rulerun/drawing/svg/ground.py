@@ -1,0 +1,187 @@
+"""What is printed on the board: its cells, lines, regions, names and arrows."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import atan2, degrees, dist
+from random import Random
+from xml.etree.ElementTree import Element
+
+from rulerun.core.board import Cell
+from rulerun.drawing.colours import darker, ink, lighter, mix
+from rulerun.drawing.look import Arrow, Style
+from rulerun.drawing.shapes import OUTLINES
+from rulerun.drawing.svg.layout import Layout, Point
+from rulerun.drawing.svg.markup import element, label, placed
+
+
+def ground(layout: Layout) -> Iterator[Element]:
+    board = layout.program.board
+    yield from _slab(layout)
+    if layout.pattern == "lines":
+        yield _lines(layout)
+    for cell in board.cells:
+        yield placed(_cell(layout, cell), *layout.centres[cell.bit])
+    if layout.pattern == "starry":
+        yield from _stars(layout)
+    if board.kind == "square":
+        yield from _coordinates(layout)
+    yield from _headings(layout)
+    for arrow in layout.look.arrows:
+        yield _arrow(layout, arrow)
+
+
+def _slab_colour(layout: Layout) -> str:
+    return layout.look.colour if layout.pattern == "lines" else layout.look.background
+
+
+def _slab(layout: Layout) -> Iterator[Element]:
+    points = " ".join(f"{x:.1f},{y:.1f}" for x, y in layout.rim)
+    top = _slab_colour(layout)
+    for colour, drop in ((darker(top, 0.35), 10), (top, 0)):
+        face = element(
+            "polygon", points=points, fill=colour, stroke=colour, stroke_width=2 * layout.margin
+        )
+        yield placed([face], 0, drop)
+
+
+def _stars(layout: Layout) -> Iterator[Element]:
+    scatter = Random(0)
+    for x, y in layout.centres.values():
+        for _ in range(6):
+            yield element(
+                "circle",
+                cx=x + scatter.uniform(-52, 52),
+                cy=y + scatter.uniform(-56, 56),
+                r=scatter.uniform(0.5, 1.5),
+                fill="#ffffff",
+                opacity=scatter.uniform(0.25, 0.8),
+            )
+
+
+def _lines(layout: Layout) -> Element:
+    board, centres = layout.program.board, layout.centres
+    links = board.links
+    if not links:
+        rounded = {(round(x), round(y)): bit for bit, (x, y) in centres.items()}
+        steps = [(100, 0), (50, 86.6), (-50, 86.6)] if board.kind == "hex" else [(100, 0), (0, 100)]
+        links = tuple(
+            (bit, rounded[place])
+            for bit, (x, y) in centres.items()
+            for dx, dy in steps
+            if (place := (round(x + dx), round(y + dy))) in rounded
+        )
+    path = "".join(
+        "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*centres[a], *centres[b]) for a, b in links
+    )
+    return element("path", d=path, stroke=_pen(layout), stroke_width=5, fill="none")
+
+
+def _pen(layout: Layout) -> str:
+    return mix(layout.look.colour, ink(layout.look.colour), 0.72)
+
+
+def _cell(layout: Layout, cell: Cell) -> Iterator[Element]:
+    look, board, outline = layout.look, layout.program.board, layout.outline(cell)
+    regions = [style for n, style in look.regions.items() if board.regions[n] >> cell.bit & 1]
+    colour = look.colour
+    if cell.is_store:
+        colour = mix(colour, _slab_colour(layout), 0.45)
+    elif layout.pattern == "checkered" and round(cell.x + cell.y) % 2 == _dark_parity(layout):
+        colour = mix(colour, look.background, 0.5)
+    for region in regions:
+        if region.shape is None:
+            colour = mix(colour, region.colour, 0.42)
+    if layout.pattern == "lines" and not cell.is_store:
+        if colour != look.colour:
+            yield element("path", d=outline, fill=colour, opacity=0.7)
+        yield element("circle", r=11, fill=_pen(layout))
+    elif layout.pattern == "holes" or cell.is_store:
+        yield element("path", d=outline, fill=darker(colour, 0.3))
+        yield element("circle", cy=2.5, r=43, fill=colour)
+    else:
+        edge = lighter(colour, 0.14) if layout.pattern == "starry" else look.background
+        width = 0 if layout.pattern == "checkered" and board.kind == "square" else 2.5
+        yield element("path", d=outline, fill=colour, stroke=edge, stroke_width=width)
+    for region in regions:
+        yield from region_mark(region)
+    yield from _name(layout, cell, colour)
+
+
+def _dark_parity(layout: Layout) -> int:
+    """The lowest, leftmost place is dark."""
+    cells = [cell for cell in layout.program.board.cells[:1] if not cell.is_store]
+    return sum(round(cell.x + cell.y) - cell.column - cell.row for cell in cells) % 2
+
+
+def region_mark(region: Style) -> Iterator[Element]:
+    if region.shape == "glyph":
+        yield label(region.glyph, 0, 0, 60, region.colour, font_weight=700)
+    elif region.shape:
+        yield element("path", d=OUTLINES[region.shape], fill=region.colour)
+
+
+def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
+    kind, faint = layout.program.board.kind, mix(colour, ink(colour), 0.62)
+    if cell.is_store:
+        words = cell.name.replace("_", " ")
+        size = min(17, 190 / len(words))
+        yield label(words, 0, 58, size, ink(_slab_colour(layout)), font_weight=600)
+    elif kind == "square":
+        return
+    elif layout.pattern == "lines":
+        yield label(cell.name, 28, 24, 17, faint)
+    elif kind == "track" and layout.pattern != "holes":
+        yield label(cell.name, -42, -34, 17, faint, text_anchor="start")
+    elif kind != "track":
+        yield label(cell.name, 0, 0, 19, mix(colour, faint, 0.7))
+
+
+def _coordinates(layout: Layout) -> Iterator[Element]:
+    cells = [cell for cell in layout.program.board.cells if not cell.is_store]
+    colour = mix(_slab_colour(layout), ink(_slab_colour(layout)), 0.85)
+    (left, _), _, (_, bottom), _ = layout.rim
+    letters = {layout.centres[cell.bit][0]: cell.name.rstrip("0123456789") for cell in cells}
+    numbers = {layout.centres[cell.bit][1]: str(cell.row) for cell in cells}
+    for x, letter in letters.items():
+        yield label(letter, x, bottom + 17, 21, colour, font_weight=600)
+    for y, number in numbers.items():
+        yield label(number, left - 18, y, 21, colour, font_weight=600)
+
+
+def _headings(layout: Layout) -> Iterator[Element]:
+    """Arrowheads that show which way each side sets out, where the sides differ."""
+    board = layout.program.board
+    first_seat = {path: seat for seat, path in reversed(list(enumerate(board.paths)))}
+    if len(first_seat) < 2 or layout.pattern == "holes":
+        return
+    for path, seat in first_seat.items():
+        fields = [layout.centres[bit] for bit in path if not board.by_bit[bit].is_store]
+        colour = layout.look.players[seat].colour
+        for start, end in pairwise(fields[:4]):
+            if dist(start, end) < 110:
+                head = element(
+                    "path", d="M-7-12L10 0-7 12Z", fill=colour, stroke=ink(colour), stroke_width=2
+                )
+                middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
+                yield _turned([head], middle, start, end)
+
+
+def _turned(children: list[Element], origin: Point, start: Point, end: Point) -> Element:
+    angle = degrees(atan2(end[1] - start[1], end[0] - start[0]))
+    return placed([element("g", children, transform=f"rotate({angle:.1f})")], *origin)
+
+
+def _arrow(layout: Layout, arrow: Arrow) -> Element:
+    start, end = layout.centres[arrow.start], layout.centres[arrow.end]
+    length, bow = dist(start, end) - 14, 0.11 * dist(start, end)
+    # A band that bows to one side and widens towards its head.
+    neck, middle = length - 28, length / 2
+    band = (
+        f"M10-4Q{middle:.1f} {-bow - 6:.1f} {neck:.1f}-14L{neck - 2:.1f}-26L{length:.1f} 0"
+        f"L{neck - 9:.1f} 12L{neck - 4:.1f} 1Q{middle:.1f} {6 - bow:.1f} 10 4A4 4 0 0 1 10-4Z"
+    )
+    shape = element(
+        "path", d=band, fill=arrow.colour, stroke=darker(arrow.colour, 0.35), stroke_width=2
+    )
+    shape.set("opacity", "0.88")
+    return _turned([shape], start, start, end)

@@ -1,0 +1,121 @@
+"""Where each cell lies in the picture. A cell is 100 units wide, and y runs down."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from math import dist, sqrt
+from typing import TypeAlias
+
+from rulerun.core.board import Cell
+from rulerun.core.program import Program
+from rulerun.drawing.look import Look
+from rulerun.drawing.shapes import Pattern, circle, hexagon
+
+Point: TypeAlias = tuple[float, float]
+
+_HEX_RADIUS = 100 / sqrt(3)
+_SQUARE = "M-50-50H50V50H-50Z"
+_ROUNDED = "M-37-47H37q10 0 10 10V37q0 10-10 10H-37q-10 0-10-10V-37q0-10 10-10Z"
+
+
+@dataclass(frozen=True)
+class Layout:
+    program: Program
+    look: Look
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        board = self.program.board
+        if self.look.pattern:
+            return self.look.pattern
+        if board.kind == "graph":
+            return "lines"
+        shapes = {style.shape for style in self.look.pieces.values()}
+        if shapes == {"pebble"}:
+            return "holes"
+        is_large = board.kind == "square" and len(board.cells) >= 36
+        return "checkered" if is_large and "tile" not in shapes else "plain"
+
+    @cached_property
+    def centres(self) -> dict[int, Point]:
+        board = self.program.board
+        across = down = 100.0
+        if board.kind == "hex":
+            down = 1.5 * _HEX_RADIUS
+        elif board.kind == "graph":
+            # Points come in any unit: the closest two are set one cell apart.
+            points = sorted({(cell.x, cell.y) for cell in board.cells if not cell.is_store})
+            closest = _closest(points)
+            extent = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
+            across = down = 100 / max(closest, extent / 60)
+        return {cell.bit: (cell.x * across, -cell.y * down) for cell in board.cells}
+
+    def outline(self, cell: Cell) -> str:
+        if cell.is_store or self.pattern in ("lines", "holes"):
+            return circle(0, 0, 46)
+        if self.program.board.kind == "hex":
+            return hexagon(_HEX_RADIUS)
+        return _SQUARE if self.program.board.kind == "square" else _ROUNDED
+
+    @cached_property
+    def rim(self) -> list[Point]:
+        """The corners of the slab that the cells lie on, short of its margin."""
+        reach: list[Point] = [(-50, -50), (50, -50), (50, 50), (-50, 50)]
+        is_hex = self.program.board.kind == "hex"
+        if is_hex:
+            high = _HEX_RADIUS
+            reach = [(-67, 0), (-33, -high), (33, -high), (67, 0), (33, high), (-33, high)]
+        corners = [(x + dx, y + dy) for x, y in self.centres.values() for dx, dy in reach]
+        if is_hex:
+            return _hull(corners)
+        xs, ys = zip(*corners, strict=True)
+        return [(min(xs), min(ys)), (max(xs), min(ys)), (max(xs), max(ys)), (min(xs), max(ys))]
+
+    @property
+    def margin(self) -> float:
+        return 36 if self.program.board.kind == "square" else 22
+
+    @cached_property
+    def box(self) -> tuple[float, float, float, float]:
+        """Left, top, width and height, with room for the slab's edge below."""
+        xs, ys = zip(*self.rim, strict=True)
+        room = self.margin + 4
+        left, top = min(xs) - room, min(ys) - room
+        return left, top, max(xs) + room - left, max(ys) + room + 10 - top
+
+    @cached_property
+    def hollow(self) -> tuple[Point, float] | None:
+        """The middle of the board and its distance from any cell, if dice fit there."""
+        left, top, width, height = self.box
+        middle = (left + width / 2, top + height / 2 - 5)
+        room = min(dist(middle, centre) for centre in self.centres.values()) - 50
+        return (middle, room) if room >= 95 and self.program.board.kind == "track" else None
+
+
+def _closest(points: list[Point]) -> float:
+    """The least distance between two of some sorted points."""
+    least = min((dist(a, b) for a, b in pairwise(points)), default=1)
+    for index, point in enumerate(points):
+        for other in points[index + 1 :]:
+            if other[0] - point[0] >= least:
+                break
+            least = min(least, dist(point, other))
+    return least
+
+
+def _hull(points: list[Point]) -> list[Point]:
+    """The convex hull, by Andrew's monotone chain."""
+
+    def chain(ordered: list[Point]) -> list[Point]:
+        kept: list[Point] = []
+        for x, y in ordered:
+            while len(kept) > 1:
+                (ax, ay), (bx, by) = kept[-2:]
+                if (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 1e-6:
+                    break
+                kept.pop()
+            kept.append((x, y))
+        return kept[:-1]
+
+    ordered = sorted(points)
+    return chain(ordered) + chain(ordered[::-1])

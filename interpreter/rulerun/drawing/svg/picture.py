@@ -1,0 +1,127 @@
+"""Whole pictures: a position, a throw, and each thing on its own for a key."""
+
+from collections.abc import Iterator, Mapping
+from xml.etree.ElementTree import Element
+
+from rulerun.core.board import Cell
+from rulerun.core.program import Position, Program, counter, value
+from rulerun.drawing.colours import ink, mix
+from rulerun.drawing.look import Look
+from rulerun.drawing.shapes import OUTLINES
+from rulerun.drawing.svg.dice import Throw, faces_of, fallen
+from rulerun.drawing.svg.ground import ground, region_mark
+from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.markup import badge, document, element, label, placed
+from rulerun.drawing.svg.pieces import contents, piece, piles_on
+from rulerun.drawing.svg.scores import reading, scoreboard
+
+_LONGEST_SIDE = 480  # pixels, unless the page says otherwise
+_COLD, _HOT = "#fff6d6", "#b3200e"
+_ICON = (-54, -54, 108, 108)
+
+
+def svg(
+    program: Program,
+    look: Look,
+    position: Position | None = None,
+    *,
+    heat: Mapping[int, float] | None = None,
+    throw: Throw | None = None,
+) -> str:
+    """The board, bare if there is no position.
+
+    `heat` shades cells, by bit, in proportion to the largest of its numbers. `throw` is shown if
+    the board has a hollow middle.
+    """
+    if not program.board.cells:
+        return scoreboard(program, look, position)
+    layout = Layout(program, look)
+    parts = list(ground(layout))
+    hottest = max(heat.values(), default=0) if heat else 0
+    # Back to front, so that a tall stack hides what is behind it.
+    for cell in sorted(program.board.cells, key=lambda cell: layout.centres[cell.bit][1]):
+        tip = describe(program, position, cell)
+        drawn = [element("path", d=layout.outline(cell), fill="none", pointer_events="all")]
+        if position is not None:
+            drawn += contents(layout, cell, piles_on(program, position, cell))
+            if values := " ".join(_cell_values(program, position, cell).values()):
+                drawn.append(placed([badge(values, 0, 0, "#f8f6f0")], -26, -30, 0.8))
+        if heat is not None:
+            amount = heat.get(cell.bit, 0)
+            tip += f" ({amount:,.10g})"
+            drawn += _shade(layout, cell, amount / hottest if hottest else 0)
+        parts.append(placed([element("title", tip), *drawn], *layout.centres[cell.bit]))
+    if throw and layout.hollow:
+        middle, room = layout.hollow
+        scale = min(room / 110, room / (55 * max(len(faces_of(program, throw)), 1)), 3)
+        parts.append(placed(fallen(program, look, throw), *middle, scale))
+    zoom = min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
+    return document(parts, layout.box, program.name, zoom)
+
+
+def _shade(layout: Layout, cell: Cell, share: float) -> Iterator[Element]:
+    colour = mix(_COLD, _HOT, share)
+    yield element("path", d=layout.outline(cell), fill=colour, stroke="#ffffff", stroke_width=2)
+    yield label(cell.name, 0, 0, min(26, 150 / len(cell.name)), ink(colour))
+
+
+def _cell_values(program: Program, position: Position, cell: Cell) -> dict[str, str]:
+    """The cell's variables that are no longer as they started."""
+    changed = {}
+    for variable in program.variables:
+        slot = variable.slot
+        if variable.per_cell:
+            if slot.shape == "counters":
+                held, start = counter(position, slot, cell.bit), slot.start
+            else:
+                held, start = value(position, slot) >> cell.bit & 1, slot.start >> cell.bit & 1
+            if held != start:
+                changed[variable.name] = reading(program, variable, held)
+    return changed
+
+
+def _piece_name(program: Program, kind: str, owner: int | None) -> str:
+    return kind if owner is None else f"{program.players[owner]} {kind}"
+
+
+def describe(program: Program, position: Position | None, cell: Cell) -> str:
+    """A cell in words, for a tooltip or a screen reader: `b2 (centre): 2 red token`."""
+    regions = [name for name, mask in program.board.regions.items() if mask >> cell.bit & 1]
+    name = f"{cell.name} ({', '.join(regions)})" if regions else cell.name
+    if position is None:
+        return name
+    held = [
+        f"{pile.count} " * (pile.count > 1)
+        + _piece_name(program, pile.layer.kind, pile.layer.owner)
+        for pile in piles_on(program, position, cell)
+    ]
+    held += [" ".join(item) for item in _cell_values(program, position, cell).items()]
+    return f"{name}: {', '.join(held) or 'empty'}"
+
+
+def dice_picture(program: Program, look: Look, throw: Throw) -> str:
+    faces = faces_of(program, throw)
+    width = 90 * len(faces) + 10
+    return document(
+        fallen(program, look, throw), (-width / 2, -54, width, 108), " ".join(faces), 0.5
+    )
+
+
+def player_picture(program: Program, look: Look, seat: int) -> str:
+    """The player's last kind of piece, which is the one on top, or else a counter."""
+    owned = [style for (_, owner), style in look.pieces.items() if owner == seat]
+    same = len({style.shape for style in owned}) == 1
+    style = (owned[0] if same else owned[-1]) if owned else look.players[seat]
+    return document(piece(look, style, seat), _ICON, program.players[seat], 0.3)
+
+
+def swatches(program: Program, look: Look) -> dict[str, str]:
+    """A picture of each kind of piece and each region that is shown, by name."""
+    drawn = {
+        _piece_name(program, kind, owner): list(piece(look, style, owner))
+        for (kind, owner), style in look.pieces.items()
+    }
+    for name, style in look.regions.items():
+        tint = look.colour if style.shape else mix(look.colour, style.colour, 0.42)
+        drawn[name] = [element("path", d=OUTLINES["tile"], fill=tint), *region_mark(style)]
+    return {name: document(parts, _ICON, name, 0.3) for name, parts in drawn.items()}

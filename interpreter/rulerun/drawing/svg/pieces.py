@@ -1,0 +1,169 @@
+"""The pieces on one cell: tiles pile up, and the others stand on top of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil, cos, pi, sin, sqrt
+from xml.etree.ElementTree import Element
+
+from rulerun.core.board import Cell
+from rulerun.core.program import Layer, Position, Program
+from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
+from rulerun.drawing.look import Look, Style
+from rulerun.drawing.shapes import OUTLINES, hexagon
+from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.markup import badge, element, label, placed
+
+_THICKNESS = 7
+_MOST_TILES = 6
+_MOST_PEBBLES = 30
+_GOLDEN_ANGLE = pi * (3 - sqrt(5))
+
+
+@dataclass(frozen=True)
+class Pile:
+    """The pieces of one kind and owner on one cell."""
+
+    layer: Layer
+    count: int
+
+
+def piles_on(program: Program, position: Position, cell: Cell) -> list[Pile]:
+    heights = ((layer, layer.height(position, cell.bit)) for layer in program.layers)
+    return [Pile(layer, count) for layer, count in heights if count]
+
+
+def _style(look: Look, pile: Pile) -> Style:
+    return look.pieces[pile.layer.kind, pile.layer.owner]
+
+
+def lift(look: Look, piles: list[Pile]) -> float:
+    """How far above the cell's centre the top of its tiles is."""
+    tiles = sum(pile.count for pile in piles if _style(look, pile).shape == "tile")
+    return _THICKNESS * (min(tiles, _MOST_TILES) - 1) if tiles else 0
+
+
+def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]:
+    look = layout.look
+    tiles = [pile for pile in piles if _style(look, pile).shape == "tile"]
+    standing = [pile for pile in piles if pile not in tiles]
+    top = -lift(look, piles)
+    if tiles:
+        yield from _tiles(layout, cell, tiles, is_bare=not standing)
+    across = ceil(sqrt(len(standing)))
+    for index, pile in enumerate(standing):
+        x = (index % across - (across - 1) / 2) * 92 / across
+        y = (index // across - (ceil(len(standing) / across) - 1) / 2) * 92 / across
+        scale = (0.8 if tiles else 1) * (1 if across == 1 else 1.2 / across)
+        # The studio follows `data-piece` from one picture to the next, to slide it.
+        whole = element(
+            "g",
+            _standing(look, pile),
+            data_piece=f"{pile.layer.kind} {pile.layer.owner}",
+            data_cell=cell.name,
+            data_count=pile.count,
+        )
+        yield placed([whole], x, top + y, scale)
+
+
+def _tiles(layout: Layout, cell: Cell, piles: list[Pile], *, is_bare: bool) -> Iterator[Element]:
+    look = layout.look
+    outline = hexagon(46) if layout.program.board.kind == "hex" else OUTLINES["tile"]
+    stack = [pile for pile in piles for _ in range(min(pile.count, _MOST_TILES))][-_MOST_TILES:]
+    for level, pile in enumerate(stack):
+        colour = _style(look, pile).colour
+        side, rim = darker(colour, 0.45), lighter(colour, 0.4)
+        faces = [
+            placed([element("path", d=outline, fill=side, stroke=side, stroke_width=2)], 0, drop)
+            for drop in (_THICKNESS - 1.5, _THICKNESS / 2)
+        ]
+        faces.append(element("path", d=outline, fill=colour, stroke=rim, stroke_width=1.6))
+        yield placed(faces, 0, -level * _THICKNESS)
+    style, owner, top = _style(look, stack[-1]), stack[-1].layer.owner, -lift(look, piles)
+    if style.emblem:
+        tint = mix(style.colour, ink(style.colour), 0.5 if is_bare else 0.22)
+        yield placed([element("path", d=OUTLINES[style.emblem], fill=tint)], 0, top, 0.8)
+    if owner is not None and is_bare:
+        yield placed(_mark(look.players[owner], style.colour), 0, top, 0.8)
+    count = sum(pile.count for pile in piles)
+    if count > 1:
+        yield placed([badge(str(count), 0, 0, darker(style.colour, 0.55))], 29, top + 19, 0.66)
+    if layout.program.board.kind == "hex" and is_bare:
+        yield label(cell.name, 0, top - 33, 10, mix(style.colour, ink(style.colour), 0.8))
+
+
+def _standing(look: Look, pile: Pile) -> Iterator[Element]:
+    style = _style(look, pile)
+    if style.shape == "pebble" and pile.layer.owner is None:
+        yield from _handful(style, pile.count)
+        yield placed([badge(str(pile.count), 0, 0)], 30, 34, 0.8)
+        return
+    shown = min(pile.count, 3)
+    for level in range(shown):
+        drawn = piece(look, style, pile.layer.owner)
+        yield placed(drawn, 0, 7 * ((shown - 1) / 2 - level), 1 if shown == 1 else 0.92)
+    if pile.count > 1:
+        yield badge(str(pile.count), 29, 29)
+
+
+def _handful(style: Style, count: int) -> Iterator[Element]:
+    """Pebbles packed like the florets of a sunflower."""
+    shown = min(count, _MOST_PEBBLES)
+    size = min(0.3, 0.78 / sqrt(shown))
+    for index in range(shown):
+        reach, angle = 47 * size * sqrt(index + 0.4) * (shown > 1), index * _GOLDEN_ANGLE
+        colour = lighter(style.colour, index * 7 % 5 * 0.06)
+        pebble = [
+            element(
+                "path",
+                d=OUTLINES["pebble"],
+                fill=colour,
+                stroke=darker(colour, 0.45),
+                stroke_width=5,
+            ),
+            element("ellipse", cx=-11, cy=-11, rx=12, ry=8, fill="#ffffff", opacity=0.4),
+        ]
+        yield placed(pebble, reach * cos(angle), reach * sin(angle), size)
+
+
+def piece(look: Look, style: Style, owner: int | None) -> Iterator[Element]:
+    """One piece, standing at the origin."""
+    colour, shape = style.colour, style.shape or "disc"
+    if shape == "glyph":
+        yield label(style.glyph, 0, 0, 84, colour, font_weight=700, stroke=darker(colour, 0.35))
+        return
+    outline = OUTLINES[shape]
+    edge = lighter(colour, 0.3) if luminance(colour) < 0.04 else darker(colour, 0.42)
+    yield placed([element("path", d=outline, fill="#000000", opacity=0.3)], 1.5, 5)
+    if any(other.shape == "tile" for other in look.pieces.values()):
+        # It may stand on a tile of its own colour.
+        yield element("path", d=outline, fill="#ffffff", stroke="#ffffff", stroke_width=9)
+    yield element("path", d=outline, fill=colour, stroke=edge, stroke_width=2.5)
+    if shape == "disc":
+        groove = mix(colour, ink(colour), 0.17)
+        yield element("circle", r=29.5, fill="none", stroke=groove, stroke_width=2.5)
+    if style.emblem:
+        yield placed([element("path", d=OUTLINES[style.emblem], fill=ink(colour))], 0, 0, 0.52)
+    if owner is not None and (look.players[owner].emblem or _told_by_colour_alone(look)):
+        mark = _mark(look.players[owner], colour)
+        yield placed(mark, 0, 27, 0.4) if style.emblem else placed(mark, 0, _middle(shape), 0.8)
+
+
+def _middle(shape: str) -> float:
+    """Where there is room to write on a shape."""
+    return {"figure": 22, "triangle": 8, "crown": 11}.get(shape, 0)
+
+
+def _mark(player: Style, ground: str) -> Iterator[Element]:
+    if player.emblem:
+        yield placed([element("path", d=OUTLINES[player.emblem], fill=ink(ground))], 0, 0, 0.72)
+    else:
+        yield label(player.glyph, 0, 0, 40, ink(ground), font_weight=700)
+
+
+def _told_by_colour_alone(look: Look) -> bool:
+    """Whether two players would look the same in shades of grey."""
+    return any(
+        one.shape == other.shape and contrast(one.colour, other.colour) < 4.5
+        for seat, one in enumerate(look.players)
+        for other in look.players[:seat]
+    )
