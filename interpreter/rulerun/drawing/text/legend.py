@@ -1,0 +1,99 @@
+"""What stands beside the board: the players, the key to its signs, and the variables."""
+
+from collections.abc import Iterator
+
+from rulerun.core.board import Cell
+from rulerun.core.program import OVER, Position, Program, Variable, stage_of, value
+from rulerun.drawing.text.canvas import FAINT, Canvas, Line, Run, centred, flowed, widest, width_of
+from rulerun.drawing.text.contents import CROWDED, Contents
+from rulerun.drawing.text.glyphs import Glyphs
+from rulerun.engine.naming import value_name
+
+
+def legend(contents: Contents, position: Position, width: int) -> list[Line]:
+    program, glyphs = contents.program, contents.glyphs
+    lines: list[Line] = []
+    indent = " " * (widest(program.players) + 4) if width > 40 else "    "
+    for seat in range(len(program.players)):
+        lines += flowed(_player(program, position, glyphs, seat), width, indent=indent)
+    shared = [_reading(program, position, v) for v in _shown(program, position) if v.owner is None]
+    crowds = [
+        (Run(CROWDED, "bold"), Run(f" {cell.name}: "), *contents.in_full(cell))
+        for cell in contents.crowded
+    ]
+    for parts in (list(_key(program, glyphs)), shared, crowds):
+        lines += [(Run("  "), *line) for line in flowed(parts, width - 2)]
+    return lines
+
+
+def _player(program: Program, position: Position, glyphs: Glyphs, seat: int) -> Iterator[Line]:
+    stage = stage_of(position)
+    moves_now = stage != OVER and program.stages[stage].player == seat
+    name = glyphs.player(seat)
+    padding = " " * (widest(program.players) - width_of(name.text))
+    yield (Run(glyphs.sign("▸ ") if moves_now else "  ", "bold"), name, Run(padding))
+    for layer in reversed(program.layers):
+        if layer.owner == seat:
+            yield (glyphs.piece(layer), Run(f" {layer.kind}"))
+    for variable in _shown(program, position):
+        if variable.owner == seat:
+            yield _reading(program, position, variable)
+    if stage == OVER and value(position, program.verdict.winners) >> seat & 1:
+        yield (Run("wins", "bold"),)
+    elif program.out and value(position, program.out[seat]):
+        yield (Run("out", FAINT),)
+
+
+def _key(program: Program, glyphs: Glyphs) -> Iterator[Line]:
+    for layer in program.layers:
+        if layer is glyphs.heap:
+            sample = Run("1, 2, ...", glyphs.piece(layer).style)
+            yield (sample, Run(f" {layer.kind}"))
+        elif layer.owner is None:
+            yield (glyphs.piece(layer), Run(f" {layer.kind}"))
+    for name, sign in glyphs.regions.items():
+        yield (sign, Run(f" {name}"))
+    for variable in program.variables:
+        if variable.per_cell:
+            sample = Run(variable.name[0] if variable.slot.shape == "set" else "values:")
+            yield (sample, Run(f" {variable.name}"))
+    if glyphs.look.arrows:
+        yield (Run(glyphs.sign("↑ ↓")), Run(" leads to"))
+
+
+def _shown(program: Program, position: Position) -> Iterator[Variable]:
+    """All but those per cell, false truths, and rolls or choices that no longer matter."""
+    stage = stage_of(position)
+    stale = program.remembered if stage == OVER else program.stages[stage].forgets
+    for variable in program.variables:
+        if variable.per_cell or variable.slot in stale:
+            continue
+        if variable.sort != "truth" or value(position, variable.slot):
+            yield variable
+
+
+def _reading(program: Program, position: Position, variable: Variable) -> Line:
+    if variable.sort == "truth":
+        return (Run(variable.name),)
+    held = value_name(program, variable.sort, value(position, variable.slot))
+    return (Run(f"{variable.name} "), Run(held, "bold"))
+
+
+def store_boxes(contents: Contents, stores: list[Cell]) -> list[Line]:
+    """The stores one under another, each boxed under its name."""
+    canvas = Canvas(unicode=contents.glyphs.unicode)
+    held = [contents.in_full(store) for store in stores]
+    room = max(widest(held), widest(store.name for store in stores), contents.roomy)
+    for index, store in enumerate(stores):
+        top = 4 * index
+        canvas.write(1, top, centred((Run(store.name, FAINT),), room))
+        canvas.box(0, top + 1, room + 1, top + 3)
+        canvas.write(1, top + 2, centred(held[index], room))
+    return canvas.lines()
+
+
+def store_list(contents: Contents, stores: list[Cell], width: int) -> list[Line]:
+    """The stores in words, where there is no room for boxes."""
+    vacant = (contents.glyphs.vacant(),)
+    entries = ((Run(f"{store.name}: "), *(contents.in_full(store) or vacant)) for store in stores)
+    return [(Run("  "), *line) for line in flowed(entries, width - 2)]
