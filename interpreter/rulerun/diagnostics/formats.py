@@ -19,7 +19,7 @@ _SARIF_SCHEMA = (
 )
 _COMMAND_DATA = str.maketrans({"%": "%25", "\n": "%0A"})
 _COMMAND_PROPERTY = {**_COMMAND_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
-_SARIF_TEXT = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
+_SARIF_TEXT = str.maketrans({"{": "{{", "}": "}}"})
 
 
 def as_json(diagnostic: Diagnostic) -> dict[str, object]:
@@ -91,8 +91,8 @@ def sarif(diagnostics: Iterable[Diagnostic], version: str) -> str:
 
 
 def _sarif_text(text: str) -> dict[str, str]:
-    """Braces would be placeholders, and brackets links."""
-    return {"text": printable(text).translate(_SARIF_TEXT)}
+    """Braces would be placeholders, and `[text](target)` a link."""
+    return {"text": printable(text).translate(_SARIF_TEXT).replace("](", "] (")}
 
 
 def _rule(name: str) -> dict[str, object]:

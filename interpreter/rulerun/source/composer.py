@@ -83,7 +83,7 @@ class _Composer:
     def _node(self, event: Any, depth: int) -> Node:
         span = self._span(event)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, span, depth)
+            return self._alias(str(event.anchor), span, depth)
         if event.tag is not None:
             sign = self._source.text.index("!", span.start)
             raise special_sign(Span(self._source, sign, sign + 1))

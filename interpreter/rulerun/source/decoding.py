@@ -34,7 +34,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_SPACES = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u205f\u3000]")
+ODD_SPACE = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(rf"{UNPRINTABLE.pattern}|[\xad\u200b\u2060\ufeff]")
 _TAB_INDENT = re.compile(r"^ *(\t)[ \t]*+[^\s#]", re.MULTILINE)
 _MOST_REPORTED = 5
@@ -88,7 +88,7 @@ def clean(text: str, name: str) -> Source:
     if len(text) > limits.FILE_SIZE.value:
         raise past_limit(Span(Source(name, ""), 0, 0), limits.FILE_SIZE)
     text = _unix(text)
-    source = Source(name, _SPACES.sub(" ", text))
+    source = Source(name, ODD_SPACE.sub(" ", text))
     problems = [
         TAB.at(
             Span(source, *match.span(1)),

@@ -42,7 +42,7 @@ class _Parser(Reader, Scanner, Parser):
                 break
             least = indent
         least = least or max(self.indent, 0) + 1
-        breaks, end = self.scan_block_scalar_breaks(least)  # type: ignore[no-untyped-call]
+        breaks, end = self.scan_block_scalar_breaks(least)
         return breaks, least, end
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rulerun import limits
 from rulerun.diagnostics import RuleError, Span, past_limit
-from rulerun.source.decoding import invisible, unreadable
+from rulerun.source.decoding import ODD_SPACE, invisible, unreadable
 from rulerun.source.nodes import Scalar
 
 _WORDS: dict[str, bool | None] = {
@@ -37,11 +37,12 @@ def scalar(content: str, style: str | None, span: Span) -> Scalar:
     """The node for `content`, which YAML read from `span`, written in `style`."""
     if style in ("|", ">"):
         content = re.sub(r"(?<! ) ++$", "", content, flags=re.MULTILINE)
+        content = content.rstrip("\n") + "\n" * content.endswith("\n")
     if style == ">":
         content = re.sub(r"(?<=\S)  +", " ", content)  # trailing spaces, folded into the line
     offsets = _align(content, style, span)
     if style == '"' and "\\" in span.text:
-        content, offsets = _join_surrogates(content, offsets)
+        content, offsets = _join_surrogates(ODD_SPACE.sub(" ", content), offsets)
         for index, what in unreadable(content):
             raise RuleError(
                 [invisible(Span(span.source, offsets[index], offsets[index] + 1), what)]

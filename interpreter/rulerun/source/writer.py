@@ -48,4 +48,5 @@ def _key(text: str) -> yaml.Node:
 
 
 def _altered_by_reading(text: str) -> bool:
-    return "\t" in text or " \n" in text
+    """Blocks lose their trailing spaces and blank lines."""
+    return " \n" in text or text.endswith("\n\n")
