@@ -55,8 +55,8 @@ def decode(data: bytes, name: str) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
-        good = _unix(error.object[: error.start].decode(encoding, "replace"))
-        source = Source(name, _unix(data.decode(encoding, "replace")))
+        good = unix_text(error.object[: error.start].decode(encoding, "replace"))
+        source = Source(name, unix_text(data.decode(encoding, "replace")))
         at = min(len(good), len(source.text))
         raise ENCODING.error(
             Span(source, at, min(at + 1, len(source.text))),
@@ -79,7 +79,7 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def _unix(text: str) -> str:
+def unix_text(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -87,7 +87,7 @@ def clean(text: str, name: str) -> Source:
     """The text with plain line ends and plain spaces. Lines and columns stay as they were."""
     if len(text) > limits.FILE_SIZE.value:
         raise past_limit(Span(Source(name, ""), 0, 0), limits.FILE_SIZE)
-    text = _unix(text)
+    text = unix_text(text)
     source = Source(name, ODD_SPACE.sub(" ", text))
     problems = [
         TAB.at(

@@ -1,0 +1,100 @@
+"""The names that a file declares, read from its keys, so that they are known while a rule is
+still wrong."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rulerun.assist.cursor import Step
+from rulerun.diagnostics import Span
+from rulerun.source import Mapping, Node, Scalar, Sequence
+
+_SECTIONS = {
+    ("options",): "option",
+    ("pieces",): "piece",
+    ("dice",): "dice",
+    ("tables",): "table",
+    ("variables",): "variable",
+    ("terms",): "term",
+    ("turn",): "phase",
+    ("board", "regions"): "region",
+    ("board", "stores"): "store",
+}
+_BOUND = re.compile(r"^ *(?:for +(\w+) +in|let +(\w+) +be)\b", re.MULTILINE)
+_PICKED = re.compile(r"^ *(\w+) +(?:in|from)\b", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A name. `scope` is the path of the section that can use it; `detail` is how it is written."""
+
+    name: str
+    kind: str
+    span: Span
+    about: str = ""
+    detail: str = ""
+    scope: tuple[Step, ...] = ()
+
+
+def outline(root: Mapping) -> Iterator[Declared]:
+    players = _at(root, "players", "names") or _at(root, "players")
+    for name, _ in _members(players):
+        yield Declared(name.text, "player", name.span)
+    for path, kind in _SECTIONS.items():
+        for name, body in _members(_at(root, *path)):
+            word = name.text.partition("(")[0].strip()
+            detail = name.text
+            if isinstance(body, Scalar):
+                detail += f": {' '.join(body.text.split())}"
+            yield Declared(word, kind, name.part(0, len(word)), _about(body), detail)
+            for parameter in list(re.finditer(r"\w+", name.text))[1:] if kind == "term" else ():
+                span = name.part(*parameter.span())
+                yield Declared(parameter[0], "parameter", span, scope=(*path, name.text))
+    for option, body in _members(_at(root, "options")):
+        for choice, _ in _members(_at(body, "choices")):
+            if isinstance(choice.value, str):
+                yield Declared(choice.text, "value", choice.span, f"A value of `{option.text}`.")
+    for key in ("setup", "end"):
+        yield from _bound(_at(root, key), _BOUND, "local", (key,))
+    for phase, actions in _members(_at(root, "turn")):
+        for action, body in _members(actions):
+            yield from _action(action, body, ("turn", phase.text, action.text))
+
+
+def _action(name: Scalar, body: Node | None, path: tuple[Step, ...]) -> Iterator[Declared]:
+    if name.text == "stuck":
+        yield from _bound(body, _BOUND, "local", path)
+        return
+    yield Declared(name.text, "action", name.span, _about(body))
+    yield from _bound(_at(body, "do"), _BOUND, "local", path)
+    yield from _bound(_at(body, "choose"), _PICKED, "choice", path)
+    yield from _bound(_at(body, "roll"), _PICKED, "roll", ())
+
+
+def _bound(
+    lines: Node | None, binder: re.Pattern[str], kind: str, scope: tuple[Step, ...]
+) -> Iterator[Declared]:
+    for line in [lines] if isinstance(lines, Scalar) else [item for item, _ in _members(lines)]:
+        for match in binder.finditer(line.text):
+            start, end = match.span(match.lastindex or 1)
+            yield Declared(line.text[start:end], kind, line.part(start, end), scope=scope)
+
+
+def _at(node: Node | None, *path: str) -> Node | None:
+    for key in path:
+        node = node.entries.get(key) if isinstance(node, Mapping) else None
+    return node
+
+
+def _members(node: Node | None) -> list[tuple[Scalar, Node | None]]:
+    """A section's keys with their values, or a list's words."""
+    if isinstance(node, Mapping):
+        return [(node.keys[key], value) for key, value in node.entries.items()]
+    if isinstance(node, Sequence):
+        return [(item, None) for item in node.items if isinstance(item, Scalar)]
+    return []
+
+
+def _about(body: Node | None) -> str:
+    about = _at(body, "about")
+    return about.text.strip() if isinstance(about, Scalar) else ""

@@ -1,0 +1,16 @@
+"""`rulerun lsp`."""
+
+import click
+
+
+@click.command("lsp")
+@click.option("--stdio", is_flag=True, expose_value=False, hidden=True)  # some clients pass it
+def command() -> None:
+    """Serve an editor by the Language Server Protocol, on standard input and output.
+
+    The editor starts this command itself. It then shows what `rulerun check` finds as you type,
+    completes keys and names, explains them on hover, and goes to where a name is declared.
+    """
+    from rulerun.lsp.server import serve
+
+    serve()

@@ -1,0 +1,13 @@
+"""`rulerun schema`."""
+
+import click
+
+from rulerun.cli.output import print_json
+
+
+@click.command("schema")
+def command() -> None:
+    """Print the JSON Schema of rule files, for an editor's YAML support."""
+    from rulerun.source.schema import schema_document
+
+    print_json(schema_document())

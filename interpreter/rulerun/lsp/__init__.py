@@ -1,0 +1,1 @@
+"""The language server: `assist` and `verify`, spoken in the Language Server Protocol."""

@@ -1,0 +1,129 @@
+"""The server: its open files, and what it answers."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from rulerun.assist import Analysis, analyse, in_own_file
+from rulerun.diagnostics import Diagnostic, Source
+from rulerun.lsp.translation import Translator
+from rulerun.source.decoding import unix_text
+from rulerun.verify import check_document
+
+_PAUSE = 0.25  # seconds without typing before the whole check is run
+
+
+@dataclass
+class _OpenFile:
+    source: Source
+    folder: Path | None
+    analysis: Analysis
+    check: asyncio.Task[None] | None = None
+
+
+class RuleServer(LanguageServer):
+    def __init__(self) -> None:
+        whole_text = types.TextDocumentSyncKind.Full
+        super().__init__("rulerun", version("rulerun"), text_document_sync_kind=whole_text)
+        self.files: dict[str, _OpenFile] = {}
+        self._checker = ThreadPoolExecutor(1)  # sampled play must not hold up completion
+
+    def refresh(self, uri: str) -> None:
+        """Read an open file again, and check it once the typing pauses."""
+        document = self.workspace.get_text_document(uri)
+        path = to_fs_path(uri)
+        source = Source(path or uri, unix_text(document.source))
+        folder = Path(path).parent if path else None
+        earlier = self.forget(uri)
+        previous = earlier.analysis if earlier else None
+        file = _OpenFile(
+            source, folder, analyse(source.text, source.name, folder, previous=previous)
+        )
+        self.files[uri] = file
+        file.check = asyncio.create_task(self._publish(uri, file, document.version))
+
+    def forget(self, uri: str) -> _OpenFile | None:
+        file = self.files.pop(uri, None)
+        if file and file.check:
+            file.check.cancel()
+        return file
+
+    def translator(self, uri: str) -> Translator:
+        return Translator(uri, self.files[uri].source, self.workspace.position_codec)
+
+    async def _publish(self, uri: str, file: _OpenFile, revision: int | None) -> None:
+        await asyncio.sleep(_PAUSE)
+        found = await asyncio.get_running_loop().run_in_executor(self._checker, _check, file)
+        diagnostics = list(map(self.translator(uri).diagnostic, found))
+        self.text_document_publish_diagnostics(
+            types.PublishDiagnosticsParams(uri, diagnostics, revision)
+        )
+
+
+def _check(file: _OpenFile) -> tuple[Diagnostic, ...]:
+    """What `rulerun check` would say of the text."""
+    if file.analysis.document is None:
+        return file.analysis.diagnostics
+    return in_own_file(check_document(file.analysis.document).diagnostics, file.source)
+
+
+def _changed(
+    ls: RuleServer, params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams
+) -> None:
+    ls.refresh(params.text_document.uri)
+
+
+def _saved(ls: RuleServer, params: types.DidSaveTextDocumentParams) -> None:
+    """Variants read their parents from disk, so a save may change any of them."""
+    for uri, file in list(ls.files.items()):
+        document = file.analysis.document
+        if uri != params.text_document.uri and (document is None or document.paths):
+            ls.refresh(uri)
+
+
+def _closed(ls: RuleServer, params: types.DidCloseTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    ls.forget(uri)
+    ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+
+def _complete(ls: RuleServer, params: types.CompletionParams) -> list[types.CompletionItem] | None:
+    if not (file := ls.files.get(params.text_document.uri)):
+        return None
+    translator = ls.translator(params.text_document.uri)
+    return translator.completions(file.analysis.complete(translator.offset(params.position)))
+
+
+def _hover(ls: RuleServer, params: types.HoverParams) -> types.Hover | None:
+    if not (file := ls.files.get(params.text_document.uri)):
+        return None
+    translator = ls.translator(params.text_document.uri)
+    hover = file.analysis.hover(translator.offset(params.position))
+    return translator.hover(hover) if hover else None
+
+
+def _define(ls: RuleServer, params: types.DefinitionParams) -> types.Location | None:
+    if not (file := ls.files.get(params.text_document.uri)):
+        return None
+    translator = ls.translator(params.text_document.uri)
+    span = file.analysis.definition(translator.offset(params.position))
+    return translator.location(span) if span else None
+
+
+def serve() -> None:
+    """Answer a client on standard input and output until it leaves."""
+    server = RuleServer()
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_changed)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
+    server.feature(types.TEXT_DOCUMENT_COMPLETION)(_complete)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_define)
+    server.start_io()
