@@ -40,3 +40,6 @@ FAULT = -1
 STAGE_MASK = (1 << 24) - 1
 WINNERS_SHIFT = 24
 SEATS_MASK = (1 << 8) - 1
+
+# What `batch` and `perft` watch for, in a word that another thread may write.
+STOP = -1

@@ -1,0 +1,39 @@
+"""Which engine to use."""
+
+import math
+import threading
+from collections.abc import Callable
+
+from rulerun.core.program import Program
+from rulerun.engine.native.engine import Native
+from rulerun.engine.native.errors import NativeUnavailable
+
+# The reference engine makes about this many moves while LLVM loads and compiles a kernel.
+WORTHWHILE = 30_000
+
+_unsaid = threading.Semaphore()
+
+
+def choose_engine(
+    program: Program,
+    engine: str = "auto",
+    *,
+    moves: float = math.inf,
+    notify: Callable[[str], None] | None = None,
+) -> Native | None:
+    """The native engine, or None for the reference engine. `moves` estimates the work ahead.
+
+    Where LLVM cannot run, `native` raises `NativeUnavailable`, and `auto` tells `notify` once.
+    """
+    if engine not in ("auto", "reference", "native"):
+        raise ValueError(f"the engine is `auto`, `reference` or `native`, not `{engine}`")
+    if engine == "reference" or (engine == "auto" and moves < WORTHWHILE):
+        return None
+    try:
+        return Native.of(program)
+    except NativeUnavailable as error:
+        if engine == "native":
+            raise
+        if notify and _unsaid.acquire(blocking=False):
+            notify(f"{error}; using the slower reference engine")
+        return None

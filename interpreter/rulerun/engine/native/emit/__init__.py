@@ -1,0 +1,1 @@
+"""From the core IR to LLVM's assembly language. Nothing here needs LLVM itself."""

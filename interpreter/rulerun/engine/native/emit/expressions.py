@@ -1,0 +1,289 @@
+"""Writes the code for expressions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import assert_never
+
+from rulerun.core import ir
+from rulerun.core.facts import bounds, children, facts, is_set, possible
+from rulerun.engine.native.emit import geometry
+from rulerun.engine.native.emit.assembly import FLAG, WORD
+from rulerun.engine.native.emit.frame import Frame
+from rulerun.engine.native.emit.memory import Memory
+from rulerun.engine.native.emit.sets import Sets
+from rulerun.engine.native.emit.values import Number, Set, Value
+from rulerun.engine.native.emit.words import floor_division
+
+# About the operations that fit in the time lost to a branch that is wrongly predicted.
+_CHEAP = 24
+
+_RELATIONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
+_COSTLY = ir.Gather | ir.Sum | ir.Exists | ir.Flood | ir.Ray | ir.Beyond | ir.Enclosed | ir.Line
+
+
+class Expressions:
+    """With `keeps_floods`, a flood from fixed cells goes on from where it last stopped."""
+
+    def __init__(self, sets: Sets, frame: Frame, *, keeps_floods: bool = False) -> None:
+        self.code = sets.code
+        self.sets = sets
+        self.frame = frame
+        self.memory = Memory()
+        self._locals: dict[int, Value] = {}
+        self._pools: dict[int, geometry.Pool] | None = {} if keeps_floods else None
+
+    def value(self, expr: ir.Expr) -> Value:
+        if isinstance(expr, ir.Local):
+            return self._locals[expr.index]
+        known = self.memory.recall(expr)
+        if known is None:
+            known = self._compute(expr)
+            self.memory.remember(expr, known)
+        return known
+
+    def number(self, expr: ir.Expr) -> Number:
+        value = self.value(expr)
+        assert isinstance(value, Number)
+        return value
+
+    def cells(self, expr: ir.Expr) -> Set:
+        value = self.value(expr)
+        assert isinstance(value, Set)
+        return value
+
+    def flag(self, expr: ir.Expr) -> str:
+        value = self.number(expr)
+        return value.flag or self.code.compare("ne", value.ref, 0)
+
+    def bind(self, local: ir.Local, value: Value) -> None:
+        self.memory.forget_local(local)
+        self._locals[local.index] = value
+
+    def is_cheap(self, exprs: Iterable[ir.Expr]) -> bool:
+        """Whether it is better to work them out, needed or not, than to branch round them."""
+        waiting, price = list(exprs), 0
+        seen: set[int] = set()
+        while waiting and price <= _CHEAP:
+            expr = waiting.pop()
+            if isinstance(expr, ir.Const | ir.Cells | ir.Load | ir.Local):
+                continue
+            if id(expr) in seen or self.memory.recall(expr):
+                continue
+            if isinstance(expr, _COSTLY):
+                return False
+            seen.add(id(expr))
+            price += 2 * len(expr.steps) if isinstance(expr, ir.Spread) else 1
+            waiting += children(expr)
+        return price <= _CHEAP
+
+    @contextmanager
+    def each(
+        self, local: ir.Local, domain: ir.Domain, changes: Iterable[ir.Slot] = ()
+    ) -> Iterator[None]:
+        """Loops over a domain. The body may write the slots in `changes`."""
+        loop = (
+            self._numbers(domain)
+            if isinstance(domain, ir.Range)
+            else self.sets.members(self.cells(domain))
+        )
+        with loop as member:
+            for slot in changes:
+                self.memory.forget_slot(slot)
+            with self.memory.detour():
+                self.bind(local, member)
+                yield
+
+    @contextmanager
+    def _numbers(self, domain: ir.Range) -> Iterator[Number]:
+        code = self.code
+        counter, high = code.variable(self.number(domain.low).ref), self.number(domain.high).ref
+        head, done = code.label("count"), code.label("counted")
+        code.begin(head)
+        number = code.get(counter)
+        code.jump_if(code.compare("sgt", number, high), done)
+        code.add_to(counter, 1)
+        yield Number(number)
+        code.repeat(head)
+        code.begin(done)
+
+    def _compute(self, expr: ir.Expr) -> Value:
+        code, sets, cells = self.code, self.sets, self.cells
+        match expr:
+            case ir.Const(value):
+                return Number(str(value))
+            case ir.Cells(mask):
+                return sets.constant(mask)
+            case ir.Local():
+                return self._locals[expr.index]
+            case ir.Load(slot):
+                held = self.frame.get(slot)
+                return Set(held, slot.high) if slot.shape == "set" else Number(held)
+            case ir.Counter(slot, cell):
+                return Number(self.frame.get_counter(slot, self.number(cell)))
+            case ir.Lookup(table, index, default):
+                return self._lookup(*self._entries(table, index, default))
+            case ir.CellsLookup(table, index):
+                return sets.lookup(*self._entries(table, index, 0))
+            case ir.Arithmetic():
+                return Number(self._arithmetic(expr))
+            case ir.Compare(operator, left, right):
+                sides = self.number(left).ref, self.number(right).ref
+                return self._truth(code.compare(_RELATIONS[operator], *sides))
+            case ir.Not(operand):
+                return self._truth(code.invert(self.flag(operand)))
+            case ir.And() | ir.Or():
+                return self._truth(self._connective(expr))
+            case ir.Select():
+                return self._select(expr)
+            case ir.Single(cell):
+                return sets.single(self.number(cell), is_real=bounds(cell)[0] >= 0)
+            case ir.Has(members, cell):
+                return self._truth(sets.has(cells(members), self.cells(ir.Single(cell))))
+            case ir.Some(ir.Line(members, steps, length)):
+                ends = geometry.line(sets, cells(members), steps, length, whole=False)
+                return self._truth(sets.some(ends))
+            case ir.Some():
+                return self._truth(sets.some(cells(expr.cells)))
+            case ir.Count(members):
+                return Number(sets.count(cells(members)))
+            case ir.Lowest(members):
+                return sets.lowest(cells(members))
+            case ir.Union(left, right):
+                return sets.union(cells(left), cells(right))
+            case ir.Intersection(left, ir.Cells(mask)) | ir.Intersection(ir.Cells(mask), left):
+                return sets.keep(cells(left), mask | sets.register & ~sets.cells)
+            case ir.Intersection():
+                return sets.intersection(cells(expr.left), cells(expr.right))
+            case ir.Difference(left, right):
+                return sets.difference(cells(left), cells(right))
+            case ir.Spread(origins, steps):
+                return geometry.spread(sets, cells(origins), steps)
+            case ir.Ray(origins, steps, through):
+                return geometry.ray(sets, cells(origins), steps, cells(through))
+            case ir.Beyond(origins, steps, through):
+                return geometry.beyond(sets, cells(origins), steps, cells(through))
+            case ir.Enclosed(cell, steps, through, stops):
+                origin = cells(ir.Single(cell))
+                return geometry.enclosed(sets, origin, steps, cells(through), cells(stops))
+            case ir.Flood(origins, steps, through):
+                return geometry.flood(sets, cells(origins), steps, cells(through), self._pool(expr))
+            case ir.Line(members, steps, length):
+                return geometry.line(sets, cells(members), steps, length, whole=True)
+            case ir.Gather() | ir.Sum():
+                return self._total(expr)
+            case ir.Exists():
+                return self._truth(self._exists(expr))
+            case _:
+                assert_never(expr)
+
+    def _truth(self, flag: str) -> Number:
+        return Number(self.code.cast("zext", flag, FLAG, WORD), flag=flag)
+
+    def _entries(
+        self, table: tuple[int, ...], index: ir.Expr, default: int
+    ) -> tuple[list[int], str]:
+        """A table with its default, and an index that cannot leave it."""
+        number = self.number(index)
+        if number.is_bit:
+            return [*table, *[default] * (self.sets.width - len(table))], number.ref
+        return [*table, default], self.code.extreme("umin", number.ref, len(table))
+
+    def _lookup(self, entries: list[int], index: str) -> Number:
+        code = self.code
+        needed = max(max(entries), ~min(entries)).bit_length() + 1
+        size = next(size for size in (1, 2, 4, 8) if needed <= 8 * size)
+        content = b"".join(entry.to_bytes(size, "little", signed=True) for entry in entries)
+        type = f"i{8 * size}"
+        entry = code.load(code.item(code.module.table(content), index, type), type)
+        is_bit = min(entries) >= 0 and max(entries) < self.sets.width
+        return Number(code.cast("sext", entry, type, WORD), is_bit=is_bit)
+
+    def _arithmetic(self, expr: ir.Arithmetic) -> str:
+        code, left, right = self.code, self.number(expr.left).ref, self.number(expr.right).ref
+        match expr.operator:
+            case "+" | "-" | "*":
+                return code.op(_OPERATIONS[expr.operator], left, right)
+            case "min" | "max":
+                return code.extreme("smin" if expr.operator == "min" else "smax", left, right)
+            case "/" | "mod":
+                if bounds(expr.left)[0] < 0 or bounds(expr.right)[0] < 1:
+                    return floor_division(code, left, right)[expr.operator == "mod"]
+                divisor = code.extreme("umax", right, 1)
+                return code.op("udiv" if expr.operator == "/" else "urem", left, divisor)
+            case _:
+                assert_never(expr.operator)
+
+    def _connective(self, expr: ir.And | ir.Or) -> str:
+        code, left, is_and = self.code, self.flag(expr.left), isinstance(expr, ir.And)
+        if self.is_cheap([expr.right]):
+            return code.op("and" if is_and else "or", left, self.flag(expr.right), FLAG)
+        result = code.variable(left, FLAG)
+        with code.when(left if is_and else code.invert(left)), self.memory.detour():
+            code.set(result, self.flag(expr.right))
+        return code.get(result)
+
+    def _select(self, expr: ir.Select) -> Value:
+        code, flag = self.code, self.flag(expr.condition)
+        type = self.sets.type if is_set(expr) else WORD
+        arms: list[Value] = []
+        if self.is_cheap([expr.chosen, expr.otherwise]):
+            arms += self.value(expr.chosen), self.value(expr.otherwise)
+            ref = code.select(flag, arms[0].ref, arms[1].ref, type)
+        else:
+            result = code.variable(type=type)
+
+            def arm(part: ir.Expr) -> None:
+                arms.append(self.value(part))
+                code.set(result, arms[-1].ref)
+
+            self.fork(flag, lambda: arm(expr.chosen), lambda: arm(expr.otherwise))
+            ref = code.get(result)
+        match arms:
+            case [Set(may=one), Set(may=other)]:
+                return Set(ref, one | other)
+        return Number(ref)
+
+    def fork(self, flag: str, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
+        code = self.code
+        labels, after = (code.label("then"), code.label("else")), code.label("after")
+        code.branch(flag, *labels)
+        for label, write in zip(labels, (then, otherwise), strict=True):
+            code.begin(label)
+            with self.memory.detour():
+                write()
+            code.jump(after)
+        code.begin(after)
+
+    def _total(self, expr: ir.Gather | ir.Sum) -> Value:
+        code, sets = self.code, self.sets
+        if isinstance(expr, ir.Sum):
+            total = code.variable(0)
+            with self.each(expr.local, expr.domain):
+                code.add_to(total, self.number(expr.body).ref)
+            return Number(code.get(total))
+        total = code.variable(sets.literal(0), sets.type)
+        with self.each(expr.local, expr.domain):
+            part = self.cells(expr.body)
+            code.set(total, code.op("or", code.get(total), part.ref, sets.type))
+        return Set(code.get(total), part.may & (possible(expr) | ~sets.cells))
+
+    def _exists(self, expr: ir.Exists) -> str:
+        code = self.code
+        found, done = code.variable("true", FLAG), code.label("searched")
+        with self.each(expr.local, expr.domain):
+            code.jump_if(self.flag(expr.body), done)
+        code.set(found, "false")
+        code.begin(done)
+        return code.get(found)
+
+    def _pool(self, expr: ir.Flood) -> geometry.Pool | None:
+        if self._pools is None or not isinstance(expr.cells, ir.Cells) or facts(expr).locals:
+            return None
+        shape, code, sets = self.memory.shape(expr), self.code, self.sets
+        if shape not in self._pools:
+            reached, shore = (
+                code.lasting(sets.literal(mask), sets.type) for mask in (0, expr.cells.mask)
+            )
+            self._pools[shape] = geometry.Pool(reached, shore)
+        return self._pools[shape]

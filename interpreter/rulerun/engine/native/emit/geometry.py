@@ -1,0 +1,157 @@
+"""Steps, rays, lines and floods, by shifts that double their reach."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+from rulerun.core.bits import backwards, shifted
+from rulerun.core.ir import Step, Steps
+from rulerun.engine.native.emit.assembly import Variable
+from rulerun.engine.native.emit.bundles import Bundle, bundles
+from rulerun.engine.native.emit.sets import Sets
+from rulerun.engine.native.emit.values import Set
+
+
+def spread(sets: Sets, cells: Set, steps: Steps) -> Set:
+    moved = []
+    for step in steps:
+        strays = shifted(cells.may & ~step.sources, step.offset) & sets.cells
+        if cells.may & step.sources:
+            moved.append(
+                sets.shift(sets.keep(cells, step.sources) if strays else cells, step.offset)
+            )
+    return _union(sets, moved)
+
+
+def ray(sets: Sets, cells: Set, steps: Steps, through: Set) -> Set:
+    found = [
+        Set(bundle.gather(_runs(bundle, cells, through)), through.may & sets.cells)
+        for bundle in bundles(sets, steps)
+    ]
+    return _union(sets, found)
+
+
+def beyond(sets: Sets, cells: Set, steps: Steps, through: Set) -> Set:
+    found = []
+    for bundle in bundles(sets, steps):
+        runs = _runs(bundle, cells, through, onward=True)
+        found.append(Set(bundle.gather(bundle.shift(runs, 1)), sets.cells))
+    return _union(sets, found)
+
+
+def enclosed(sets: Sets, cell: Set, steps: Steps, through: Set, ends: Set) -> Set:
+    stops = sets.difference(ends, through)
+    found = []
+    for bundle in bundles(sets, steps):
+        runs = _runs(bundle, cell, through, onward=True)
+        closed = bundle.both(bundle.shift(runs, 1), bundle.spread(stops.ref))
+        found.append(Set(bundle.gather(bundle.provided(runs, closed)), through.may & sets.cells))
+    return _union(sets, found)
+
+
+def _runs(bundle: Bundle, cells: Set, through: Set, *, onward: bool = False) -> str:
+    """Each step's ray. With `onward`, only as far as cells from which the step can be taken."""
+    entered = [
+        shifted(step.sources, step.offset) & (step.sources if onward else -1)
+        for step in bundle.steps
+    ]
+    longest = max(
+        _longest_run(mask & through.may, step.offset)
+        for mask, step in zip(entered, bundle.steps, strict=True)
+    )
+    passable = bundle.both(bundle.spread(through.ref), bundle.literal(entered))
+    reached = bundle.both(bundle.shift(bundle.spread(cells.ref), 1), passable)
+    length = 1
+    while length < longest:
+        if length > 1:
+            passable = bundle.both(passable, bundle.shift(passable, length // 2))
+        reached = bundle.either(reached, bundle.both(bundle.shift(reached, length), passable))
+        length *= 2
+    return reached
+
+
+def _longest_run(mask: int, offset: int) -> int:
+    length = 0
+    while mask:
+        mask, length = mask & shifted(mask, offset), length + 1
+    return length
+
+
+def line(sets: Sets, cells: Set, steps: Steps, length: int, *, whole: bool) -> Set:
+    """The cells of every run; without `whole`, just one end of each."""
+    cells = sets.clean(cells)
+    rising = (
+        max(pair, key=lambda step: step.offset)
+        for pair in zip(steps, backwards(steps), strict=True)
+    )
+    starts = {step: _line_starts(cells.may, step, length) for step in rising}
+    if length < 2:
+        return cells if steps else sets.constant(0)
+    strides = _strides(length)
+    found = []
+    for bundle in bundles(sets, tuple(step for step in starts if starts[step])):
+        runs = bundle.spread(cells.ref)
+        for stride in strides:
+            runs = bundle.both(runs, bundle.shift(runs, -stride))
+        # The mask is needed only where a run could wrap round the edge of the board.
+        unmasked = [
+            _line_starts(cells.may, Step(s.offset, cells.may), length) for s in bundle.steps
+        ]
+        if unmasked != (masks := [starts[step] for step in bundle.steps]):
+            runs = bundle.both(runs, bundle.literal(masks))
+        for stride in strides if whole else ():
+            runs = bundle.either(runs, bundle.shift(runs, stride))
+        found.append(Set(bundle.gather(runs), cells.may))
+    return _union(sets, found)
+
+
+def _line_starts(cells: int, step: Step, length: int) -> int:
+    starts = cells
+    while starts and (length := length - 1) > 0:
+        starts = shifted(starts, -step.offset) & step.sources & cells
+    return starts
+
+
+def _strides(length: int) -> list[int]:
+    strides, covered = [], 1
+    while covered < length:
+        strides.append(min(covered, length - covered))
+        covered += strides[-1]
+    return strides
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A flood so far: the cells it has reached, and the shore, which it would enter if it could."""
+
+    reached: Variable
+    shore: Variable
+
+
+def flood(sets: Sets, cells: Set, steps: Steps, through: Set, kept: Pool | None = None) -> Set:
+    """`kept` is this flood as it was last time, from the same cells. It only needs topping up
+    unless some of what it reached has been taken away."""
+    code, type = sets.code, sets.type
+    through = sets.clean(through)
+    pool = kept or Pool(code.variable(sets.literal(0), type), code.variable(cells.ref, type))
+    if kept:
+        lost = sets.difference(Set(code.get(pool.reached), through.may), through)
+        with code.when(sets.some(lost), rare=True):
+            code.set(pool.reached, sets.literal(0))
+            code.set(pool.shore, cells.ref)
+    head, done = code.label("flood"), code.label("flooded")
+    code.begin(head)
+    shore = Set(code.get(pool.shore), sets.register)
+    fresh = sets.intersection(shore, through)
+    code.jump_if(code.invert(sets.some(fresh)), done)
+    reached = sets.union(Set(code.get(pool.reached), through.may), fresh)
+    code.set(pool.reached, reached.ref)
+    code.set(
+        pool.shore, sets.difference(sets.union(shore, spread(sets, fresh, steps)), reached).ref
+    )
+    code.repeat(head)
+    code.begin(done)
+    return Set(code.get(pool.reached), through.may)
+
+
+def _union(sets: Sets, parts: list[Set]) -> Set:
+    return reduce(sets.union, parts, sets.constant(0))

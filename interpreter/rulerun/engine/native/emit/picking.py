@@ -1,0 +1,125 @@
+"""Writes the code that finds the move on which a ticket falls.
+
+Neighbouring groups of one action are chosen among without a branch, which could not be predicted.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TypeAlias
+
+from rulerun.core import ir
+from rulerun.engine.native.emit.assembly import WORD
+from rulerun.engine.native.emit.expressions import Expressions
+from rulerun.engine.native.emit.survey import Group, Survey
+from rulerun.engine.native.emit.values import Number, Set
+
+# Is given an action and its choices, and leaves the block.
+Made: TypeAlias = Callable[[int, list[Number]], None]
+
+
+@dataclass(frozen=True)
+class Picker:
+    """`lost` is the label for a ticket that is not below the total."""
+
+    values: Expressions
+    made: Made
+    lost: str
+
+    def pick(self, groups: list[Group], ticket: str) -> None:
+        code = self.values.code
+        runs = [list(run) for _, run in groupby(groups, self._kind)]
+        for run in runs:
+            if run is not runs[-1]:
+                size, later = Survey(self.values).total(run), code.label("later")
+                code.jump_if(code.compare("uge", ticket, size), later)
+            with self.values.memory.dead_end():
+                if isinstance(run[0].source, ir.For):
+                    self._from_loop(run[0].source, ticket)
+                else:
+                    self._from_offers(run, ticket)
+            if run is not runs[-1]:
+                code.begin(later)
+                ticket = code.op("sub", ticket, size)
+        code.jump(self.lost)
+
+    def _kind(self, group: Group) -> object:
+        """Equal for groups that can be chosen among without a branch."""
+        offer = group.source
+        if isinstance(offer, ir.Offer) and self.values.is_cheap(offer.choices):
+            return offer.action, type(group.members), offer.weight if group.members else 1
+        return object()
+
+    def _from_loop(self, loop: ir.For, ticket: str) -> None:
+        values, code, survey = self.values, self.values.code, Survey(self.values)
+        left = code.variable(ticket)
+        with values.each(loop.local, loop.domain):
+            groups = survey.groups(loop.body)
+            size, ticket = survey.total(groups), code.get(left)
+            with code.when(code.compare("ult", ticket, size)), values.memory.dead_end():
+                self.pick(groups, ticket)
+            code.set(left, code.op("sub", ticket, size))
+        code.jump(self.lost)
+
+    def _from_offers(self, run: list[Group], ticket: str) -> None:
+        values, code = self.values, self.values.code
+        offers = [group.source for group in run if isinstance(group.source, ir.Offer)]
+        starts = ["0"]
+        for group in run[:-1]:
+            starts.append(code.op("add", starts[-1], group.size))
+        reached = [code.compare("ule", start, ticket) for start in starts]
+        member = None
+        if run[0].members:
+            rank = self._among(reached, [code.op("sub", ticket, start) for start in starts])
+            if offers[0].weight != 1:
+                rank = code.op("udiv", rank, offers[0].weight)
+            member = self._member(run, reached, rank)
+        choices = [
+            self._choice(offers, place, reached, member) for place in range(len(offers[0].choices))
+        ]
+        self.made(offers[0].action, choices)
+
+    def _member(self, run: list[Group], reached: list[str], rank: str) -> Number:
+        sets = self.values.sets
+        refs = [group.members.ref for group in run if group.members]
+        if isinstance(run[0].members, Set):
+            return sets.nth(Set(self._among(reached, refs, sets.type), sets.cells), rank)
+        return Number(sets.code.op("add", self._among(reached, refs), rank))
+
+    def _choice(
+        self, offers: list[ir.Offer], place: int, reached: list[str], member: Number | None
+    ) -> Number:
+        values = self.values
+        gaps = [_gap(offer.choices[place], offer.local) for offer in offers]
+        if member and None not in gaps:
+            if not any(gaps):
+                return member
+            gap = self._among(reached, [str(gap) for gap in gaps])
+            return Number(values.code.op("add", member.ref, gap))
+        options = []
+        for offer in offers:
+            if member and offer.local:
+                values.bind(offer.local, member)
+            options.append(values.number(offer.choices[place]))
+        if all(option == options[0] for option in options):
+            return options[0]
+        return Number(self._among(reached, [option.ref for option in options]))
+
+    def _among(self, reached: Sequence[str], options: Sequence[str], type: str = WORD) -> str:
+        """The last option whose flag is set, by a balanced tree."""
+        if len(options) == 1:
+            return options[0]
+        half = (len(options) + 1) // 2
+        low = self._among(reached[:half], options[:half], type)
+        high = self._among(reached[half:], options[half:], type)
+        return self.values.code.select(reached[half], high, low, type)
+
+
+def _gap(choice: ir.Expr, local: ir.Local | None) -> int | None:
+    """How far a choice is from the local, if that is fixed."""
+    match choice:
+        case ir.Local() if choice == local:
+            return 0
+        case ir.Arithmetic("+" | "-" as operator, base, ir.Const(gap)) if base == local:
+            return gap if operator == "+" else -gap
+    return None

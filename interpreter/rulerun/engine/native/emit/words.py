@@ -1,0 +1,67 @@
+"""Arithmetic on one word that takes more than an instruction."""
+
+from functools import cache
+
+from rulerun.core.bits import bits
+from rulerun.engine.native.emit.assembly import FLAG, WORD, Function
+
+_BYTES = 0x0101010101010101
+
+
+def population(code: Function, word: str) -> str:
+    return code.intrinsic(WORD, "ctpop.i64", (WORD, word))
+
+
+def trailing_zeros(code: Function, word: str) -> str:
+    return code.intrinsic(WORD, "cttz.i64", (WORD, word), (FLAG, "false"))
+
+
+def nth_bit(code: Function, word: str, rank: str) -> tuple[str, str]:
+    """The place and the value of the bit of `word` that has `rank` bits below it."""
+    if code.module.features.deposit:
+        wanted = code.op("shl", 1, code.op("and", rank, 63))
+        bit = code.intrinsic(WORD, "x86.bmi.pdep.64", (WORD, wanted), (WORD, word))
+        return trailing_zeros(code, bit), bit
+    # Running counts of the bytes, compared all at once, find the byte; a table finds the bit.
+    pairs = code.op("sub", word, code.op("and", code.op("lshr", word, 1), 0x55 * _BYTES))
+    halves = [code.op("and", part, 0x33 * _BYTES) for part in (pairs, code.op("lshr", pairs, 2))]
+    nibbles = code.op("add", *halves)
+    counts = code.op("and", code.op("add", nibbles, code.op("lshr", nibbles, 4)), 0x0F * _BYTES)
+    running = code.op("mul", counts, _BYTES)
+    ranks = code.op("or", code.op("mul", rank, _BYTES), 0x80 * _BYTES)
+    passed = code.op("lshr", code.op("and", code.op("sub", ranks, running), 0x80 * _BYTES), 7)
+    base = code.op("and", code.op("lshr", code.op("mul", passed, _BYTES), 53), 56)
+    before = code.op("lshr", code.op("shl", running, 8), base)
+    byte = code.op("and", code.op("lshr", word, base), 255)
+    index = code.op("or", code.op("shl", byte, 3), code.op("and", code.op("sub", rank, before), 7))
+    within = code.load(code.item(code.module.table(_bits_of_bytes()), index, "i8"), "i8")
+    place = code.op("add", base, code.cast("zext", within, "i8", WORD))
+    return place, code.op("shl", 1, place)
+
+
+@cache
+def _bits_of_bytes() -> bytes:
+    return b"".join(bytes(bits(byte)).ljust(8, b"\0") for byte in range(256))
+
+
+def floor_division(code: Function, left: str, right: str) -> tuple[str, str]:
+    """The quotient rounded down, and what remains. No operands can make it trap."""
+    negates = code.compare("eq", right, -1)
+    unsafe = code.op("or", negates, code.compare("eq", right, 0), FLAG)
+    divisor = code.select(unsafe, 1, right)
+    quotient, remainder = code.op("sdiv", left, divisor), code.op("srem", left, divisor)
+    signs_differ = code.compare("slt", code.op("xor", remainder, divisor), 0)
+    rounded_up = code.op("and", signs_differ, code.compare("ne", remainder, 0), FLAG)
+    quotient = code.op("add", quotient, code.cast("sext", rounded_up, FLAG, WORD))
+    return (
+        code.select(negates, code.op("sub", 0, left), quotient),
+        code.op("add", remainder, code.select(rounded_up, divisor, 0)),
+    )
+
+
+def wide_product(code: Function, left: str, right: str) -> tuple[str, str]:
+    """The high and low words of a product."""
+    wide = [code.cast("zext", factor, WORD, "i128") for factor in (left, right)]
+    product = code.op("mul", wide[0], wide[1], "i128")
+    high = code.op("lshr", product, 64, "i128")
+    return code.cast("trunc", high, "i128", WORD), code.cast("trunc", product, "i128", WORD)

@@ -1,0 +1,85 @@
+"""Everything that calls LLVM: finding the processor, compiling, and loading object code."""
+
+import sys
+from functools import cache
+from typing import Any
+
+from rulerun.engine.native.errors import NativeUnavailable
+from rulerun.engine.native.target import Target
+
+# LLVM's time grows faster than a function does. Past this many lines it makes plainer code.
+_MOST_OPTIMISED = 40_000
+
+
+@cache
+def _binding() -> Any:
+    if sys.byteorder != "little" or sys.maxsize < 2**32:
+        raise NativeUnavailable("it needs a 64-bit, little-endian processor")
+    try:
+        from llvmlite import binding
+
+        binding.initialize_native_target()
+        binding.initialize_native_asmprinter()
+        binding.check_jit_execution()
+    except (ImportError, OSError, RuntimeError) as error:
+        raise NativeUnavailable(str(error).partition("\n")[0]) from error
+    return binding
+
+
+def host() -> Target:
+    llvm = _binding()
+    try:
+        features = llvm.get_host_cpu_features().flatten().split(",")
+    except RuntimeError:  # LLVM cannot tell on some systems, and then assumes none
+        features = []
+    return Target(
+        llvm.get_process_triple(), llvm.get_host_cpu_name(), tuple(filter(None, features))
+    )
+
+
+def version() -> str:
+    return ".".join(map(str, _binding().llvm_version_info))
+
+
+def compile_object(assembly: str, target: Target) -> bytes:
+    llvm, optimised = _binding(), assembly.count("\n") <= _MOST_OPTIMISED
+    machine = _machine(target, 2 if optimised else 0)
+    with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        if optimised:
+            tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+            tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+            builder = llvm.create_pass_builder(machine, tuning)
+            builder.getModulePassManager().run(module, builder)
+        return bytes(machine.emit_object(module))
+
+
+class Library:
+    """Object code in executable memory, which is freed with this."""
+
+    def __init__(self, object_code: bytes, target: Target) -> None:
+        llvm = _binding()
+        self._context = llvm.create_context()
+        nothing = llvm.parse_assembly("", self._context)
+        self._engine = llvm.create_mcjit_compiler(nothing, _machine(target, 0))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
+        self._engine.finalize_object()
+
+    def address(self, function: str) -> int:
+        return int(self._engine.get_function_address(function))
+
+
+def _machine(target: Target, level: int) -> Any:
+    llvm = _binding()
+    if target.triple != llvm.get_process_triple():
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+    return llvm.Target.from_triple(target.triple).create_target_machine(
+        cpu=target.cpu,
+        features=",".join(target.features),
+        opt=level,
+        reloc="static" if target.triple.startswith("x86") else "default",
+        codemodel="jitdefault",
+        jit=True,
+    )

@@ -1,0 +1,67 @@
+"""What a batch of random games comes to."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from rulerun.core.program import Program
+from rulerun.engine.native.abi import SEATS_MASK
+
+
+@dataclass(frozen=True)
+class Totals:
+    """How many games had each outcome, ending and length.
+
+    An outcome is the seat that moved first after any lot (-1 if none did) and a bit for each
+    winner. An ending indexes the verdict's. Only `lengths` counts unfinished games too.
+    """
+
+    outcomes: Counter[tuple[int, int]] = field(default_factory=Counter)
+    endings: Counter[int] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def games(self) -> int:
+        return self.lengths.total()
+
+    @property
+    def moves(self) -> int:
+        return sum(length * games for length, games in self.lengths.items())
+
+    @property
+    def unfinished(self) -> int:
+        return self.games - self.outcomes.total()
+
+    @property
+    def draws(self) -> int:
+        return sum(games for (_, winners), games in self.outcomes.items() if not winners)
+
+    def wins(self, seat: int) -> int:
+        return sum(games for (_, winners), games in self.outcomes.items() if winners >> seat & 1)
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(
+            self.outcomes + other.outcomes,
+            self.endings + other.endings,
+            self.lengths + other.lengths,
+        )
+
+
+class Tally:
+    """The word at which each table starts, in the buffer that the `batch` kernel counts in."""
+
+    def __init__(self, program: Program) -> None:
+        self.longest = 0
+        self.outcomes = 1
+        self.endings = self.outcomes + (len(program.players) + 1) * (SEATS_MASK + 1)
+        self.lengths = self.endings + len(program.verdict.endings) + 1
+
+    def read(self, words: memoryview) -> Totals:
+        def table(start: int, stop: int) -> Counter[int]:
+            return Counter({key: games for key, games in enumerate(words[start:stop]) if games})
+
+        outcomes = {
+            (key // (SEATS_MASK + 1) - 1, key & SEATS_MASK): games
+            for key, games in table(self.outcomes, self.endings).items()
+        }
+        lengths = table(self.lengths, self.lengths + words[self.longest] + 1)
+        return Totals(Counter(outcomes), table(self.endings, self.lengths), lengths)
