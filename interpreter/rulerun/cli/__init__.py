@@ -4,11 +4,12 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 from typing import NoReturn
 
 import click
 
-from rulerun import shipped
+from rulerun import __version__, shipped
 from rulerun.cli import errors, output
 from rulerun.diagnostics import closest
 
@@ -35,7 +36,7 @@ class _Commands(click.Group):
     """Imports a command when it is asked for, and reads `rulerun GAME` as `rulerun play GAME`."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -45,7 +46,7 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+            formatter.write_dl([*COMMANDS.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] == "help":
@@ -72,7 +73,7 @@ def _mistyped_command(word: str) -> str | None:
     epilog="Exit status: 0 success; 1 a rule file, record, move or test is wrong; "
     "2 wrong usage or an unreadable path; 130 interrupted.",
 )
-@click.version_option(package_name="rulerun", message="rulerun %(version)s")
+@click.version_option(__version__, message="rulerun %(version)s")
 def _rulerun() -> None:
     """Run board games from their rules.
 
@@ -91,8 +92,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _asks_for_json(arguments: Sequence[str]) -> bool:
-    pairs = zip(arguments, arguments[1:], strict=False)  # noqa: RUF007
-    return "--format=json" in arguments or ("--format", "json") in pairs
+    return "--format=json" in arguments or ("--format", "json") in pairwise(arguments)
 
 
 def main() -> NoReturn:

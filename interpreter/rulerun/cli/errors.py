@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from rulerun.cli.output import note, print_json
+from rulerun.cli.output import note, print_json, wants_colour
 from rulerun.diagnostics import Diagnostic, RuleError
 
 WRONG = 1
@@ -18,6 +18,8 @@ BROKEN_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 # is loaded already, and the rest would only slow the start.
 _EXPLAINED = {
     ("rulerun.play", "IllegalMove"): WRONG,
+    ("rulerun.play.records", "RecordError"): WRONG,
+    ("rulerun.engine.perft", "EndlessTurn"): WRONG,
     ("rulerun.search.agents", "AgentFault"): WRONG,
     ("rulerun.search.agents", "UnknownAgent"): USAGE,
     ("rulerun.engine.native", "NativeUnavailable"): USAGE,
@@ -88,7 +90,16 @@ def _report(message: str, hint: str | None, status: int, as_json: bool) -> int:
 
 
 def _report_rules(diagnostics: Sequence[Diagnostic], as_json: bool) -> int:
-    note("\n".join(map(str, diagnostics)))
+    from rulerun.diagnostics.formats import as_json as diagnostic_json
+    from rulerun.diagnostics.render import render
+
+    colour = wants_colour(sys.stderr)
+    click.echo("\n\n".join(render(each, colour=colour) for each in diagnostics), err=True)
+    if as_json:
+        found = [diagnostic_json(each) for each in diagnostics]
+        print_json(
+            {"error": diagnostics[0].message, "hint": diagnostics[0].hint, "diagnostics": found}
+        )
     return WRONG
 
 

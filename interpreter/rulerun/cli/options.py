@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from rulerun import limits
-from rulerun.cli.errors import Failure
+from rulerun import limits, shipped
+from rulerun.cli.errors import USAGE, Failure
 from rulerun.cli.output import note
+from rulerun.diagnostics import closest
 
 if TYPE_CHECKING:
     from rulerun.play import Game, State
+    from rulerun.source import Document
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -27,7 +30,9 @@ def _settings(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) 
 
 
 def _moves(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, ...]:
-    return tuple(move.strip() for move in text.replace("\n", ",").split(",") if move.strip())
+    from rulerun.play.notation import split_moves
+
+    return tuple(split_moves(text))
 
 
 game_argument = click.argument("name", metavar="GAME")
@@ -91,38 +96,49 @@ def load_game(
     name: str, players: int | None, options: Mapping[str, str], first: str | None
 ) -> "Game":
     """The game that GAME and the set-up options name."""
-    from rulerun.play import load
+    from rulerun.play import game_from
 
-    return load(name, players=players, options=options, first=first)
+    return game_from(read_rules(name), players, options, first)
+
+
+def read_rules(name: str) -> "Document":
+    """The rule file or shipped game that GAME names."""
+    from rulerun.source import read
+
+    try:
+        return read(name)
+    except FileNotFoundError:
+        nearby = (str(path) for path in Path(name).parent.glob("*.game"))
+        meant = closest(name, nearby) or closest(Path(name).stem, shipped.games())
+        hint = f"did you mean `{meant}`?" if meant else "`rulerun list` shows the shipped games"
+        raise Failure(f"{name}: no such file or shipped game", hint, USAGE) from None
 
 
 def choose_seed(seed: int | None) -> int:
     """The seed asked for, or else a fresh one, which is printed on standard error."""
+    from rulerun.engine.rng import fresh_seed
+
     if seed is None:
-        seed = int.from_bytes(os.urandom(4))
+        seed = fresh_seed()
         note(f"seed {seed}")
     return seed
 
 
 def state_after(game: "Game", moves: Sequence[str]) -> "State":
     """The position that `--moves` leads to."""
-    from rulerun.play import IllegalMove
+    from rulerun.play.match import Match
 
-    state = game.start()
-    for number, move in enumerate(moves, 1):
-        try:
-            state = state.play(move)
-        except IllegalMove as refusal:
-            raise Failure(f"move {number} of --moves: {refusal}") from refusal
-    return state
+    match = Match(game, 0, limits.MOVE_LIMIT.value)
+    match.play_all(moves)
+    return match.state
 
 
 def refuse_to_overwrite(path: str | os.PathLike[str], force: bool) -> None:
     """Fail before any work is done if the result could not be written to `path`."""
     name = os.fspath(path)
     if os.path.isdir(name):
-        raise Failure(f"{name} is a folder", "name a file to write", status=2)
+        raise Failure(f"{name} is a folder", "name a file to write", status=USAGE)
     if os.path.lexists(name) and not force:
-        raise Failure(f"{name} already exists", "choose another name, or add --force", status=2)
+        raise Failure(f"{name} already exists", "choose another name, or add --force", status=USAGE)
     if not os.path.isdir(folder := os.path.dirname(name) or "."):
-        raise Failure(f"cannot write {name}: there is no folder {folder}", status=2)
+        raise Failure(f"cannot write {name}: there is no folder {folder}", status=USAGE)

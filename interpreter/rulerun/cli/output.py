@@ -33,7 +33,7 @@ def note(text: str) -> None:
 
 
 def _write(stream: TextIO, text: str) -> None:
-    stream.write("".join(printable(line) + "\n" for line in text.split("\n")))
+    stream.write(printable(text) + "\n")
     stream.flush()
 
 
@@ -41,6 +41,10 @@ def print_json(document: object) -> None:
     """Print the one document of `--format json`. It is ASCII, so right in any locale."""
     sys.stdout.write(json.dumps(document, indent=2) + "\n")
     sys.stdout.flush()
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -1,0 +1,192 @@
+"""`rulerun play`."""
+
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+import click
+
+from rulerun.check import configure
+from rulerun.cli import options as shared
+from rulerun.cli.errors import INTERRUPTED, USAGE, Failure, describe
+from rulerun.cli.output import note, print_json
+from rulerun.cli.terminal.keeper import Keeper
+from rulerun.cli.terminal.narration import Narrator, summary
+from rulerun.cli.terminal.screen import Screen
+from rulerun.cli.terminal.seats import Seats
+from rulerun.diagnostics import RuleError
+from rulerun.engine.rng import fresh_seed
+from rulerun.play.match import Match
+from rulerun.search.agents import parse_agents
+
+
+@click.command("play")
+@click.argument("name", metavar="GAME", required=False)
+@shared.setup_options
+@click.option(
+    "--agents",
+    metavar="NAMES",
+    help="Who plays each seat, or one name for all: human, random, mcts, mcts:1000 (simulations), "
+    "mcts:0.1s, package.module:factory.",
+)
+@shared.seed_option
+@shared.moves_option
+@shared.move_limit_option
+@click.option("--save", metavar="FILE", help="Write the game's record to this new file.")
+@click.option("--resume", metavar="FILE", help="Go on with a saved game; GAME is not needed.")
+@shared.force_option
+@shared.format_option()
+def command(
+    name: str | None,
+    players: int | None,
+    options: dict[str, str],
+    first: str | None,
+    agents: str | None,
+    seed: int | None,
+    moves: tuple[str, ...],
+    move_limit: int | None,
+    save: str | None,
+    resume: str | None,
+    force: bool,
+    output_format: str,
+) -> int:
+    """Play a game.
+
+    At a terminal you take the first seat, against mcts bots. Otherwise random bots play one game
+    through. GAME is a .game file or a name from `rulerun list`.
+    """
+    overwrite = force or bool(
+        save and resume and os.path.realpath(save) == os.path.realpath(resume)
+    )
+    if save is not None:
+        shared.refuse_to_overwrite(save, overwrite)
+    if resume is not None:
+        match = _resumed(resume, name, players, options, first, seed)
+        if move_limit is not None:
+            match.move_limit = max(move_limit, len(match.moves))
+    elif name is not None:
+        game = shared.load_game(name, players, options, first)
+        match = Match(game, fresh_seed() if seed is None else seed, move_limit)
+    else:
+        raise Failure("name a game to play", "`rulerun list` shows the shipped games", USAGE)
+    keeper = Keeper(match, save, overwrite=overwrite, resumed=resume)
+    match.play_all(moves)
+
+    as_json = output_format == "json"
+    count = len(match.game.players)
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    usual = "human" + ",mcts" * (count - 1) if at_terminal else "random"
+    seats = Seats(match, parse_agents(usual if agents is None else agents, count))
+    narrator = None
+    if seats.has_people or not as_json:
+        narrator = Narrator(match, Screen(match.game, sys.stderr if as_json else sys.stdout))
+    status = _play_and_keep(seats, narrator, keeper, agents)
+    if as_json:
+        print_json(summary(match))
+    return status
+
+
+def _play_and_keep(
+    seats: Seats, narrator: Narrator | None, keeper: Keeper, agents: str | None
+) -> int:
+    """However the game stops, one that a person played or asked to have saved is not lost."""
+    match, status = seats.match, 0
+    try:
+        with _hang_up_as_interrupt():
+            _play(seats, narrator, keeper)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    finally:
+        if keeper.path or (not match.is_over and (seats.has_people or status == INTERRUPTED)):
+            _keep(keeper, agents)
+    return status
+
+
+def _play(seats: Seats, narrator: Narrator | None, keeper: Keeper) -> None:
+    match = seats.match
+    if narrator:
+        narrator.heading([spec.text for spec in seats.specs])
+    if narrator and seats.has_people:
+        from rulerun.cli.terminal.session import Session
+
+        Session(seats, narrator, keeper).play()
+    while not match.is_over:
+        mover = match.state.player
+        seats.move()
+        if narrator and match.state.player != mover:
+            narrator.catch_up()
+    if narrator:
+        narrator.ending()
+
+
+def _keep(keeper: Keeper, agents: str | None) -> None:
+    try:
+        path = keeper.keep()
+    except OSError as error:
+        hint = f"the game is saved as {keeper.save_anew()} instead"
+        raise Failure(describe(error), hint, USAGE) from error
+    if keeper.match.is_over:
+        note(f"Saved as {path}")
+        return
+    again = ["rulerun", "play", "--resume", path, *(["--agents", agents] if agents else [])]
+    note(f"The game is saved. To go on with it:\n  {_command_line(again)}")
+
+
+def _command_line(words: list[str]) -> str:
+    if os.name == "nt":
+        return " ".join(f'"{word}"' if " " in word or "," in word else word for word in words)
+    return shlex.join(words)
+
+
+@contextmanager
+def _hang_up_as_interrupt() -> Iterator[None]:
+    """A closed window keeps the game, as Ctrl-C does."""
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    taken = []
+    with suppress(ValueError):  # only the main thread may set a handler
+        for number in numbers:
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                taken.append(number)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _resumed(
+    path: str,
+    name: str | None,
+    players: int | None,
+    options: Mapping[str, str],
+    first: str | None,
+    seed: int | None,
+) -> Match:
+    """A record holds its own rules and settings; flags may repeat them but not change them."""
+    from rulerun.play.records import read_record
+
+    match = read_record(path)
+    game, saved = match.game, match.game._configuration
+    count = saved.players if players is None else players
+    asked = configure(game._rules, count, {**saved.options, **options}, first or saved.first)
+    if asked != saved or seed not in (None, match.seed):
+        raise Failure(
+            f"{path} was saved with other players, options or seed",
+            "leave out --players, --set, --first and --seed: a record holds its own",
+            USAGE,
+        )
+    if name is None:
+        return match
+    try:
+        document = shared.read_rules(name)
+    except (Failure, OSError, RuleError):
+        document = None
+    if document is None or document.resolved() != game._document.resolved():
+        note(f"note: going on by the rules of {game.name} saved in {path}, not those of {name}")
+    return match

@@ -1,0 +1,114 @@
+"""Telling a game in words: its heading, each turn, and how it ended."""
+
+from collections.abc import Sequence
+
+from rulerun.cli.terminal.screen import Screen
+from rulerun.core.program import value
+from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
+from rulerun.play import Move, State
+from rulerun.play.match import Match, option_text
+
+
+def seat_of(state: State) -> int | None:
+    return None if state._stage is None else state._stage.player
+
+
+def summary(match: Match) -> dict[str, object]:
+    """The JSON document of `play` and `replay`."""
+    return {
+        "game": match.game.name,
+        "players": list(match.game.players),
+        "options": match.game.options,
+        "seed": match.seed,
+        "moves": [str(move) for move in match.moves],
+        "result": match.result.to_json(),
+    }
+
+
+class Narrator:
+    """`told` counts the moves that it has told."""
+
+    def __init__(self, match: Match, screen: Screen) -> None:
+        self.match = match
+        self.screen = screen
+        self.told = 0
+
+    def heading(self, agents: Sequence[str] = ()) -> None:
+        game, screen = self.match.game, self.screen
+        defaults = game._rules.options
+        settings = [
+            f"{name}={option_text(chosen)}"
+            for name, chosen in game.options.items()
+            if chosen != defaults[name].default
+        ]
+        screen.say(", ".join([game.name, *settings, f"seed {self.match.seed}"]), "bold")
+        seats = ((screen.player(seat), Run(f" ({agent})")) for seat, agent in enumerate(agents))
+        screen.show(flowed(seats, screen.width, gap=" "))
+
+    def catch_up(self, *, boards: bool = False) -> None:
+        """Tells the moves not yet told, a line for each player's run of them."""
+        states = self.match.states
+        while self.told < len(self.match.moves):
+            start, end = self.told, self.told + 1
+            while end < len(self.match.moves) and seat_of(states[end]) == seat_of(states[start]):
+                end += 1
+            self.told = end
+            self._tell(start, end)
+            if boards and end < len(self.match.moves):
+                self.screen.board(states[end], changes(states[start], states[end]))
+
+    def _tell(self, start: int, end: int) -> None:
+        match, screen = self.match, self.screen
+        seat = seat_of(match.states[start])
+        opening: Line = (Run(f"{start + 1:>4}.", FAINT),)
+        if seat is not None:
+            opening += (Run(" "), screen.player(seat), Run(":"))
+        moves = (
+            (
+                Run(str(match.moves[index])),
+                Run(_faces(match.states[index], match.moves[index]), FAINT),
+                Run("," if index + 1 < end else ""),
+            )
+            for index in range(start, end)
+        )
+        screen.show(flowed([opening, *moves], screen.width, gap=" ", indent=" " * 6))
+        before, after = match.states[start]._position, match.states[end]._position
+        for loser, slot in enumerate(match.game._program.out):
+            if value(after, slot) and not value(before, slot):
+                screen.show([(Run(" " * 6), screen.player(loser), Run(" is out"))])
+
+    def ending(self) -> None:
+        match, screen = self.match, self.screen
+        self.catch_up()
+        screen.board(match.state)
+        count = len(match.moves)
+        line = f"Result: {match.result} after {count:,} {'move' if count == 1 else 'moves'}"
+        if match.is_over and not match.state.is_over:
+            line += ", the move limit"
+        screen.say(f"{line}.", "bold")
+        ranks = match.result.ranks
+        if len(set(ranks.values())) > 2:
+            places = (f"{ranks[name]}. {name}" for name in sorted(ranks, key=ranks.__getitem__))
+            screen.say(f"Places: {', '.join(places)}")
+
+
+def _faces(state: State, move: Move) -> str:
+    """How dice with named faces fell."""
+    action = state._stage.actions[move._raw[0]] if state._stage else None
+    for dice in state.game._program.dice:
+        if action and action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
+            return f" ({' '.join(dice.throws[move._raw[1]])})"
+    return ""
+
+
+def changes(before: State, after: State) -> int:
+    """The set of cells whose pieces differ."""
+    program = after.game._program
+    return sum(
+        1 << cell.bit
+        for cell in program.board.cells
+        if any(
+            layer.height(before._position, cell.bit) != layer.height(after._position, cell.bit)
+            for layer in program.layers
+        )
+    )

@@ -1,0 +1,77 @@
+"""Where a game is shown: a terminal of any size and ability, or a plain stream."""
+
+import locale
+import os
+import shutil
+import textwrap
+from collections.abc import Iterable
+from typing import TextIO
+
+from rulerun.cli.output import wants_colour
+from rulerun.diagnostics import printable
+from rulerun.drawing.text import TextDrawing
+from rulerun.drawing.text.canvas import Line, Run, text_of
+from rulerun.play import State
+from rulerun.play.game import Game
+
+_PAGE = (100, 28)  # assumed of a stream that is no terminal
+_NARROWEST = 12
+_TALK = 5  # lines left under the board for what happened, the moves and the prompt
+_LINES_AND_SIGNS = "┼·○▸↑"
+
+
+def _shows_unicode(stream: TextIO) -> bool:
+    """Only a terminal says what it can show; what goes to a file is the same on any machine."""
+    # Python writes UTF-8 in the C locale, whatever the terminal makes of it.
+    encodings = [stream.encoding] if os.name == "nt" else [stream.encoding, locale.getencoding()]
+    try:
+        for encoding in encodings:
+            _LINES_AND_SIGNS.encode(encoding)
+    except (UnicodeError, LookupError):
+        return False
+    return stream.isatty()
+
+
+class Screen:
+    def __init__(self, game: Game, stream: TextIO) -> None:
+        self.stream = stream
+        self._drawing = TextDrawing(game._program, game._document, unicode=_shows_unicode(stream))
+        self._console = None
+        if wants_colour(stream):
+            from rich.console import Console
+
+            self._console = Console(file=stream, soft_wrap=True)
+
+    def _size(self) -> os.terminal_size:
+        return shutil.get_terminal_size(_PAGE)  # asked each time: the window may be resized
+
+    @property
+    def width(self) -> int:
+        return max(self._size().columns, _NARROWEST)
+
+    def player(self, seat: int) -> Run:
+        return self._drawing.glyphs.player(seat)
+
+    def show(self, lines: Iterable[Line]) -> None:
+        if self._console is None:
+            self.stream.writelines(printable(text_of(line)).rstrip() + "\n" for line in lines)
+            self.stream.flush()
+            return
+        from rich.text import Text
+
+        for line in lines:
+            self._console.print(Text.assemble(*((printable(text), style) for text, style in line)))
+
+    def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
+        """Prose, wrapped to the width; lines after the first are indented."""
+        wrapper = textwrap.TextWrapper(
+            self.width,
+            subsequent_indent=" " * indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        self.show((Run(line, style),) for line in wrapper.wrap(text) or [""])
+
+    def board(self, state: State, marked: int = 0) -> None:
+        height = max(self._size().lines - _TALK, 19)
+        self.show([(), *self._drawing.lines(state._position, self.width, height, marked), ()])

@@ -1,0 +1,69 @@
+"""Who makes the next move: a person, a bot or chance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulerun.cli.terminal.narration import seat_of
+from rulerun.play import State
+from rulerun.play.match import Match
+from rulerun.search.agents import Agent, AgentSpec, make_agent
+
+# Until a person has been asked for a move, plain `mcts` makes do with this much search on the
+# reference engine, so that the first prompt never waits for a compile.
+_OPENING_SIMULATIONS = 100
+_OPENING_SECONDS = 0.5
+
+
+class Seats:
+    def __init__(self, match: Match, specs: Sequence[AgentSpec]) -> None:
+        self.match = match
+        self.specs = specs
+        self.has_people = any(spec.kind == "human" for spec in specs)
+        self._all_chance = all(stage.is_chance for stage in match.game._program.stages)
+        self.reseat()
+
+    def reseat(self) -> None:
+        """Has the bots forget the game so far, as they must once moves are taken back."""
+        self._bots: dict[int, Agent] = {}
+        self._opening = self.has_people and not any(map(self.asks_person, self.match.states[:-1]))
+        for seat, spec in enumerate(self.specs):
+            if spec.kind == "custom":  # a wrong name is reported before anyone has moved
+                self._bot(seat)
+
+    def asks_person(self, state: State) -> bool:
+        """Dice throw themselves, except in a game where a person has nothing else to do."""
+        seat = seat_of(state)
+        if seat is None or self.specs[seat].kind != "human":
+            return False
+        return self._all_chance or not state.is_chance
+
+    def person_was_asked(self) -> None:
+        self._opening = False
+
+    def is_slow(self) -> bool:
+        """Whether the next move may take a while."""
+        seat = seat_of(self.match.state)
+        if seat is None or self.match.state.is_chance or self._opening:
+            return False
+        return self.specs[seat].kind in ("mcts", "custom")
+
+    def move(self) -> None:
+        """Makes the move of chance or of a bot."""
+        match, state = self.match, self.match.state
+        seat = seat_of(state)
+        if seat is None or state.is_chance or self.specs[seat].kind == "random":
+            match.play_random()
+        elif self._opening and self.specs[seat].text == "mcts":
+            hasty = replace(
+                self.specs[seat], simulations=_OPENING_SIMULATIONS, seconds=_OPENING_SECONDS
+            )
+            match.play(make_agent(hasty, match.game, match.seed, engine="reference")(state))
+        else:
+            match.play(self._bot(seat)(state))
+
+    def _bot(self, seat: int) -> Agent:
+        if seat not in self._bots:
+            match = self.match
+            earlier = [s for s in match.states[:-1] if seat_of(s) == seat and not s.is_chance]
+            self._bots[seat] = make_agent(self.specs[seat], match.game, match.seed, earlier=earlier)
+        return self._bots[seat]

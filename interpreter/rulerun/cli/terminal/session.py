@@ -1,0 +1,217 @@
+"""A game with a person in it: the prompt, and the commands that it takes."""
+
+import os
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+
+from rulerun.cli.errors import describe
+from rulerun.cli.terminal.keeper import Keeper
+from rulerun.cli.terminal.keyboard import Keyboard
+from rulerun.cli.terminal.narration import Narrator, changes, seat_of
+from rulerun.cli.terminal.seats import Seats
+from rulerun.diagnostics import closest
+from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
+from rulerun.play import IllegalMove, MalformedMove, Move
+from rulerun.play.notation import _usage as usage
+from rulerun.search import agents
+from rulerun.source.nodes import plain
+
+_HELP = {
+    "moves": "list every legal move",
+    "hint": "ask the bot what it would play",
+    "undo": "take back your last move, and all that followed",
+    "board": "show the board again",
+    "save": "save the game; `save FILE` names the file",
+    "help": "show this",
+    "quit": "leave, keeping the game for --resume",
+}
+_MOVE_LINES = 2  # more moves than fit in these are left to `moves`
+
+
+class Session:
+    def __init__(self, seats: Seats, narrator: Narrator, keeper: Keeper) -> None:
+        self.match = seats.match
+        self.seats = seats
+        self.narrator = narrator
+        self.screen = narrator.screen
+        self.keeper = keeper
+        self.keyboard = Keyboard(self.screen.stream)
+        self._seen = self.match.state
+        self._cold = any(spec.kind == "mcts" for spec in seats.specs)
+
+    def play(self) -> None:
+        """Returns when the game is over. Raises `EOFError` if the person leaves it."""
+        if self.match.game.about:
+            self.screen.say(self.match.game.about)
+        self.screen.say("Type a move, or `help`. Tab completes.", FAINT)
+        announced = None
+        while not self.match.is_over:
+            state = self.match.state
+            if self.seats.asks_person(state):
+                self._ask()
+                announced = None
+                continue
+            if self.seats.is_slow() and state.player != announced:
+                self.narrator.catch_up()
+                if self.screen.stream.isatty():
+                    self.screen.say(f"      {state.player} is thinking...", FAINT)
+                announced = state.player
+            self.seats.move()
+
+    def _ask(self) -> None:
+        """Shows the position, and prompts until it changes."""
+        state = self.match.state
+        self.seats.person_was_asked()
+        self._show()
+        if self._cold:
+            self._cold = False
+            agents.warm_up(self.match.game)
+        moves = [] if state.is_chance else state.moves()
+        phrases = [*map(str, moves), *_HELP]
+        while self.match.state is state:
+            self._obey(self.keyboard.read(f"{state.player}> ", phrases))
+
+    def _show(self) -> None:
+        state, screen = self.match.state, self.screen
+        marked = changes(self._seen, state)
+        self._seen = state
+        # What happened goes under the board, where a short terminal still shows it.
+        screen.board(state, marked)
+        self.narrator.catch_up()
+        seat = seat_of(state)
+        assert seat is not None
+        opening = (screen.player(seat), Run(" to move:"))
+        screen.show(self._offer(opening))
+
+    def _offer(self, opening: Line) -> list[Line]:
+        """The legal moves in the fullest form that is short enough."""
+        state, width = self.match.state, self.screen.width
+        moves = state.moves()
+        if state.is_chance:
+            return flowed([opening, (Run(f"press Enter to {moves[0].action}"),)], width, gap=" ")
+        in_full = [f"{move}," for move in moves[:-1]] + [str(moves[-1])]
+        if len(moves) == 1:
+            in_full.append("(or press Enter)")
+        for words in (in_full, _grouped(moves)):
+            lines = flowed([opening, *((Run(word),) for word in words)], width, " ", "  ")
+            if len(lines) <= _MOVE_LINES:
+                return lines
+        words = f"{len(moves):,} moves, such as `{moves[len(moves) // 2]}`; `moves` lists them"
+        return flowed([opening, *((Run(word),) for word in words.split())], width, " ", "  ")
+
+    def _obey(self, text: str) -> None:
+        """A legal move comes before a command of the same name, unless it starts with `/`."""
+        match, state = self.match, self.match.state
+        word, _, rest = text.removeprefix("/").partition(" ")
+        command = self._commands().get(word.casefold())
+        if state.is_chance and command is None:
+            if text.casefold() in ("", state.moves()[0].action.casefold()):
+                match.play_random()
+            else:
+                self.screen.say("Chance decides this move: press Enter.")
+        elif not text:
+            if len(state.moves()) == 1:
+                match.play(state.moves()[0])
+        else:
+            try:
+                match.play(text)
+            except IllegalMove as refusal:
+                if command is None:
+                    self._refuse(refusal, word)
+                else:
+                    command(rest.strip())
+
+    def _refuse(self, refusal: IllegalMove, word: str) -> None:
+        self.screen.say(str(refusal), "bold red")
+        if refusal.span is not None:
+            place = f"{Path(refusal.span.source.name).name}:{refusal.span.line}"
+            self.screen.say(f"The rule is at {place}.", FAINT)
+        elif isinstance(refusal, MalformedMove) and (meant := closest(word, _HELP)):
+            self.screen.say(f"Did you mean the command `{meant}`?", FAINT)
+
+    def _commands(self) -> dict[str, Callable[[str], None]]:
+        return {
+            "moves": self._moves,
+            "hint": self._hint,
+            "undo": self._undo,
+            "board": lambda _: self._show(),
+            "save": self._save,
+            "help": self._help,
+            "?": self._help,
+            "quit": self._quit,
+            "exit": self._quit,
+        }
+
+    def _moves(self, _: str) -> None:
+        moves = self.match.state.moves()
+        texts = [f"{move}," for move in moves[:-1]] + [str(moves[-1])]
+        self.screen.show(flowed(((Run(text),) for text in texts), self.screen.width, " "))
+
+    def _hint(self, _: str) -> None:
+        if self.match.state.is_chance:
+            self.screen.say("There is nothing to choose: chance decides.")
+            return
+        self.screen.say("Thinking...", FAINT)
+        self.screen.say(str(agents.hint(self.match.state, self.match.seed)))
+
+    def _undo(self, _: str) -> None:
+        match = self.match
+        asked = [n for n, state in enumerate(match.states[:-1]) if self.seats.asks_person(state)]
+        if not asked:
+            self.screen.say("You have made no move to take back.")
+            return
+        self.screen.say(f"Took back {', '.join(map(str, match.moves[asked[-1] :]))}.")
+        match.undo(len(match.moves) - asked[-1])
+        self.narrator.told = len(match.moves)
+        self.seats.reseat()
+
+    def _save(self, name: str) -> None:
+        path = os.path.expanduser(name.strip("\"'"))
+        replacing = bool(path) and self.keeper.would_replace(path)
+        if replacing:
+            self.screen.say(f"{path} already exists.")
+            if self.keyboard.read("Overwrite it? [y/N] ").casefold() not in ("y", "yes"):
+                self.screen.say("Not saved.")
+                return
+        try:
+            saved = self.keeper.save(path, overwrite=replacing) if path else self.keeper.keep()
+        except OSError as error:
+            self.screen.say(f"Not saved: {describe(error)}", "bold red")
+        else:
+            self.screen.say(f"Saved as {saved}")
+
+    def _help(self, _: str) -> None:
+        game, screen = self.match.game, self.screen
+        phases = plain(game._document.root.entries["turn"])
+        assert isinstance(phases, dict)
+        actions = {
+            usage(action): (phases[stage.phase][action.name] or {}).get("about", "")
+            for stage in game._program.stages
+            if not stage.is_chance
+            for action in stage.actions
+        }
+        screen.say("Moves (the first word may be left out):", "bold")
+        for form, about in actions.items():
+            screen.say(f"  {form}: {about}" if about else f"  {form}", indent=4)
+        screen.say("Commands:", "bold")
+        for name, about in _HELP.items():
+            screen.say(f"  {name}: {about}", indent=4)
+
+    def _quit(self, _: str) -> None:
+        raise EOFError
+
+
+def _grouped(moves: list[Move]) -> list[str]:
+    """Moves that differ only in their last word, written once: `go a1 b1 / b2 / b3`."""
+    words = []
+    for head, group in groupby(sorted(moves, key=_head), key=_head):
+        lasts = [move.choices[-1] for move in group if move.choices]
+        words += [*head, *(f"{last} /" for last in lasts[:-1]), *lasts[-1:]]
+        words[-1] += ","
+    words[-1] = words[-1].removesuffix(",")
+    return words
+
+
+def _head(move: Move) -> tuple[str, ...]:
+    return (move.action, *move.choices[:-1])
