@@ -1,0 +1,136 @@
+"""Runs the examples of a Markdown page, in order, in one folder.
+
+- A `console` block holds commands after `$ `, each followed by its output (both streams), in
+  which `...` stands for anything. With no output shown, only the exit status is checked. That
+  must be 0, unless the output shows an error or the command ends in `# exit N`.
+- A `pycon` block is a doctest. A page's blocks share their variables.
+- A block with `file=NAME` is written to that file. A `.game` file must pass `rulerun check`, or
+  fail it if the block also says `wrong`.
+- Other blocks, such as `sh`, are not run.
+"""
+
+import contextlib
+import doctest
+import io
+import os
+import re
+import subprocess
+import sysconfig
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+
+from rulerun.cli import run
+
+SECONDS = 240
+
+
+@dataclass(frozen=True)
+class Block:
+    line: int
+    language: str
+    words: tuple[str, ...]
+    text: str
+
+    @property
+    def file(self):
+        return next((w.removeprefix("file=") for w in self.words if w.startswith("file=")), None)
+
+
+def examples(markdown):
+    fences = (token for token in MarkdownIt().parse(markdown) if token.type == "fence")
+    for fence in fences:
+        language, *words = fence.info.split() or [""]
+        block = Block(fence.map[0] + 1, language, tuple(words), fence.content)
+        if block.file or language in ("console", "pycon"):
+            yield block
+
+
+def failures(markdown, folder):
+    """What went wrong, each with its line."""
+    page = _Page(folder)
+    return [
+        f"line {block.line}: {failure}"
+        for block in examples(markdown)
+        for failure in page.run(block)
+    ]
+
+
+def matches(expected, actual):
+    """Blank lines and spaces at the ends of lines do not count."""
+
+    def tidy(text):
+        return "\n".join(line.rstrip() for line in text.splitlines() if line.strip())
+
+    # A line of dots may also stand for no line at all.
+    pattern = re.sub(r"(?m)^ *\.\.\.\n|\n *\.\.\.\Z", "...", tidy(expected))
+    return doctest.OutputChecker().check_output(
+        pattern + "\n", tidy(actual) + "\n", doctest.ELLIPSIS
+    )
+
+
+class _Page:
+    def __init__(self, folder):
+        self.folder = folder
+        self.variables = {"__name__": "__main__"}
+
+    def run(self, block):
+        if block.file:
+            yield from self.write(block)
+        elif block.language == "pycon":
+            yield from self.python(block)
+        else:
+            before, *examples = re.split(r"(?m)^\$ ", block.text)
+            if before.strip() or not examples:
+                yield "a console block starts with `$ `"
+            for example in examples:
+                command, _, expected = example.replace("\\\n", " ").partition("\n")
+                yield from self.shell(command, expected)
+
+    def write(self, block):
+        path = self.folder / block.file
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(block.text, encoding="utf-8")
+        if path.suffix == ".game":
+            said = io.StringIO()
+            with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
+                status = run(["check", str(path)])
+            if status != (1 if "wrong" in block.words else 0):
+                yield f"`rulerun check {block.file}` exits with {status}\n{said.getvalue()}"
+
+    def python(self, block):
+        test = doctest.DocTestParser().get_doctest(block.text, self.variables, "pycon", None, 0)
+        runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
+        report = []
+        with contextlib.chdir(self.folder):
+            outcome = runner.run(test, out=report.append, clear_globs=False)
+        self.variables = test.globs
+        if outcome.failed or not outcome.attempted:
+            yield "".join(report) or "a pycon block holds `>>>` examples"
+
+    def shell(self, command, expected):
+        if moved := re.fullmatch(r"cd (\S+)", command):
+            self.folder /= moved[1]
+            return
+        stated = re.search(r"\s+# exit (\d+)$", command)
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+        plain = {
+            k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "FORCE_COLOR")
+        }
+        done = subprocess.run(
+            command[: stated.start()] if stated else command,
+            shell=True,
+            cwd=self.folder,
+            env={**plain, "PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=SECONDS,
+        )
+        shows_error = re.search(r"(?m)^(::)?error\b", expected)
+        allowed = {int(stated[1])} if stated else {1, 2} if shows_error else {0}
+        if done.returncode not in allowed:
+            yield f"`{command}` exits with {done.returncode}\n{done.stdout}"
+        elif expected.strip() and not matches(expected, done.stdout):
+            yield f"`{command}` should print\n{expected}\nbut prints\n{done.stdout}"
