@@ -1,0 +1,58 @@
+"""Run the tests on a machine that has only Python: `python3 tools/run_tests.py [PYTEST ARGS]`.
+
+Makes `.venv`, installs the locked dependencies and the checkout into it, and sees that there is a
+Chromium for the browser tests. Later runs install nothing unless the lock has changed.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOCK = ROOT / "requirements-dev.txt"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+def run(*command: str | Path) -> None:
+    print("+", *command, flush=True)
+    if status := subprocess.call(command, cwd=ROOT):
+        sys.exit(status)
+
+
+def install() -> None:
+    stamp = VENV / "installed.sha256"
+    wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    if not PYTHON.exists():
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile")
+    run(*pip, "--requirement", LOCK)
+    run(*pip, "--no-build-isolation", "--editable", ".")
+    stamp.write_text(wanted)
+
+
+def find_browser() -> None:
+    """The system's own; else Debian's, if we are root and so may install it; else Playwright's."""
+    if any(map(shutil.which, BROWSERS)):
+        return
+    system = Path("/etc/os-release")
+    is_debian = system.exists() and "ID=debian" in system.read_text().split()
+    if is_debian and os.geteuid() == 0:
+        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
+    else:
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+
+
+if __name__ == "__main__":
+    install()
+    find_browser()
+    run(PYTHON, "-m", "pytest", *(sys.argv[1:] or ["--numprocesses", "auto"]))
