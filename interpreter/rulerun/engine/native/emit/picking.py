@@ -62,7 +62,7 @@ class Picker:
         code.jump(self.lost)
 
     def _from_offers(self, run: list[Group], ticket: str) -> None:
-        values, code = self.values, self.values.code
+        code = self.values.code
         offers = [group.source for group in run if isinstance(group.source, ir.Offer)]
         starts = ["0"]
         for group in run[:-1]:
