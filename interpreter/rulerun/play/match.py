@@ -99,12 +99,13 @@ def _settings(game: Game) -> Iterable[str]:
         yield f"--players {configuration.players}"
     for name, value in configuration.options.items():
         if value != rules.options[name].default:
-            yield f"--set {name}={_option_text(value)}"
+            yield f"--set {name}={option_text(value)}"
     if configuration.first is not None:
         yield f"--first {configuration.first}"
 
 
-def _option_text(value: object) -> str:
+def option_text(value: object) -> str:
+    """An option's value as `--set` takes it."""
     if isinstance(value, tuple | list):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)

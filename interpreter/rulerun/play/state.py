@@ -116,6 +116,14 @@ class State:
 
         return plain(self._game._program, self._position, self._game._document)
 
+    def _repr_svg_(self) -> str:
+        """The board as a picture, which is how a notebook shows a state."""
+        from rulerun.drawing.look import read_look
+        from rulerun.drawing.svg import svg
+
+        program = self._game._program
+        return svg(program, read_look(self._game._document.root, program), self._position)
+
     def __repr__(self) -> str:
         standing = self.result or f"{self.phase}, {self.player or 'chance'} to move"
         return f"<State of {self._game.name}: {standing}>"

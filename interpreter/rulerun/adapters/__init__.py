@@ -1,0 +1,1 @@
+"""Any rule file as an environment of OpenSpiel or PettingZoo, each an optional extra."""

@@ -1,0 +1,179 @@
+"""Importing this registers the OpenSpiel game `rulerun`, which plays any rule file."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, unquote
+
+import numpy as np
+
+import rulerun
+from rulerun import limits
+from rulerun.adapters.actions import ActionNumbers
+from rulerun.adapters.planes import Planes
+from rulerun.adapters.rewards import rewards
+from rulerun.play import UNFINISHED, Result, State
+from rulerun.play.match import option_text
+
+try:
+    import pyspiel
+    from open_spiel.python.observation import IIGObserverForPublicInfoGame
+except ModuleNotFoundError as missing:
+    missing.add_note("install rulerun with its `openspiel` extra, or `pip install open-spiel`")
+    raise
+
+__all__ = ["SpielGame", "SpielState", "load"]
+
+# An empty text or 0 stands for the rule file's own default.
+_PARAMETERS = {"rules": "", "players": 0, "options": "", "first": "", "move_limit": 0}
+
+
+def load(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    first: str | None = None,
+    move_limit: int | None = None,
+) -> "SpielGame":
+    """Like `rulerun.load`, but an OpenSpiel game."""
+    # OpenSpiel writes a game as `name(key=value,...)`, with no way to escape those marks.
+    settings = [f"{name}:{quote(option_text(value))}" for name, value in (options or {}).items()]
+    return SpielGame(
+        {
+            "rules": quote(os.fspath(path)),
+            "players": players or 0,
+            "options": ";".join(settings),
+            "first": first or "",
+            "move_limit": move_limit or 0,
+        }
+    )
+
+
+def _game_type(name: str, has_chance: bool, is_zero_sum: bool) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name="rulerun",
+        long_name=name,
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=(
+            kinds.ChanceMode.EXPLICIT_STOCHASTIC if has_chance else kinds.ChanceMode.DETERMINISTIC
+        ),
+        information=kinds.Information.PERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if is_zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=limits.PLAYERS.value,
+        min_num_players=1,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_PARAMETERS,
+        default_loadable=False,
+    )
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    """`rules` is the `rulerun.Game`; `actions`, `outcomes` and `planes` say what numbers mean."""
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        given: dict[str, Any] = {k: v for k, v in (params or {}).items() if v}
+        if "rules" not in given:
+            raise ValueError("name the game, as in `rulerun(rules=my.game)`")
+        settings = [each.partition(":") for each in given.get("options", "").split(";") if each]
+        self.rules = rulerun.load(
+            unquote(given["rules"]),
+            given.get("players"),
+            {name: unquote(text) for name, _, text in settings},
+            given.get("first"),
+        )
+        program = self.rules._program
+        self.actions = ActionNumbers(self.rules)
+        self.outcomes = ActionNumbers(self.rules, chance=True)
+        self.planes = Planes(self.rules)
+        is_zero_sum = program.sides == (0, 1)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=max(1, len(self.actions)),
+            max_chance_outcomes=len(self.outcomes),
+            num_players=len(program.players),
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0 if is_zero_sum else None,
+            max_game_length=given.get("move_limit", program.move_limit),
+        )
+        super().__init__(_game_type(program.name, len(self.outcomes) > 0, is_zero_sum), info, given)
+
+    def new_initial_state(self) -> "SpielState":
+        return SpielState(self)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Any:
+        if iig_obs_type is not None and (
+            iig_obs_type.perfect_recall or not iig_obs_type.public_info
+        ):
+            return IIGObserverForPublicInfoGame(iig_obs_type, params)
+        if params:
+            raise ValueError(f"observations take no parameters, but were given {params}")
+        return _Observer(self.planes)
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    """`state` is the `rulerun.State`. OpenSpiel clones and serialises by copying attributes."""
+
+    def __init__(self, game: SpielGame) -> None:
+        super().__init__(game)
+        self.state: State = game.rules.start()
+        self._moves_left: int = game.max_game_length()
+
+    @property
+    def result(self) -> Result | None:
+        """Tells a game that the move limit stopped from a draw, which `returns` cannot."""
+        return (self.state.result or UNFINISHED) if self.is_terminal() else None
+
+    def is_terminal(self) -> bool:
+        return self.state.is_over or self._moves_left <= 0
+
+    def current_player(self) -> int:
+        if self.is_terminal():
+            return int(pyspiel.PlayerId.TERMINAL)
+        if self.state.is_chance:
+            return int(pyspiel.PlayerId.CHANCE)
+        return self.state.game.players.index(self.state.player)
+
+    def returns(self) -> list[float]:
+        return rewards(self.state.game, self.state.result)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        numbers = self.get_game().outcomes.legal(self.state)
+        return sorted(zip(numbers, map(float, self.state.chances().values()), strict=True))
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return sorted(self.get_game().actions.legal(self.state))
+
+    def _apply_action(self, action: int) -> None:
+        if self._moves_left <= 0:
+            raise rulerun.IllegalMove(str(action), "the game has reached its move limit")
+        self.state = self.state.play(self._action_to_string(self.current_player(), action))
+        self._moves_left -= 1
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        game: SpielGame = self.get_game()
+        return (game.outcomes if player == pyspiel.PlayerId.CHANCE else game.actions).text(action)
+
+    def __str__(self) -> str:
+        return str(self.state)
+
+
+class _Observer:
+    def __init__(self, planes: Planes) -> None:
+        self._planes = planes
+        self.tensor = np.zeros(planes.shape, np.float32).ravel()
+        self.dict = {"observation": self.tensor.reshape(planes.shape)}
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        name = state.state.game.players[player]
+        self.dict["observation"][...] = self._planes.observe(state.state, name)
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        return str(state)
+
+
+pyspiel.register_game(_game_type("A game of rulerun", True, False), SpielGame)

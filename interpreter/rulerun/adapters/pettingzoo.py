@@ -1,0 +1,148 @@
+"""Any rule file as a turn-based (AEC) environment of PettingZoo."""
+
+import os
+from collections.abc import Mapping
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from rulerun.adapters.actions import ActionNumbers
+from rulerun.adapters.planes import Planes
+from rulerun.adapters.rewards import rewards
+from rulerun.core.program import value
+from rulerun.engine.rng import Rng, fresh_seed
+from rulerun.play import Game, IllegalMove, load
+from rulerun.play.match import Match
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ModuleNotFoundError as missing:
+    missing.add_note("install rulerun with its `pettingzoo` extra, or `pip install pettingzoo`")
+    raise
+
+__all__ = ["GameEnv", "env"]
+
+_RENDER_MODES = ("ansi", "human")
+
+
+def env(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    first: str | None = None,
+    move_limit: int | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """Like `rulerun.load`, but an environment, which insists on `reset` before anything else."""
+    game = load(path, players, options, first)
+    return OrderEnforcingWrapper(GameEnv(game, move_limit, render_mode))
+
+
+class GameEnv(AECEnv):  # type: ignore[misc]
+    """The agents are the game's players, and the environment makes the moves of chance.
+
+    `match` is the episode so far; `actions` and `planes` say what the numbers mean.
+    """
+
+    def __init__(
+        self, game: Game, move_limit: int | None = None, render_mode: str | None = None
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, *_RENDER_MODES):
+            raise ValueError(f"render_mode is `ansi`, `human` or None, not {render_mode!r}")
+        self.metadata = {
+            "name": game.name,
+            "render_modes": list(_RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.game, self.render_mode, self._move_limit = game, render_mode, move_limit
+        self.actions, self.planes = ActionNumbers(game), Planes(game)
+        self.possible_agents = list(game.players)
+        # With no decision in it, a game would be over before its first step. So its one action
+        # is to throw.
+        self._only_throws = len(self.actions) == 0
+        self._size = max(1, len(self.actions))
+        depth, rows, columns = self.planes.shape
+        self.action_spaces = {agent: spaces.Discrete(self._size) for agent in game.players}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, (rows, columns, depth), np.float32),
+                action_mask=spaces.Box(0, 1, (self._size,), np.int8),
+            )
+            for agent in game.players
+        }
+        self._seeds = Rng(fresh_seed())
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        """A seed also decides the episodes after this one. `options` is not used."""
+        if seed is None:
+            seed = self._seeds.below(2**32)
+        else:
+            self._seeds = Rng(index(seed))
+        self.match = Match(self.game, index(seed), self._move_limit)
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[0]
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._go_to_decision()
+
+    def step(self, action: int | None) -> None:
+        """An illegal action raises `IllegalMove` and changes nothing."""
+        if self.match.is_over:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise IllegalMove("None", f"{self.agent_selection} is still playing, and must act")
+        if not self._only_throws:
+            self.match.play(self.actions.text(index(action)))
+        elif action == 0:
+            self.match.play_random()
+        else:
+            raise IllegalMove(str(action), "the only action of a game of pure chance is 0")
+        self._go_to_decision()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        state = self.match.state
+        mask = np.zeros(self._size, np.int8)
+        if agent == state.player and not self.match.is_over:
+            mask[[0] if self._only_throws else self.actions.legal(state)] = 1
+        planes = self.planes.observe(state, agent)
+        return {"observation": planes.transpose(1, 2, 0).copy(), "action_mask": mask}
+
+    def render(self) -> str | None:
+        if self.render_mode == "human":
+            print(self.match.state)
+        return str(self.match.state) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is no window or process to release."""
+
+    def _go_to_decision(self) -> None:
+        match = self.match
+        while not match.is_over and match.state.is_chance:
+            if self._only_throws and match.state.player is not None:
+                break
+            match.play_random()
+        state = match.state
+        self.agent_selection = state.player or self.agent_selection
+        # Whoever is out stays until the end: the rules may yet count them among the winners.
+        self.terminations = dict.fromkeys(self.agents, state.is_over)
+        self.truncations = dict.fromkeys(self.agents, match.is_over and not state.is_over)
+        self.rewards = dict(zip(self.agents, rewards(self.game, state.result), strict=True))
+        self.infos: dict[str, dict[str, Any]] = {agent: {"out": False} for agent in self.agents}
+        for agent, slot in zip(self.agents, self.game._program.out, strict=False):
+            self.infos[agent]["out"] = value(state._position, slot) != 0
+        if state.result is not None:
+            for agent, rank in state.result.ranks.items():
+                self.infos[agent]["rank"] = rank
+        self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()

@@ -1,0 +1,88 @@
+"""Action numbers and observation planes, which trained networks depend on."""
+
+import numpy as np
+import pytest
+
+import rulerun
+from rulerun import shipped
+from rulerun.adapters.actions import ActionNumbers
+from rulerun.adapters.planes import Planes
+from tests.games.test_every_game import matches, some_states
+from tests.play.test_api import GAMES
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_numbers_stand_for_the_moves(name):
+    for state in some_states(name, 4):
+        numbers = ActionNumbers(state.game, state.is_chance)
+        assert list(map(numbers.text, numbers.legal(state))) == list(map(str, state.moves()))
+        assert numbers.number(state, state.moves()[-1]) == numbers.legal(state)[-1]
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_different_positions_look_different(name):
+    match = matches(name)[-1]
+    planes, states = Planes(match.game), set(match.states[:-1][:150])
+    seen = [planes.observe(state, match.game.players[0]) for state in states]
+    assert len({each.tobytes() for each in seen}) == len(states)
+    assert all(0 <= each.min() <= each.max() <= 1 for each in seen)
+    assert len(set(planes.places.values())) == len(planes.places)
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "examples"),
+    [
+        ("sputnik", 3 * 19, {0: "fly a1", 3: "fly a2", 19: "rescue a1", 56: "remove c5"}),
+        ("totolospi", 41, {7: "advance 7", 40: "advance home"}),
+        ("tic-tac-toe", 9, {1: "place b1", 3: "place a2"}),
+        ("reversi", 65, {63: "place h8", 64: "pass"}),
+        ("amazons", 100 * 100 + 100, {3 * 100 + 43: "move d1 d5", 10_000: "shoot a1"}),
+        ("kalah", 6, {0: "sow 1"}),
+        ("nim", 4 * 7, {0: "take 1 1", 8: "take 2 2"}),
+        ("pig", 2, {0: "roll", 1: "hold"}),
+    ],
+)
+def test_the_numbers_follow_the_documented_order(name, count, examples):
+    numbers = ActionNumbers(rulerun.load(name))
+    assert len(numbers) == count
+    assert {number: numbers.text(number) for number in examples} == examples
+
+
+def test_too_many_numbers_is_an_error_at_the_action():
+    with pytest.raises(rulerun.RuleError, match="split the action") as error:
+        ActionNumbers(rulerun.load(GAMES / "crowded.game"))
+    assert error.value.diagnostics[0].code == "limit"
+
+
+def test_the_planes_of_sputnik():
+    game = rulerun.load("sputnik")
+    planes = Planes(game)
+    assert planes.names == (
+        *("cells", "galaxy", "pad of red", "pad of blue", "rocket of red", "rocket of blue"),
+        *("launched of red", "launched of blue", "red is out", "blue is out"),
+        *("phase flight", "phase removal", "turn of red", "turn of blue"),
+        *("seen by red", "seen by blue"),
+    )
+    state = game.start().play("first red").play("fly b4")
+    seen = dict(zip(planes.names, planes.observe(state, "blue"), strict=True))
+    assert (4 * seen["galaxy"]).tolist() == [
+        [0, 0, 1, 2, 0],
+        [0, 2, 3, 3, 2],
+        [1, 3, 4, 3, 1],
+        [2, 3, 3, 2, 0],
+        [0, 2, 1, 0, 0],
+    ]
+    assert np.argwhere(seen["rocket of red"]).tolist() == [list(planes.places["b4"])]
+    full = [name for name, plane in seen.items() if plane.all()]
+    assert full == ["launched of red", "phase removal", "turn of red", "seen by blue"]
+
+
+def test_a_grid_keeps_its_rows_and_columns():
+    planes = Planes(rulerun.load("connect-four"))
+    assert (planes.shape[1:], planes.places["g1"], planes.places["a6"]) == ((6, 7), (0, 6), (5, 0))
+    planes = Planes(rulerun.load("hex"))
+    assert (planes.shape[1:], planes.places["b1"], planes.places["a2"]) == (
+        (11, 11),
+        (0, 1),
+        (1, 0),
+    )

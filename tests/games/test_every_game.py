@@ -1,0 +1,150 @@
+"""What must hold of any game, tried on every shipped file at its fewest and most players."""
+
+import pickle
+import random
+import re
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+import rulerun
+from rulerun import shipped
+from rulerun.core.program import stage_of
+from rulerun.engine.rng import stream
+from rulerun.play import records
+from rulerun.play.notation import move_text
+
+every_game = pytest.mark.parametrize("name", shipped.games())
+
+
+@cache
+def matches(name):
+    counts = rulerun.load(name)._rules.player_counts
+    played = []
+    for seed, players in enumerate([min(counts), max(counts)]):
+        same = played and len(played[0].game.players) == players
+        match = rulerun.Match(played[0].game if same else rulerun.load(name, players), seed)
+        while not match.is_over:
+            match.play_random()
+        played.append(match)
+    return played
+
+
+def some_states(name, count):
+    for match in matches(name):
+        before_end = match.states[:-1]
+        yield from before_end[:2]
+        yield from random.Random(0).sample(before_end, min(count, len(before_end)))
+
+
+def candidates(state, most):
+    """Moves that could be written here, legal or not: many at random, and near misses."""
+    program, dice = state.game._program, random.Random(0)
+    for index, action in enumerate(program.stages[stage_of(state._position)].actions):
+        values = [
+            {
+                "cell": [cell.bit for cell in program.board.cells],
+                "player": range(len(program.players)),
+                "direction": range(len(program.directions)),
+                "number": range(choice.local.low - 2, choice.local.high + 3),
+            }[choice.sort]
+            for choice in action.choices
+        ]
+        yield from {(index, *map(dice.choice, values)) for _ in range(most)}
+        legal = [move._raw for move in state.moves() if move._raw[0] == index]
+        for raw, place in product(legal[:1] + legal[-1:], range(len(values))):
+            for other in dice.sample(values[place], min(most, len(values[place]))):
+                yield (*raw[: place + 1], other, *raw[place + 2 :])
+
+
+@every_game
+def test_listed_moves_play_and_read_back(name):
+    for state in some_states(name, 10):
+        moves = state.moves()
+        assert len({str(move) for move in moves}) == len(moves) > 0
+        for move in moves:
+            assert state.game._engine.refusal(state._position, move._raw) is None
+            assert state.move(f"  {str(move).upper().replace(' ', '   ')} ")._raw == move._raw
+            assert state.play(move) == state.play(str(move))
+
+
+@every_game
+def test_a_move_is_listed_exactly_when_its_guards_hold_and_otherwise_refused_with_a_reason(name):
+    refused = 0
+    for state in some_states(name, 8):
+        game, listed = state.game, {move._raw for move in state.moves()}
+        for raw in candidates(state, 30):
+            text = move_text(game._program, stage_of(state._position), raw)
+            guard = game._engine.refusal(state._position, raw)
+            assert (guard is None) == (raw in listed), f"{text}\n{state}"
+            if guard is not None:
+                with pytest.raises(rulerun.IllegalMove) as refusal:
+                    state.play(text)
+                assert type(refusal.value) is rulerun.IllegalMove
+                assert refusal.value.span == guard.span
+                assert refusal.value.reason.strip()
+                refused += 1
+    assert refused
+
+
+@every_game
+def test_chances_sum_to_one(name):
+    for state in (state for match in matches(name) for state in match.states):
+        chances = state.chances()
+        assert sum(chances.values()) == (1 if state.is_chance else 0)
+        assert all(chance > 0 for chance in chances.values())
+        assert list(chances) == (state.moves() if state.is_chance else [])
+
+
+@every_game
+def test_a_record_replays_to_equal_states_that_hash_alike(name):
+    match = matches(name)[-1]
+    again = records.loads(records.dumps(match))
+    assert again.game is not match.game
+    assert (again.moves, again.states, again.result) == (match.moves, match.states, match.result)
+    assert list(map(hash, again.states)) == list(map(hash, match.states))
+    assert pickle.loads(pickle.dumps(match.state)) == match.state
+
+
+@every_game
+def test_a_playout_is_the_same_game_as_a_match(name):
+    for match in matches(name):
+        start, rng = match.states[0]._position, stream(match.seed, 0)
+        playout = match.game._engine.playout(start, rng, match.move_limit)
+        assert playout == (match.state._position, len(match.moves))
+
+
+@every_game
+def test_the_end_has_a_full_result_and_no_moves(name):
+    for match in matches(name):
+        end, result = match.state, match.result
+        assert (end.is_over, end.player, end.moves(), end.is_chance) == (True, None, [], False)
+        assert tuple(result.ranks) == match.game.players
+        assert set(result.ranks.values()) == set(range(1, max(result.ranks.values()) + 1))
+        assert all(result.ranks[winner] == 1 for winner in result.winners)
+        assert str(end).strip()
+        with pytest.raises(rulerun.IllegalMove, match="the game is over"):
+            end.play(match.moves[-1])
+
+
+# Names of shipped games and pieces that are also plain words of programming or of any game.
+PLAIN_WORDS = {"hex", "seed", "mark", "tile", "pad", "arrow", "token", "counter", "disc", "piece"}
+
+
+def test_the_interpreter_knows_no_game():
+    words = set(shipped.games())
+    for name in shipped.games():
+        words |= {layer.kind for layer in matches(name)[0].game._program.layers}
+    assert {"sputnik", "rocket", "animal"} <= words
+    choices = "|".join(word.replace("-", ".?") for word in words - PLAIN_WORDS)
+    pattern = re.compile(rf"(?<![a-z])(?:{choices})s?(?![a-z])", re.IGNORECASE)
+    package = Path(rulerun.__file__).parent
+    found = [
+        f"{path.relative_to(package)}: {word}"
+        for path in package.rglob("*.*")
+        if path.suffix in (".py", ".js", ".html", ".css", ".game") and "_shipped" not in path.parts
+        for word in pattern.findall(path.read_text("utf-8"))
+    ]
+    assert not found

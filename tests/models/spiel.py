@@ -1,0 +1,157 @@
+"""OpenSpiel's games as models: its moves in our notation, and how its rules differ from ours."""
+
+import re
+from fractions import Fraction
+
+import pyspiel
+
+from tests.models.classics import POINTS
+
+COLUMNS = "abcdefghijklmnopqrstuvwxyz"
+
+
+class Spiel:
+    def __init__(self, names, game, **parameters):
+        self.names, self.parameters = names, parameters
+        self.state = pyspiel.load_game(game, parameters).new_initial_state()
+
+    @property
+    def player(self):
+        return self.names[self.state.current_player()]
+
+    @property
+    def winners(self):
+        if not self.state.is_terminal():
+            return None
+        return {
+            name for name, gain in zip(self.names, self.state.returns(), strict=True) if gain > 0
+        }
+
+    def actions(self):
+        """OpenSpiel's actions for each of our moves."""
+        state = self.state
+        return {self.text(a, state.action_to_string(a)): [a] for a in state.legal_actions()}
+
+    def moves(self):
+        return set(self.actions())
+
+    def play(self, move):
+        for action in self.actions()[move]:
+            self.state.apply_action(action)
+
+
+class TicTacToe(Spiel):
+    def text(self, action, theirs):
+        return f"place {COLUMNS[action % 3]}{3 - action // 3}"
+
+
+class ConnectFour(Spiel):
+    def text(self, action, theirs):
+        return f"drop {COLUMNS[action]}{self.state.history().count(action) + 1}"
+
+
+class Placing(Spiel):
+    """Hex and reversi name their cells as we do."""
+
+    def text(self, action, theirs):
+        return theirs if theirs in ("swap", "pass") else f"place {theirs}"
+
+
+class Breakthrough(Spiel):
+    """OpenSpiel's first player starts at the top, so the rows are mirrored."""
+
+    def text(self, action, theirs):
+        top = self.parameters.get("rows", 8) + 1
+        cells = [f"{column}{top - int(row)}" for column, row in re.findall(r"(\D)(\d+)", theirs)]
+        return f"step {cells[0]} {cells[1]}"
+
+
+class Amazons(Spiel):
+    """OpenSpiel picks the amazon and its target in two actions, where `move` is one."""
+
+    def actions(self):
+        def cell(action):
+            return f"{COLUMNS[action % 10]}{10 - action // 10}"
+
+        state = self.state
+        if len(state.history()) % 3 == 2:
+            return {f"shoot {cell(a)}": [a] for a in state.legal_actions()}
+        return {
+            f"move {cell(a)} {cell(b)}": [a, b]
+            for a in state.legal_actions()
+            for b in state.child(a).legal_actions()
+        }
+
+
+class Draughts(Spiel):
+    """OpenSpiel stops after 40 moves without a capture, even if men moved; we play on."""
+
+    quiet = 0
+
+    @property
+    def parted(self):
+        return self.quiet >= 40
+
+    def text(self, action, theirs):
+        leap = abs(int(theirs[1]) - int(theirs[3]))
+        return f"{'jump' if leap == 2 else 'step'} {theirs[:2]} {theirs[2:]}"
+
+    def play(self, move):
+        self.quiet = 0 if move.startswith("jump") else self.quiet + 1
+        super().play(move)
+
+
+class Morris(Spiel):
+    """OpenSpiel draws after 200 turns in all; we do after 100 without a capture."""
+
+    turns = quiet = 0
+
+    @property
+    def parted(self):
+        return self.turns >= 200 or self.quiet >= 100
+
+    def text(self, action, theirs):
+        points = " ".join(POINTS[int(number)] for number in re.findall(r"\d+", theirs))
+        if theirs.startswith("Move"):
+            return f"slide {points}"
+        return f"{'capture' if 'Capture' in str(self.state) else 'place'} {points}"
+
+    def play(self, move):
+        captures = move.startswith("capture")
+        self.turns, self.quiet = (self.turns, 0) if captures else (self.turns + 1, self.quiet + 1)
+        super().play(move)
+
+
+class Kalah(Spiel):
+    def text(self, action, theirs):
+        return f"sow {action % 7}"
+
+
+class Nim(Spiel):
+    def text(self, action, theirs):
+        return " ".join(["take", *re.findall(r"\d+", theirs)])
+
+
+class Pig(Spiel):
+    """OpenSpiel lets a player hold with no points, and makes one who reaches the goal hold to win.
+
+    We leave out the first, and make the second move at once.
+    """
+
+    @property
+    def player(self):
+        return self.names[int(re.search(r"player: (\d)", str(self.state))[1])]
+
+    def text(self, action, theirs):
+        return theirs.replace("Roll", "throw").replace("stop", "hold")
+
+    def moves(self):
+        if self.state.is_chance_node():
+            odds = dict(self.state.chance_outcomes())
+            return {m: Fraction(odds[a]).limit_denominator(99) for m, [a] in self.actions().items()}
+        return super().moves() - ({"hold"} if "total: 0" in str(self.state) else set())
+
+    def play(self, move):
+        super().play(move)
+        if set(self.actions()) == {"hold"}:
+            super().play("hold")
