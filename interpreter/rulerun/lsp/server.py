@@ -38,6 +38,8 @@ class RuleServer(LanguageServer):
         """Read an open file again, and check it once the typing pauses."""
         document = self.workspace.get_text_document(uri)
         path = to_fs_path(uri)
+        if path and not path.lower().endswith(".game"):
+            return  # a client that knows rule files only as YAML sends all the others too
         source = Source(path or uri, unix_text(document.source))
         folder = Path(path).parent if path else None
         earlier = self.forget(uri)

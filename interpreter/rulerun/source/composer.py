@@ -146,6 +146,7 @@ class _Composer:
         previous: Node | None = None
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Scalar):
+                self._problems[:] = [p for p in self._problems if p.span.start < key.span.start]
                 message = "a key must be a word, but this is a list or a section"
                 raise LAYOUT.error(key.span, message, "if it is meant as text, put it in quotes")
             if slips := traps.false_key(key, value, previous):

@@ -126,7 +126,7 @@ class _Reading:
     def _parent_source(self, path: Path, link: Scalar) -> Source:
         real = Path(os.path.realpath(path))
         if real in self.paths or real == self.unsaved:
-            labels = tuple(Label(other.span, "which extends this") for other in self.links[1:])
+            labels = tuple(Label(other.span, "and it goes on here") for other in self.links[1:])
             message = "`extends` goes round in a circle" if labels else "this file extends itself"
             hint = "one of the files must be a whole game, with no `extends`"
             raise CYCLE.error(self.links[0].span, message, hint, labels)

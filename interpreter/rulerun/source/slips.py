@@ -101,10 +101,11 @@ def _character(source: Source, offset: int) -> Span:
 
 
 def _line(span: Span) -> Span:
-    """The line that a span starts on, without its indentation."""
+    """The line that a span starts on, without its indentation and comment."""
     begin = span.start - span.column + 1
     line = span.source.text[begin:].partition("\n")[0]
     start = begin + len(line) - len(line.lstrip())
+    line = line.lstrip().partition("  # ")[0]
     return Span(span.source, start, start + len(line.strip()))
 
 

@@ -7,7 +7,7 @@ from rulerun.diagnostics import Code, Diagnostic, Span
 from rulerun.source.events import is_drawn_row
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
 from rulerun.source.schema import Schema, game_schema
-from rulerun.source.slips import BLOCK_HINT, MISSING_COLON, colon_in_text, no_space
+from rulerun.source.slips import BLOCK_HINT, MISSING_COLON, no_space
 
 COMMA = Code(
     "comma-in-brackets",
@@ -22,7 +22,7 @@ HASH = Code(
 CUT_TEXT = Code(
     "hash-in-text",
     "A space followed by `#` starts a comment, so the rest of this sentence is dropped. Put the "
-    "text in a `|` block. If it is a comment, put two spaces before the `#` and one after it.",
+    "text in a `|` block. If it is a comment, put two spaces before the `#`.",
     "warning",
 )
 CURLY_QUOTES = Code(
@@ -66,10 +66,7 @@ def split_values(items: list[Node]) -> Iterator[Diagnostic]:
 
 def false_key(key: Scalar, value: Node, previous: Node | None) -> list[Diagnostic]:
     """Why a key was not meant as one, as in `{a:1}` and `{about: one, two}`, if it was not."""
-    if colon := _sign_after(key, _COLON):
-        stray = key.text.count('"') % 2 == 1 or re.match(r"if \S", key.text)
-        return colon_in_text(colon).diagnostics if stray and not key.style else []
-    if not isinstance(value, Scalar) or value.text:
+    if _sign_after(key, _COLON) or not isinstance(value, Scalar) or value.text:
         return []
     if re.match(r"\w+:\S", key.text):
         return no_space(key.span).diagnostics
@@ -105,16 +102,23 @@ def _unquoted(node: Scalar, schema: Schema) -> Iterator[Diagnostic]:
         message = "these are curly quotes, which would become part of the value"
         yield CURLY_QUOTES.at(node.span, message, 'use straight quotes ("), or none')
     if node.text and (comment := _COMMENT.match(source.text, node.span.end)):
-        span = Span(source, *comment.span(2))
-        spaced = comment[2][1:2] in ("", " ")
-        ended = len(comment[1]) > 1 or node.text[-1] in ".!?"
+        span = Span(source, comment.start(2), comment.start(2) + 1)
         if node.text.count('"') % 2 and '"' in comment[2]:
             yield HASH.at(
                 span, "this `#` starts a comment, which cuts the reason short", BLOCK_HINT
             )
-        elif schema.format == "text" and not (spaced and ended):
-            hint = f"{BLOCK_HINT}; for a comment, leave two spaces before `#` and one after"
+        elif schema.format == "text" and _goes_on(node.text, comment[1], comment[2]):
+            hint = f"{BLOCK_HINT}; for a comment, leave two spaces before the `#`"
             yield CUT_TEXT.at(span, "this `#` starts a comment, which cuts the text short", hint)
+
+
+def _goes_on(text: str, gap: str, comment: str) -> bool:
+    """Whether a comment looks like the rest of the sentence."""
+    if len(gap) > 1:
+        return False
+    if re.match(r"#(\S| \d)", comment):
+        return True
+    return " " in text and text[-1] not in ".!?" and comment[2:3].islower()
 
 
 def _drawing(node: Scalar) -> Iterator[Diagnostic]:

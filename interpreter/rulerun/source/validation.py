@@ -159,7 +159,11 @@ def _explain(error: Any, place: _Place) -> Iterator[Diagnostic]:
 def _purpose(place: _Place) -> str | None:
     """The key's description, as a hint."""
     text = place.schema.description or (place.parent.schema.description if place.parent else "")
-    return text[:1].lower() + text[1:].removesuffix(".") if text else None
+    return _about_key(place.key.text, text) if place.key and text else None
+
+
+def _about_key(key: str, description: str) -> str:
+    return f"about `{key}`: {description[:1].lower()}{description[1:].removesuffix('.')}"
 
 
 def _unknown_key(key: Scalar, place: _Place, known: list[str]) -> Diagnostic:
@@ -184,8 +188,9 @@ def _missing_keys(node: Mapping, place: _Place, required: list[str]) -> Iterator
     misspelt = {closest(key, known) for key in islice(node.keys, 100) if key not in known}
     for name in required:
         if name not in node.keys and name not in misspelt:
-            wanted = _Place(node, None, place.schema.child(name))
-            hint = "begin the file with `language: 1`" if name == "language" else _purpose(wanted)
+            hint = _about_key(name, place.schema.child(name).description)
+            if name == "language":
+                hint = "begin a game with `language: 1`, or a variant with `extends: GAME`"
             yield MISSING_KEY.at(place.heading, f"{place.name} needs the key `{name}`", hint)
 
 
@@ -217,14 +222,16 @@ def _wrong_kind(place: _Place) -> Diagnostic:
         return WRONG_VALUE.at(span, f"{message}, but this is a section of keys", hint)
     if "object" in schema.types and not node.style and re.match(r"\w+:\S", node.text):
         return no_space(node.span).diagnostics[0]
-    shown = node.text.strip().partition("\n")[0]
+    shown = (node.span.text if node.style in ("'", '"') else node.text).strip().partition("\n")[0]
     shown = shown if len(shown) <= 40 else shown[:37] + "..."
     return WRONG_VALUE.at(node.span, f"{message}, not `{shown}`", _scalar_hint(node, place))
 
 
 def _scalar_hint(node: Scalar, place: _Place) -> str | None:
     types = place.schema.types
-    if match := closest(node.text, map(str, place.schema.words)):
+    words = [str(word) for word in place.schema.words]
+    begun = (word for word in words if word.isalpha() and node.text.startswith(word))
+    if match := closest(node.text, words) or next(begun, None):
         return "write it with no quotes" if match == node.text else f"did you mean `{match}`?"
     if "boolean" in types and node.text.lower() in _TRUTHS:
         return f"write `{_TRUTHS[node.text.lower()]}`"
@@ -232,18 +239,18 @@ def _scalar_hint(node: Scalar, place: _Place) -> str | None:
         return "write it with no quotes"
     if "array" in types and isinstance(node.value, str) and re.fullmatch(r"[\w, ]+", node.text):
         return f"write `[{', '.join(node.text.replace(',', ' ').split())}]`"
-    if place.parent and place.key and _misplaced(place.key.text, place):
-        return f"`{place.key.text}` is a key of the section above: indent it further"
+    if "string" in types and not isinstance(node.value, str):
+        return f"`{node.text}` is not read as a word: choose another"
+    if place.parent and place.parent.key and place.key and place.key.text in place.schema.keys:
+        return (
+            f"`{place.key.text}` stands where a name belongs: "
+            f"indent it further, or put a name between it and `{place.parent.key.text}`"
+        )
     return _purpose(place)
 
 
-def _misplaced(key: str, place: _Place) -> bool:
-    """Whether a key was taken for a name because it is indented too little."""
-    return key in place.schema.keys
-
-
 def _missing_value(node: Scalar, place: _Place) -> Diagnostic:
-    hint = f"it must be {_expected(place.schema)}"
+    hint = f"it must be {_expected(place.schema)}; a variant removes a key with `null`"
     if comment := re.compile(r" +(#\S+)").match(node.span.source.text, node.span.end):
         hint = f'`#` starts a comment; as a value it needs quotes: "{comment[1]}"'
     elif place.schema.keys and not place.schema.first("required") and not place.in_list:

@@ -27,7 +27,9 @@ def write(root: Mapping) -> str:
 def _node(node: Node) -> yaml.Node:
     match node:
         case Mapping():
-            pairs = [(_key(key), _node(value)) for key, value in node.entries.items()]
+            pairs = [
+                (yaml.ScalarNode(_TAG, key), _node(value)) for key, value in node.entries.items()
+            ]
             return yaml.MappingNode(_TAG, pairs, flow_style=not pairs)
         case Sequence():
             short = all(isinstance(item, Scalar) and item.text.isalnum() for item in node.items)
@@ -41,10 +43,6 @@ def _node(node: Node) -> yaml.Node:
             return yaml.ScalarNode(_TAG, text, style='"' if _altered_by_reading(text) else style)
         case Scalar():
             return yaml.ScalarNode(_TAG, node.text)
-
-
-def _key(text: str) -> yaml.Node:
-    return yaml.ScalarNode(_TAG, text, style="'" if '"' in text or text[:3] == "if " else None)
 
 
 def _altered_by_reading(text: str) -> bool:
