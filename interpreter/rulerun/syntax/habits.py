@@ -38,7 +38,7 @@ SIGNS = {
 # Words in the middle of a rule.
 WORDS = {
     **dict.fromkeys(["equals", "eq", "are"], "write `is`"),
-    **dict.fromkeys(["isnt", "isn"], "write `is not`"),
+    **dict.fromkeys(["than", "least", "most"], "write `<`, `<=`, `>` or `>=`"),
     **dict.fromkeys(["contains", "has", "includes"], "write `member in set`"),
     **dict.fromkeys(["without", "minus", "but"], "write `except` for sets and `-` for numbers"),
     **dict.fromkeys(["the", "an"], "leave it out"),
@@ -46,6 +46,7 @@ WORDS = {
     **dict.fromkeys(["your", "own"], "write `my`: rules speak as the player whose turn it is"),
     **dict.fromkeys(["opponent", "their"], "write `enemy`"),
     **dict.fromkeys(["each", "every"], "write `for NAME in SET`, or `no (SET where not ...)`"),
+    "isnt": "write `is not`",
     "otherwise": "write `else`",
     "unless": "write `if not`",
     "plus": "write `+`",
@@ -97,7 +98,7 @@ FORMS = {
 FORMS_OF_VALUES = {
     "choice": "write `NAME in SET`, as in `spot in empty`",
     "roll": "write `NAME from DICE`, as in `pips from 1..6`",
-    "signature": "a term is called by one word, with any parameters after it: `reach(spot)`",
+    "signature": "a term's name is one word, with any parameters after it: `in_reach(spot)`",
     "placements": "write `PIECE`, `2 PIECE` or `OWNER PIECE`, with commas between them",
     "destination": "write `PHASE`, `end turn`, or `PHASE if CONDITION else end turn`",
 }

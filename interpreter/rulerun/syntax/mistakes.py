@@ -14,6 +14,7 @@ from rulerun.syntax.words import CONNECTIVES, KEYWORDS, RESERVED, VERBS
 _COMPARISONS = frozenset({"is", "in", "<", "<=", ">", ">="})
 _OPERATORS = _COMPARISONS | {"if", "where", "or", "and", "not", "except", "on", "of", "mod"}
 _OPERATORS |= {"..", "+", "-", "*", "/", "("}
+_PLAYER_NO = "if `no` is a player's name, write `player no`"
 _QUOTES = "\"'“”„‘’‚«»`"
 
 
@@ -194,6 +195,9 @@ def _joined_lines(stop: Stop) -> Diagnostic | None:
 
 
 def _foreign_word(stop: Stop) -> Diagnostic | None:
+    if stop.word() in ("isn", "doesn") and stop.touches(1):
+        span = stop.span().through(stop.span(2))
+        return SPELLING.at(span, f"rules do not use `{stop.word()}'t`", "write `is not` or `not`")
     for offset in 0, -1:
         word = stop.word(offset)
         if stop.kind(offset) != "NAME" or word == "I":
@@ -216,9 +220,8 @@ def _misplaced_keyword(stop: Stop) -> Diagnostic | None:
     if word in ("not", "some", "no") and before and before not in ("player", "option"):
         hint = f"put parentheses round it: `({word} ...)`"
         return SYNTAX.at(stop.span(-1), f"`{word}` cannot come straight after `{before}`", hint)
-    if before in RESERVED and (before, word) != ("my", "of") and stop.word(-3) == "":
-        hint = f"if `{before}` is a player's name, write `player {before}`"
-        return SYNTAX.at(stop.span(-2), f"something is missing after `{before}`", hint)
+    if before == "no":
+        return SYNTAX.at(stop.span(-2), "something is missing after `no`", _PLAYER_NO)
     if before and (before in KEYWORDS or not before[0].isalnum()) and before != ")":
         message = f"something is missing between `{before}` and `{word}`"
         return SYNTAX.at(stop.span(-1), message, _form(stop))
@@ -238,9 +241,11 @@ def _unknown_verb(stop: Stop) -> Diagnostic | None:
     if stop.start != "line" or "wins" not in stop.expected or stop.word(offset) in VERBS:
         return None
     word = _short(stop.word(offset))
+    if word == "no" and stop.word(-1) in ("wins", "loses"):
+        return SYNTAX.at(stop.span(offset), "something is missing after `no`", _PLAYER_NO)
     if verb := closest(stop.word(), ("wins", "loses")):
         return SYNTAX.at(stop.span(), f"`{stop.word()}` is not a verb", f"did you mean `{verb}`?")
-    if offset == -1 and (verb := closest(word, sorted(VERBS | {"if", "else"}))):
+    if offset == -1 and stop.word() and (verb := closest(word, sorted(VERBS | {"if", "else"}))):
         hint = f"did you mean `{verb}`?"
     else:
         hint = "a statement starts with a verb such as `put`, `take`, `move` or `set`, "
@@ -264,7 +269,7 @@ def _wanted(expected: frozenset[str]) -> str:
     if "NUMBER" in expected:
         return "a statement" if "put" in expected else "a name or a number"
     words = expected - {"NAME", "$END", "of", "("}
-    if "+" in expected:
+    if "where" in expected:
         words -= _OPERATORS
     if words and not ("NAME" in expected and words <= RESERVED):
         return listing(sorted(words - RESERVED or words))
@@ -280,8 +285,8 @@ def _unexpected(stop: Stop) -> Diagnostic:
     if not word:
         if stop.kind(-1) == "NAME" and last in CONNECTIVES:
             return SYNTAX.at(stop.span(), f"the rule stops short after `{last}`", hint)
-        if last in RESERVED:
-            hint = f"if `{last}` is a player's name, write `player {last}`"
+        if last == "no":
+            hint = _PLAYER_NO
         return SYNTAX.at(stop.span(), f"{_wanted(stop.expected)} is missing after `{last}`", hint)
     if "$END" in stop.expected:
         if word == "," and stop.start == "condition":
