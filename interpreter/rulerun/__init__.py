@@ -17,42 +17,59 @@ if TYPE_CHECKING:
     )
     from rulerun.play.match import Match
     from rulerun.play.records import RecordError, read_record, save_record
+    from rulerun.playtest import Comparison, Playtest, compare, simulate
+    from rulerun.search.solution import Solution
+    from rulerun.search.solver import TooManySides, solve
 
 __version__ = "0.1.0"
 
 __all__ = [
     "AmbiguousMove",
+    "Comparison",
     "Diagnostic",
     "Game",
     "IllegalMove",
     "MalformedMove",
     "Match",
     "Move",
+    "Playtest",
     "RecordError",
     "Result",
     "RuleError",
+    "Solution",
     "State",
+    "TooManySides",
+    "compare",
     "load",
     "read_record",
     "save_record",
+    "simulate",
+    "solve",
 ]
 
 # Each name is imported on first use, so that `rulerun --help` pays for none of them.
 _HOMES = {
     "AmbiguousMove": "play",
+    "Comparison": "playtest",
     "Diagnostic": "diagnostics",
     "Game": "play",
     "IllegalMove": "play",
     "MalformedMove": "play",
     "Match": "play.match",
     "Move": "play",
+    "Playtest": "playtest",
     "RecordError": "play.records",
     "Result": "play",
     "RuleError": "diagnostics",
+    "Solution": "search.solution",
     "State": "play",
+    "TooManySides": "search.solver",
+    "compare": "playtest",
     "load": "play",
     "read_record": "play.records",
     "save_record": "play.records",
+    "simulate": "playtest",
+    "solve": "search.solver",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

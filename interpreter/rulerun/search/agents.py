@@ -9,11 +9,14 @@ import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from rulerun.diagnostics import RuleError, closest
 from rulerun.engine.rng import stream
 from rulerun.play import Game, IllegalMove, Move, State
+
+if TYPE_CHECKING:
+    from rulerun.search.bot import Bot
 
 Agent: TypeAlias = Callable[[State], Move]
 
@@ -134,9 +137,7 @@ def make_agent(
 
 def hint(state: State, seed: int = 0) -> Hint:
     """What plain `mcts` would play here."""
-    from rulerun.search.bot import Bot
-
-    choice = Bot(state.game, seed).think(state, DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
+    choice = _bot(state.game, seed).think(state, DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
     return Hint(choice.move, choice.value, choice.proven, choice.simulations)
 
 
@@ -146,11 +147,16 @@ def warm_up(game: Game) -> None:
     def compile_search() -> None:
         # Whatever goes wrong here goes wrong again, and is reported, when a bot has to move.
         with contextlib.suppress(Exception):
-            from rulerun.search.bot import Bot
-
-            Bot(game, 0).compile()
+            _bot(game, 0).compile()
 
     threading.Thread(target=compile_search, name="rulerun-warm-up", daemon=True).start()
+
+
+def _bot(game: Game, seed: int, engine: str = "auto") -> "Bot":
+    from rulerun.search.bot import Bot
+    from rulerun.search.machine import Machine
+
+    return Bot(Machine(game._engine, engine), seed)
 
 
 def _random_agent(seed: int) -> Agent:
@@ -172,9 +178,7 @@ def _tree_agent(spec: AgentSpec, game: Game, seed: int, engine: str, earlier: li
         if len(moves) == 1:
             return moves[0]
         if bot is None:
-            from rulerun.search.bot import Bot
-
-            bot = Bot(game, seed, engine)
+            bot = _bot(game, seed, engine)
             # A search bounded only by time cannot be repeated, so there is nothing to regain.
             for past in earlier if spec.simulations else ():
                 choose(past)

@@ -1,0 +1,193 @@
+"""`rulerun solve`: the value of a game under best play."""
+
+import math
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from rulerun.cli.errors import USAGE, Failure
+from rulerun.cli.options import (
+    engine_option,
+    format_option,
+    game_argument,
+    load_game,
+    moves_option,
+    setup_options,
+    state_after,
+)
+from rulerun.cli.output import console, note, print_json, say
+from rulerun.search.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, LEAST_MEMORY, Progress
+
+if TYPE_CHECKING:
+    from rulerun.play import State
+    from rulerun.search.solution import Solution
+
+_AMOUNT = re.compile(r"([0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+) *([a-z]*)")
+_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+_BYTES = {"": 2**20} | {
+    prefix + suffix: 2**power
+    for prefix, power in (("k", 10), ("m", 20), ("g", 30), ("t", 40))
+    for suffix in ("", "b", "ib")
+}
+# Away from a terminal, progress is a line this often.
+_LOG_SECONDS = 5
+_SHORTAGES = {
+    "time": "time ran out; allow more with --time",
+    "memory": "memory ran out; allow more with --memory",
+    "convergence": "the bounds stopped closing",
+}
+
+
+def _amount(text: str, units: dict[str, int]) -> float:
+    """0 if the text is not a number and one of the units."""
+    found = _AMOUNT.fullmatch(text.strip().lower())
+    return float(found[1]) * units.get(found[2], 0) if found else 0
+
+
+def _time(ctx: click.Context, param: click.Parameter, text: str) -> float:
+    if (seconds := _amount(text, _SECONDS)) <= 0:
+        raise click.BadParameter(f"`{text}` is not a time above zero, such as 30, 0.5s, 5m or 2h")
+    return seconds
+
+
+def _memory(ctx: click.Context, param: click.Parameter, text: str) -> int:
+    if (size := _amount(text, _BYTES)) < LEAST_MEMORY:
+        raise click.BadParameter(f"`{text}` is not a size of 1M or more, such as 500M or 4G")
+    return int(size)
+
+
+@click.command("solve")
+@game_argument
+@setup_options
+@moves_option
+@click.option(
+    "--time",
+    "seconds",
+    default=f"{DEFAULT_SECONDS:g}",
+    show_default=True,
+    metavar="SECONDS",
+    callback=_time,
+    help="Give up after this long; 5m and 2h are read too.",
+)
+@click.option(
+    "--memory",
+    default=f"{DEFAULT_MEMORY // 2**20}",
+    show_default=True,
+    metavar="MEGABYTES",
+    callback=_memory,
+    help="The most that the solver's tables take; 4G is read too.",
+)
+@click.option(
+    "--all-moves", is_flag=True, help="Find the value of every move, not just a best one."
+)
+@engine_option
+@format_option()
+def command(
+    name: str,
+    players: int | None,
+    options: dict[str, str],
+    first: str | None,
+    moves: tuple[str, ...],
+    seconds: float,
+    memory: int,
+    all_moves: bool,
+    engine: str,
+    output_format: str,
+) -> None:
+    """Find who wins a game of two sides under best play, from the start or after --moves.
+
+    A value is 1 for a win, 0.5 for a draw and 0 for a loss, or their expectation under chance.
+    Short of a proof, the answer says that it is an estimate.
+    """
+    state = state_after(load_game(name, players, options, first), moves)
+    from rulerun.search.solver import TooManySides, solve
+
+    try:
+        with _progress(seconds) as progress:
+            solution = solve(
+                state,
+                seconds=seconds,
+                memory=memory,
+                all_moves=all_moves,
+                engine=engine,
+                progress=progress,
+                notify=note,
+            )
+    except TooManySides as refusal:
+        hint = "try --players 2, or compare the seats with `rulerun simulate --agents mcts:1000`"
+        raise Failure(str(refusal), hint, USAGE) from refusal
+    if output_format == "json":
+        print_json(solution.to_json())
+    else:
+        say("\n".join(_lines(state, solution, all_moves)))
+
+
+@contextmanager
+def _progress(seconds: float) -> Iterator[Callable[[Progress], None]]:
+    def sentence(now: Progress) -> str:
+        return f"{now.doing}: {now.positions:,} positions, {now.seconds:.0f} of {seconds:g} s"
+
+    if sys.stderr.isatty():
+        with console(stderr=True).status("compiling") as status:
+            yield lambda now: status.update(sentence(now))
+        return
+    logged = 0
+
+    def log(now: Progress) -> None:
+        nonlocal logged
+        if now.seconds // _LOG_SECONDS > logged:
+            logged = math.floor(now.seconds / _LOG_SECONDS)
+            note(sentence(now))
+
+    yield log
+
+
+def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[str]:
+    if state.is_over:
+        yield f"The game is over: {state.result}."
+        return
+    yield _verdict(solution)
+    width = max(map(len, solution.values))
+    for player, value in solution.values.items():
+        low, high = solution.bounds[player]
+        estimate = f"about {value:.2f}, and certainly from {_outward(low, high)}"
+        yield f"  {player:{width}}  {_figure(value) if solution.exact else estimate}"
+    if solution.best:
+        label = "Best" if solution.exact else "The bot's guess"
+        yield f"{label} for {state.player}: {', '.join(map(str, solution.best))}"
+    if all_moves and solution.best:
+        yield f"Each move's value to {state.player}:"
+        ranked = sorted(state.moves(), key=lambda move: -solution.move_values.get(move, -1))
+        width = max(len(str(move)) for move in ranked)
+        for move in ranked:
+            known = solution.move_values.get(move)
+            yield f"  {move!s:{width}}  {'unknown' if known is None else _figure(known)}"
+    if solution.exact and solution.short_of:
+        yield f"Some moves are not solved: {_SHORTAGES[solution.short_of]}."
+    yield f"({solution.method}, {solution.positions:,} positions, {solution.seconds:.1f} s)"
+
+
+def _verdict(solution: "Solution") -> str:
+    if not solution.exact:
+        return f"Not solved: {_SHORTAGES[solution.short_of or 'time']}. These are estimates:"
+    if solution.endless:
+        return "Solved: with best play the game need never end, which counts as a half."
+    winners = [player for player, value in solution.values.items() if value == 1]
+    if winners:
+        return f"Solved: {' and '.join(winners)} can force a win."
+    if set(solution.values.values()) == {0.5}:
+        return "Solved: with best play the game is even."
+    return "Solved: the expected scores with best play."
+
+
+def _figure(value: float) -> str:
+    return f"{value:.8f}".rstrip("0").rstrip(".")
+
+
+def _outward(low: float, high: float) -> str:
+    """Rounded away from each other, so that they are still bounds."""
+    return f"{math.floor(low * 1e6) / 1e6:g} to {math.ceil(high * 1e6) / 1e6:g}"

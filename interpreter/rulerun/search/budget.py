@@ -1,0 +1,74 @@
+"""The time and memory that one run of the solver may use, and its reports on the way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+DEFAULT_SECONDS = 120.0
+DEFAULT_MEMORY = 2**30
+LEAST_MEMORY = 2**20
+
+_REPORT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`doing` is a few words on the present step; `seconds` leaves out compiling."""
+
+    doing: str
+    positions: int
+    seconds: float
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Budget:
+    def __init__(
+        self,
+        clock: Callable[[], float],
+        seconds: float,
+        memory: int,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        self.memory = memory
+        self._clock = clock
+        self._progress = progress
+        self._started = self._reported = clock()
+        self.deadline = self._started + seconds
+
+    @property
+    def spent(self) -> float:
+        return self._clock() - self._started
+
+    @property
+    def left(self) -> float:
+        return self.deadline - self._clock()
+
+    def check(self, doing: str, positions: int) -> None:
+        """Called between slices of work. Raises `OutOfTime`."""
+        now = self._clock()
+        if self._progress and now - self._reported >= _REPORT_SECONDS:
+            self._reported = now
+            self._progress(Progress(doing, positions, now - self._started))
+        if now >= self.deadline:
+            raise OutOfTime
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """What is proven about the first side's value."""
+
+    low: float = 0.0
+    high: float = 1.0
+
+    @property
+    def gap(self) -> float:
+        return self.high - self.low
+
+    def __and__(self, other: "Bounds") -> "Bounds":
+        return Bounds(max(self.low, other.low), min(self.high, other.high))
+
+    def of(self, side: int) -> "Bounds":
+        """The same bounds as that side sees them."""
+        return Bounds(1 - self.high, 1 - self.low) if side else self

@@ -1,0 +1,116 @@
+"""Turns the search's plain Python into machine code. The only module that imports Numba."""
+
+import hashlib
+import inspect
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+
+from rulerun.engine.native import abi
+from rulerun.search import graph, iteration, kernels, mcts, proof, table, tree
+
+SEARCH_MODULES = (kernels, tree, mcts, table, proof, graph, iteration)
+
+# Search code allocates nothing, so reference counting would only slow it down.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_WORD = ir.IntType(64)
+
+_entries: dict[Callable[..., Any], Callable[..., Any]] = {}
+_lock = threading.Lock()
+
+
+def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
+    """The function as machine code that holds no GIL, and takes arguments like these as a tuple."""
+    if function not in _entries:
+        with _lock:
+            if function not in _entries:
+                _entries[function] = _compile(function, numba.typeof(arguments))
+    return _entries[function]
+
+
+def _compile(function: Callable[..., Any], argument_types: Any) -> Callable[..., Any]:
+    def entry(arguments: tuple[Any, ...]) -> Any:
+        return function(*arguments)
+
+    # Numba names its cache files after this, and would not notice a change in another module.
+    entry.__qualname__ = f"{function.__name__}_{_fingerprint()}"
+    signature = (argument_types,)
+    try:
+        result: Callable[..., Any] = numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(
+            entry
+        )
+    except Exception:  # no folder can be written, or the cache is damaged in any way at all
+        result = _without_reading_cache(entry, signature)
+    return result
+
+
+def _without_reading_cache(entry: Callable[..., Any], signature: Any) -> Any:
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(entry)
+        dispatcher.recompile()  # empties this function's cache
+        dispatcher.compile(signature)
+    except (RuntimeError, OSError):
+        return numba.njit(signature, nogil=True, **_OPTIONS)(entry)
+    return dispatcher
+
+
+def _fingerprint() -> str:
+    files = [inspect.getfile(module) for module in (*SEARCH_MODULES, abi)] + [__file__]
+    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]
+
+
+def _call_address(typing: Any, kernel: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        passed = []
+        for i, kind in enumerate(arguments):
+            value = builder.extract_value(values[1], i)
+            if isinstance(kind, types.Array):
+                passed.append(context.make_array(kind)(context, builder, value).data)
+            else:
+                passed.append(context.cast(builder, value, kind, types.int64))
+        shape = ir.FunctionType(_WORD, [value.type for value in passed])
+        return builder.call(builder.inttoptr(values[0], shape.as_pointer()), passed)
+
+    return types.int64(kernel, arguments), generate
+
+
+def _prefetch_row(typing: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = context.make_array(row)(context, builder, values[0]).data
+        # To read, to keep in every cache, and as data.
+        hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]
+        shape = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0"),
+            [address, *hints],
+        )
+        return context.get_dummy_value()
+
+    return types.none(row), generate
+
+
+def _register() -> None:
+    prefetch_row = extending.intrinsic(_prefetch_row)
+    call_address = extending.intrinsic(_call_address)
+    replacements: dict[Callable[..., Any], Callable[..., Any]] = {
+        kernels.call: lambda kernel, arguments: (
+            lambda kernel, arguments: call_address(kernel, arguments)
+        ),
+        kernels.prefetch: lambda row: lambda row: prefetch_row(row),
+        kernels.times: lambda left, right: lambda left, right: left * right & 0x7FFF_FFFF_FFFF_FFFF,
+    }
+    for module in SEARCH_MODULES:
+        for _, function in inspect.getmembers(module, inspect.isfunction):
+            if function in replacements and module is kernels:
+                extending.overload(function, jit_options=_OPTIONS)(replacements[function])
+            elif function.__module__ == module.__name__:
+                extending.register_jitable(**_OPTIONS)(function)
+
+
+_register()

@@ -1,0 +1,44 @@
+"""What the solver found."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulerun.play import Move
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A value is 1 for a win, 0.5 for a draw or endless play, 0 for a loss, or their expectation.
+
+    Unless `exact`, `values` and `best` are the bot's estimates, `bounds` is all that is proven, and
+    `short_of` says what ran out. `best` is empty if chance moves or the game is over.
+    `move_values` has the proven value to the mover of some moves, or of all if that was asked for.
+    `endless` is set when the mover cannot bring the game to an end without losing by it.
+    """
+
+    values: dict[str, float]
+    best: tuple[Move, ...]
+    exact: bool
+    bounds: dict[str, tuple[float, float]]
+    move_values: dict[Move, float]
+    endless: bool
+    short_of: Literal["time", "memory", "convergence"] | None
+    method: Literal["proof search", "value iteration"] | None
+    positions: int
+    seconds: float
+    engine: str
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "values": self.values,
+            "best": [str(move) for move in self.best],
+            "exact": self.exact,
+            "bounds": {player: list(pair) for player, pair in self.bounds.items()},
+            "move_values": {str(move): value for move, value in self.move_values.items()},
+            "endless": self.endless,
+            "short_of": self.short_of,
+            "method": self.method,
+            "positions": self.positions,
+            "seconds": round(self.seconds, 3),
+            "engine": self.engine,
+        }

@@ -1,0 +1,246 @@
+"""The value of a position under best play, by whichever method fits the game."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Literal
+
+from rulerun.play import Game, Move, State
+from rulerun.search.bot import Bot
+from rulerun.search.budget import (
+    DEFAULT_MEMORY,
+    DEFAULT_SECONDS,
+    LEAST_MEMORY,
+    Bounds,
+    Budget,
+    OutOfTime,
+    Progress,
+)
+from rulerun.search.iteration import TOLERANCE
+from rulerun.search.kernels import winners_of
+from rulerun.search.machine import Machine
+from rulerun.search.proof import score_of
+from rulerun.search.prover import Prover, Unprovable
+from rulerun.search.solution import Solution
+from rulerun.search.table import DRAW, WIN
+from rulerun.search.valuer import Valuer
+
+# A first look this far settles small games, and short wins that a depth-first search would miss.
+_GLANCE = {"native": 30_000, "reference": 6_000}
+_GLANCE_SWEEPS = 2_000
+# Chance at the start, such as the lot, is written out for the proof search up to this many states.
+_OPENINGS = 2_000
+_ESTIMATE_SECONDS = 0.5
+
+
+class TooManySides(ValueError):
+    """Best play has no one value when a third side can decide which of two others wins."""
+
+
+def solve(
+    subject: Game | State,
+    *,
+    seconds: float = DEFAULT_SECONDS,
+    memory: int = DEFAULT_MEMORY,
+    all_moves: bool = False,
+    engine: str = "auto",
+    progress: Callable[[Progress], None] | None = None,
+    notify: Callable[[str], None] | None = None,
+) -> Solution:
+    """Solves a state, or a game from its start, within some seconds and bytes of memory.
+
+    `all_moves` also finds the value of every move. `progress` is called about ten times a second,
+    and `notify` if the native engine cannot run. Raises `TooManySides`, or `RuleError` if the rules
+    fail in a position that the search reaches.
+    """
+    state = subject.start() if isinstance(subject, Game) else subject
+    if not isinstance(state, State):
+        raise TypeError(f"solve takes a Game or a State, not {type(subject).__name__}")
+    if not seconds > 0:
+        raise ValueError(f"the time must be above zero, not {seconds}")
+    if memory < LEAST_MEMORY:
+        raise ValueError(f"the memory must be at least {LEAST_MEMORY:,} bytes, not {memory:,}")
+    if (sides := len(set(state.game._program.sides))) > 2:
+        raise TooManySides(
+            f"only a game of one or two sides has a value under best play, and this has {sides}"
+        )
+    machine = Machine(state.game._engine, engine, notify)
+    return _Solver(
+        state, machine, Budget(machine.now, seconds, int(memory), progress), all_moves
+    ).run()
+
+
+class _Solver:
+    """Bounds are the first side's throughout."""
+
+    def __init__(self, state: State, machine: Machine, budget: Budget, all_moves: bool) -> None:
+        self._state = state
+        self._machine = machine
+        self._budget = budget
+        sides = machine.program.sides
+        self._sides = {
+            name: int(sides[seat] != sides[0]) for seat, name in enumerate(state.game.players)
+        }
+        self._ours = sum(1 << seat for seat, side in enumerate(sides) if side == sides[0])
+        self._root = machine.pack(state._position)
+        self._moves = [] if state.is_chance else state.moves()
+        self._all_moves = all_moves
+        self._bounds = Bounds()
+        self._after = dict.fromkeys(self._moves, Bounds())
+        self._distances: dict[Move, float] = {}
+        self._endless = False
+        self._short_of: Literal["time", "memory", "convergence"] = "convergence"
+        self._method: Literal["proof search", "value iteration"] | None = None
+        self._positions = 0
+
+    def run(self) -> Solution:
+        if self._state.is_over:
+            self._bounds = self._final(self._state)
+            return self._solution()
+        try:
+            self._iterate(_GLANCE[self._machine.engine], _GLANCE_SWEEPS)
+            if not self._is_done():
+                with contextlib.suppress(Unprovable):
+                    self._prove()
+            if not self._is_done():
+                self._iterate(math.inf, math.inf)
+        except OutOfTime:
+            self._short_of = "time"
+        except MemoryError:
+            self._short_of = "memory"
+        return self._solution()
+
+    def _is_done(self) -> bool:
+        wanted = [self._bounds, *self._after.values()] if self._all_moves else [self._bounds]
+        return all(bounds.gap < TOLERANCE for bounds in wanted)
+
+    def _iterate(self, positions: float, sweeps: float) -> None:
+        valuer = Valuer(self._machine, self._budget, self._ours, self._root)
+        self._method = "value iteration"
+        try:
+            # What is left of the time can still narrow the bounds on an incomplete graph.
+            valuer.explore(positions, self._budget.left * 0.7)
+            if not valuer.is_complete:
+                self._short_of = "memory" if valuer.is_out_of_memory else "time"
+            else:
+                self._short_of = "convergence"
+            valuer.iterate(sweeps)
+        finally:
+            self._positions = valuer.positions
+            self._bounds &= valuer.bounds()
+            for move, bounds in zip(self._moves, valuer.move_bounds(), strict=False):
+                self._after[move] &= bounds
+        is_even = abs(self._bounds.low - 0.5) < TOLERANCE
+        if self._is_done() and (is_even or len(self._best()) > 1):
+            distance, after = valuer.distances(self._mover)
+            self._distances = dict(zip(self._moves, after, strict=False))
+            self._endless = is_even and math.isinf(distance)
+
+    def _prove(self) -> None:
+        openings = _openings(self._state)
+        prover = Prover(self._machine, self._budget, self._ours)
+        self._method = "proof search"
+        found = dict.fromkeys(openings, Bounds())
+        try:
+            for opening in openings:
+                self._settle(prover, opening, found)
+            if self._all_moves:
+                for move in self._moves:
+                    after = self._state.play(move)
+                    if self._after[move].gap and found[self._state].of(self._mover).high > 0:
+                        self._settle(prover, after, found)
+                        self._after[move] = found[after]
+        finally:
+            self._positions = prover.positions
+            low = sum(odds * Fraction(found[each].low) for each, odds in openings.items())
+            high = sum(odds * Fraction(found[each].high) for each, odds in openings.items())
+            self._bounds &= Bounds(float(low), float(high))
+            limit = Bounds(0, self._bounds.of(self._mover).high).of(self._mover)
+            self._after = {move: bounds & limit for move, bounds in self._after.items()}
+
+    def _settle(self, prover: Prover, state: State, found: dict[State, Bounds]) -> None:
+        """Asks whether the mover wins, then whether they draw."""
+        if state.is_over:
+            found[state] = self._final(state)
+            return
+        position = self._machine.pack(state._position)
+        for target in (DRAW, WIN) if self._side_to_move(state) else (WIN, DRAW):
+            bounds, word = prover.ask(position, target)
+            found[state] = found.get(state, Bounds()) & bounds
+            if word is not None and state is self._state:
+                self._after[self._moves[self._machine.listed(position).index(word)]] &= bounds
+            if not found[state].gap:
+                return
+
+    def _final(self, state: State) -> Bounds:
+        value = score_of(winners_of(self._machine.pack(state._position)), self._ours) / WIN
+        return Bounds(value, value)
+
+    def _side_to_move(self, state: State) -> int:
+        return 0 if state.player is None else self._sides[state.player]
+
+    @property
+    def _mover(self) -> int:
+        return self._side_to_move(self._state)
+
+    def _best(self) -> list[Move]:
+        """The moves that are proven to keep the value, those that end the game sooner first."""
+        floor = self._bounds.of(self._mover).low - TOLERANCE
+        best = [move for move in self._moves if self._after[move].of(self._mover).low >= floor]
+        return sorted(best, key=lambda move: self._distances.get(move, math.inf))
+
+    def _solution(self) -> Solution:
+        exact = self._bounds.gap < TOLERANCE
+        value, best = ((self._bounds.low + self._bounds.high) / 2, self._best())
+        if not exact:
+            value, best = self._estimate()
+        bounds = {name: self._bounds.of(side) for name, side in self._sides.items()}
+        known = {move: after.of(self._mover) for move, after in self._after.items()}
+        return Solution(
+            values={
+                name: _tidy(1 - value if side else value) for name, side in self._sides.items()
+            },
+            best=tuple(best),
+            exact=exact,
+            bounds={name: (_tidy(each.low), _tidy(each.high)) for name, each in bounds.items()},
+            move_values={
+                move: _tidy((each.low + each.high) / 2)
+                for move, each in known.items()
+                if each.gap < TOLERANCE
+            },
+            endless=self._endless,
+            short_of=None if self._is_done() else self._short_of,
+            method=self._method,
+            positions=self._positions,
+            seconds=self._budget.spent,
+            engine=self._machine.engine,
+        )
+
+    def _estimate(self) -> tuple[float, list[Move]]:
+        bot = Bot(self._machine, 0, self._budget.memory)
+        seconds = min(_ESTIMATE_SECONDS, (self._budget.spent + self._budget.left) / 10)
+        value = min(max(bot.outlook(self._root, seconds), self._bounds.low), self._bounds.high)
+        return value, [bot.think(self._state, 1, None).move] if self._moves else []
+
+
+def _openings(state: State) -> dict[State, Fraction]:
+    """The states in which a player first chooses or the game is over, and the odds of each."""
+    settled: dict[State, Fraction] = {}
+    waiting = [(state, Fraction(1))]
+    for _ in range(_OPENINGS):
+        if not waiting:
+            return settled
+        state, odds = waiting.pop()
+        if not state.is_chance:
+            settled[state] = settled.get(state, 0) + odds
+        elif len(state._raw_moves()) + len(waiting) > _OPENINGS:
+            break
+        else:
+            waiting += [(state.play(move), odds * p) for move, p in state.chances().items()]
+    raise Unprovable
+
+
+def _tidy(value: float) -> float:
+    """Drops the digits that are only rounding error."""
+    return round(value, 11) + 0.0
