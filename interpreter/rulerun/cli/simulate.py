@@ -1,0 +1,208 @@
+"""`rulerun simulate`: playtests, sweeps and their reports."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rulerun import limits
+from rulerun.cli import options as shared
+from rulerun.cli.errors import INTERRUPTED, USAGE, Failure
+from rulerun.cli.output import note, print_json
+
+if TYPE_CHECKING:
+    from rulerun.playtest import Playtest
+    from rulerun.playtest.sweep import Variant
+
+_RANDOM_GAMES = 10_000
+_BOT_GAMES = 100
+_NOTABLE = ("longest", "shortest", "drawn", "unfinished")
+
+
+def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str | int | None:
+    if text is None or text in _NOTABLE:
+        return text
+    if text.isascii() and text.isdigit() and len(text) < 20:
+        return int(text)
+    raise click.BadParameter(f"use {', '.join(_NOTABLE)} or a game's number", ctx, param)
+
+
+@click.command("simulate")
+@click.argument("names", metavar="GAME...", nargs=-1, required=True)
+@click.option(
+    "--games",
+    type=click.IntRange(1, limits.GAMES.value),
+    metavar="N",
+    help=f"Games to play of each variant.  [default: {_RANDOM_GAMES}, with bots {_BOT_GAMES}]",
+)
+@click.option(
+    "--agents",
+    default="random",
+    show_default=True,
+    metavar="A,B,...",
+    help="One for each seat or one for all: random, mcts, mcts:1000, mcts:0.1s, module:factory.",
+)
+@click.option("--rotate", is_flag=True, help="Move the agents on a seat after every game.")
+@shared.setup_options
+@click.option(
+    "--sweep",
+    "sweeps",
+    multiple=True,
+    metavar="OPTION=A,B",
+    help="Compare values of an option, or of `players`; repeatable. A name alone tries all.",
+)
+@shared.seed_option
+@shared.move_limit_option
+@click.option(
+    "--sample",
+    type=click.IntRange(0, limits.GAMES.value),
+    metavar="N",
+    help="Random games to study move by move.  [default: about 200,000 moves' worth]",
+)
+@click.option("--report", metavar="FILE.html", help="Also write a page with charts.")
+@click.option("--save", metavar="FILE", help="Save one of the games as a record.")
+@click.option(
+    "--which",
+    metavar="GAME",
+    callback=_which,
+    help="The game to save: longest (default), shortest, drawn, unfinished or a number from 0.",
+)
+@shared.force_option
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, limits.JOBS.value),
+    metavar="N",
+    help="Threads, or workers of a local cluster.  [default: all cores]",
+)
+@click.option("--cluster", metavar="ADDRESS", help="Play on a Dask cluster; `local` starts one.")
+@shared.engine_option
+@shared.format_option("csv")
+def command(
+    names: Sequence[str],
+    players: int | None,
+    options: dict[str, str],
+    first: str | None,
+    sweeps: Sequence[str],
+    report: str | None,
+    save: str | None,
+    which: str | int | None,
+    force: bool,
+    output_format: str,
+    **settings: Any,
+) -> int:
+    """Playtest a game: who wins, how long it takes, and which rules come into play.
+
+    Several games, or --sweep, give one table that marks the differences from the first. Ctrl-C
+    prints what is complete.
+    """
+    from rulerun.playtest.sweep import SweepError, variants
+    from rulerun.search.agents import parse_agents
+
+    if which is not None and save is None:
+        raise click.UsageError("--which chooses the game for --save FILE, which is missing")
+    if report and save and os.path.realpath(report) == os.path.realpath(save):
+        raise click.UsageError("--report and --save name the same file")
+    for path in (report, save):
+        if path is not None:
+            shared.refuse_to_overwrite(path, force)
+    try:
+        planned = variants(names, sweeps, players, options, first)
+    except SweepError as error:
+        raise Failure(str(error), status=USAGE) from None
+    compared = bool(sweeps) or len(planned) > 1
+    if save and len(planned) > 1:
+        raise click.UsageError("--save takes a game from one variant: run that one alone")
+    seats = [parse_agents(settings["agents"], len(each.game.players)) for each in planned]
+    if settings["games"] is None:
+        is_random = all(agent.kind == "random" for agent in seats[0])
+        settings["games"] = _RANDOM_GAMES if is_random else _BOT_GAMES
+    settings["seed"] = shared.choose_seed(settings["seed"])
+
+    playtests = _play(planned, settings)
+    partial = len(playtests) < len(planned) or playtests[-1].partial
+    labels = [each.label for each in planned[: len(playtests)]] if compared else None
+    _print(playtests, labels, partial, output_format)
+    if report:
+        from rulerun.files import write_atomically
+        from rulerun.playtest.report import page
+
+        write_atomically(report, page(playtests, labels, partial=partial), overwrite=force)
+        note(f"wrote {report}")
+    if save:
+        _save(playtests[0], "longest" if which is None else which, save, force)
+    return INTERRUPTED if partial else 0
+
+
+def _play(planned: Sequence["Variant"], settings: dict[str, Any]) -> list["Playtest"]:
+    """Those that are complete, and the one that Ctrl-C cut short."""
+    from rulerun.cli.simulate_progress import Run
+    from rulerun.playtest import simulate
+
+    playtests: list[Playtest] = []
+    with ExitStack() as stack:
+        if settings["cluster"] is not None:
+            from rulerun.playtest.cluster import connect
+
+            settings["cluster"] = stack.enter_context(
+                connect(settings["cluster"], settings["jobs"])
+            )
+        run = stack.enter_context(Run(len(planned)))
+        try:
+            for number, variant in enumerate(planned):
+                with run.variant(number, variant.label) as progress:
+                    playtest = simulate(
+                        variant.game, **settings, progress=progress, cancel=run.cancel, notify=note
+                    )
+                    if playtest.games or not playtests:
+                        playtests.append(playtest)
+                if run.cancel.is_set():
+                    break
+        except KeyboardInterrupt:
+            if not playtests:
+                raise
+    return playtests
+
+
+def _print(
+    playtests: Sequence["Playtest"], labels: Sequence[str] | None, partial: bool, output_format: str
+) -> None:
+    from rulerun.playtest import compare
+
+    if output_format == "text":
+        from rulerun.cli.simulate_text import show_comparison, show_playtest
+
+        if labels is None:
+            show_playtest(playtests[0])
+        else:
+            show_comparison(playtests, labels, partial)
+        return
+    if partial:
+        note("interrupted: these results are partial")
+    if output_format == "csv":
+        from rulerun.playtest.spreadsheet import spreadsheet
+
+        sys.stdout.write(spreadsheet(playtests, labels or [playtests[0].label]))
+    elif labels is None:
+        print_json(playtests[0].as_dict())
+    else:
+        results = [p.as_dict() | {"label": name} for p, name in zip(playtests, labels, strict=True)]
+        comparison = compare(playtests, labels).as_dict()
+        seed = playtests[0].seed
+        print_json({"seed": seed, "partial": partial, "results": results, "comparison": comparison})
+
+
+def _save(playtest: "Playtest", which: str | int, path: str, force: bool) -> None:
+    from rulerun.play.records import save_record
+    from rulerun.playtest.summary import NoSuchGame
+
+    try:
+        match = playtest.match(which)
+    except NoSuchGame as error:
+        # Not a failure: to find no unfinished game is good news, and the results are out.
+        note(f"nothing was saved: {error}")
+        return
+    save_record(match, path, overwrite=force)
+    note(f"saved {path}: {match.result}, after move {len(match.moves):,}")

@@ -1,0 +1,154 @@
+"""Several playtests side by side, with only the differences that their samples support."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from rulerun.playtest.standings import order_follows_seats
+from rulerun.playtest.statistics import Mean, Share, luck_of_gap, supported
+from rulerun.playtest.summary import Playtest
+from rulerun.playtest.wording import percent
+
+Kind: TypeAlias = Literal["share", "mean"]
+
+EDGE = "first mover's edge"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`differs` says that it is not the same as the first playtest's."""
+
+    measured: Share | Mean
+    differs: bool = False
+
+    def as_dict(self) -> dict[str, object]:
+        low, high = self.measured.interval or (None, None)
+        return {"value": self.measured.value, "low": low, "high": high, "differs": self.differs}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A figure for each playtest; None where it has no such player or action."""
+
+    name: str
+    kind: Kind
+    figures: tuple[Figure | None, ...]
+
+    def text(self, figure: Figure) -> str:
+        value = figure.measured.value
+        if self.name == EDGE:
+            return f"{round(value, 3) + 0:+.1%}"  # adding 0 makes -0.0 plain
+        return percent(value) if self.kind == "share" else f"{value:,.1f}"
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """Wins are `per_table`: with more players they fall, which is no news."""
+
+    name: str
+    measured: Share | Mean
+    per_table: bool = False
+
+
+class Comparison:
+    """Made by `compare`."""
+
+    def __init__(self, labels: Sequence[str], measures: Sequence[Measure]) -> None:
+        self.labels = tuple(labels)
+        self._measures = tuple(measures)
+
+    def findings(self) -> list[str]:
+        """The supported differences, in plain sentences."""
+        sentences = []
+        for index, label in enumerate(self.labels):
+            changes = [
+                f"{measure.name} {measure.text(figure)} against {measure.text(base)}"
+                for measure in self._measures
+                if (base := measure.figures[0]) and (figure := measure.figures[index])
+                if figure.differs
+            ]
+            if changes:
+                sentences.append(
+                    f"`{label}` differs from `{self.labels[0]}`: {'; '.join(changes)}."
+                )
+        return sentences or [f"These games show no difference from `{self.labels[0]}`."]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "labels": list(self.labels),
+            "measures": [
+                {
+                    "name": measure.name,
+                    "kind": measure.kind,
+                    "values": [figure and figure.as_dict() for figure in measure.figures],
+                }
+                for measure in self._measures
+            ],
+            "findings": self.findings(),
+        }
+
+
+def compare(playtests: Sequence[Playtest], labels: Sequence[str] | None = None) -> Comparison:
+    """Tests each playtest against the first. If nothing differs, the risk of any mark is 5%."""
+    labels = [playtest.label for playtest in playtests] if labels is None else labels
+    if not playtests or len(labels) != len(playtests):
+        raise ValueError("compare takes at least one playtest, and one label for each")
+    base = playtests[0]
+    with_order = not all(order_follows_seats(playtest._tally) for playtest in playtests)
+    with_order |= len({playtest.game.players[0] for playtest in playtests}) > 1
+    columns = [
+        {(rank, reading.name): reading for rank, reading in _readings(playtest, with_order)}
+        for playtest in playtests
+    ]
+    keys = sorted(dict.fromkeys(key for column in columns for key in column), key=lambda k: k[0])
+    keys = [key for key in keys if not _is_dull([column.get(key) for column in columns])]
+
+    lucks = {}
+    for key in keys:
+        for index, playtest in enumerate(playtests[1:], 1):
+            before, after = columns[0].get(key), columns[index].get(key)
+            if before and after and (len(playtest.wins) == len(base.wins) or not after.per_table):
+                lucks[key, index] = luck_of_gap(
+                    before.measured, after.measured, independent=playtest.seed != base.seed
+                )
+    differs = dict(zip(lucks, supported(list(lucks.values())), strict=True))
+
+    measures = []
+    for key in keys:
+        figures = tuple(
+            Figure(column[key].measured, differs.get((key, index), False))
+            if key in column
+            else None
+            for index, column in enumerate(columns)
+        )
+        is_share = key[1] == EDGE or any(f and isinstance(f.measured, Share) for f in figures)
+        measures.append(Measure(key[1], "share" if is_share else "mean", figures))
+    return Comparison(labels, measures)
+
+
+def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Reading]]:
+    """Each with the number of its group of rows."""
+    if not playtest.games:
+        return
+    for agent in playtest._agents:
+        yield 0, _Reading(f"{agent.name} wins", agent.wins, per_table=True)
+    for seat in playtest._seats:
+        yield 1, _Reading(f"{seat.name} wins", seat.wins, per_table=True)
+    if len(playtest.wins) > 1:
+        if with_order:
+            yield 2, _Reading("first mover wins", playtest._order[0].wins, per_table=True)
+        yield 2, _Reading(EDGE, playtest._order[0].edge)
+    yield 3, _Reading("draws", Share(playtest.draws, playtest.games))
+    yield 3, _Reading("unfinished", Share(playtest.unfinished, playtest.games))
+    yield 4, _Reading("mean moves", playtest._lengths.mean)
+    if playtest._tally.details.games:
+        yield 4, _Reading("mean turns", playtest._turns.mean)
+        for usage in playtest._usages:
+            yield 5, _Reading(f"games with {usage.action}", usage.games)
+
+
+def _is_dull(row: list[_Reading | None]) -> bool:
+    """Whether a row would say "never" or "always" throughout, of anything but wins."""
+    if any(r is None or r.per_table or isinstance(r.measured, Mean) for r in row):
+        return False
+    return {reading.measured.value for reading in row if reading} in ({0.0}, {1.0})

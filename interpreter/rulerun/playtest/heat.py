@@ -1,0 +1,73 @@
+"""Where on the board a game is played."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from rulerun.core.bits import bits
+from rulerun.core.program import Position, Program, RawMove, value
+from rulerun.playtest.summary import Playtest
+from rulerun.playtest.tally import KEPT_GAMES
+from rulerun.playtest.wording import counted
+
+_MOST_MAPS = 6
+_MOST_MOVES = 20_000  # to be made again on the reference engine
+
+
+@dataclass(frozen=True)
+class Heat:
+    """`times` is by a cell's bit."""
+
+    caption: str
+    times: Counter[int]
+
+
+def heat_maps(playtest: Playtest) -> list[Heat]:
+    """One for each action that chooses a cell; if none does, one of where pieces come and go."""
+    details = playtest._tally.details
+    maps: dict[str, Counter[int]] = {usage.action: Counter() for usage in playtest._usages}
+    for (action, bit), times in details.cells.items():
+        maps[action][bit] = times
+    sampled = counted(details.games, "game")
+    chosen = [
+        Heat(f"The cell chosen for `{action}`, in {sampled}", times)
+        for action, times in maps.items()
+        if times
+    ]
+    if chosen or not playtest.game._program.layers:
+        return chosen[:_MOST_MAPS]
+    changes = _changes(playtest)
+    return [changes] if changes.times else []
+
+
+def _changes(playtest: Playtest) -> Heat:
+    plan, engine = playtest._plan, playtest.game._engine
+    times: Counter[int] = Counter()
+    games = made = 0
+    for number in range(min(KEPT_GAMES, playtest.games)):
+        if made >= _MOST_MOVES:
+            break
+        moves: tuple[RawMove, ...] | None = playtest._tally.transcripts.get(number)
+        if plan.is_random:
+            moves = playtest._batches.moves_of(number, _MOST_MOVES)
+        if moves is None:
+            continue
+        position = plan.start
+        for move in moves[:_MOST_MOVES]:
+            before, position = position, engine.apply(position, move)
+            times.update(_changed(engine.program, before, position))
+        games, made = games + 1, made + len(moves)
+    return Heat(f"Moves that changed each cell, in {counted(games, 'game')}", times)
+
+
+def _changed(program: Program, before: Position, after: Position) -> set[int]:
+    changed: set[int] = set()
+    for layer in program.layers:
+        for plane in layer.planes:
+            changed.update(bits(value(before, plane) ^ value(after, plane)))
+        if layer.counters and before[layer.counters.index] != after[layer.counters.index]:
+            changed.update(
+                bit
+                for bit in program.board.by_bit
+                if layer.height(before, bit) != layer.height(after, bit)
+            )
+    return changed

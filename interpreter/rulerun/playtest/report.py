@@ -1,0 +1,130 @@
+"""A playtest or a sweep as one HTML page that needs no other file and runs no script."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rulerun.diagnostics import printable
+from rulerun.drawing.look import read_look
+from rulerun.drawing.svg import svg
+from rulerun.playtest import charts, tables
+from rulerun.playtest.comparison import compare
+from rulerun.playtest.heat import heat_maps
+from rulerun.playtest.standings import Standing
+from rulerun.playtest.summary import Playtest
+from rulerun.playtest.tables import Table
+
+_CHARTED_VARIANTS = 12  # beyond these, a variant has its tables only
+_CHARTED_MEASURES = 16
+_INTERVALS = "Whiskers are 95% intervals"
+
+
+@dataclass(frozen=True)
+class _Panel:
+    """Any of a chart (an address for `img`), a board (inline, for its tooltips) and a table."""
+
+    title: str = ""
+    chart: str = ""
+    board: Markup | None = None
+    table: Table | None = None
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class _Part:
+    title: str
+    subtitle: str
+    findings: Sequence[str]
+    overview: Table | None = None
+    sections: dict[str, list[_Panel]] = field(default_factory=dict)
+
+
+def page(
+    playtests: Sequence[Playtest], labels: Sequence[str] | None = None, *, partial: bool = False
+) -> str:
+    """Several playtests are compared with the first. `partial` says that more were to come."""
+    labels = labels or [playtest.label for playtest in playtests]
+    parts = [
+        _playtest_part(playtest, label, charted=number < _CHARTED_VARIANTS)
+        for number, (playtest, label) in enumerate(zip(playtests, labels, strict=True))
+    ]
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda text: printable(text) if type(text) is str else text,
+    )
+    return environment.get_template("report.html").render(
+        title=", ".join(dict.fromkeys(playtest.game.name for playtest in playtests)),
+        partial=partial or any(playtest.partial for playtest in playtests),
+        main=_comparison_part(playtests, labels) if parts[1:] else parts[0],
+        variants=parts if parts[1:] else [],
+        mark=tables.MARK,
+    )
+
+
+def _comparison_part(playtests: Sequence[Playtest], labels: Sequence[str]) -> _Part:
+    comparison = compare(playtests, labels)
+    # A player who sits in only some variants would make a chart of gaps.
+    measures = sorted(comparison._measures, key=lambda measure: None in measure.figures)
+    caption = "Lines are 95% intervals; a diamond differs from the first row."
+    panels = [
+        _Panel(each.name, _address(charts.across(each, labels)), caption="" if number else caption)
+        for number, each in enumerate(measures[:_CHARTED_MEASURES])
+    ]
+    return _Part(
+        "",
+        f"{len(playtests)} variants; for the first, {tables.describe(playtests[0])}",
+        comparison.findings(),
+        tables.side_by_side(comparison, playtests),
+        {"Measure by measure": panels},
+    )
+
+
+def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
+    part = _Part(label, f"{label}: {tables.describe(playtest)}", playtest.findings())
+    if not playtest.games:
+        return part
+    program = playtest.game._program
+    look = read_look(playtest.game._document.root, program)
+
+    def wins(standings: list[Standing], table: Table) -> _Panel:
+        if not charted:
+            return _Panel(table=table)
+        colours = [charts.PLAIN] * len(standings)
+        if standings is playtest._seats:
+            colours = [style.colour for style in look.players]
+        even = len(standings) == len(program.players) > 1
+        caption = f"{_INTERVALS}; the dotted line is an even share." if even else f"{_INTERVALS}."
+        chart = _address(charts.shares(standings, colours, even=even))
+        return _Panel(table.header[0], chart, table=table, caption=caption)
+
+    part.sections["Who wins"] = [wins(*each) for each in tables.wins(playtest)]
+    part.sections["How long it takes"] = [
+        _Panel(f"{unit.capitalize()} in a game", _address(charts.histogram(spread, unit)))
+        for unit, spread in (("moves", playtest._lengths), ("turns", playtest._turns))
+        if charted and spread.counts
+    ] + [_Panel(table=tables.lengths(playtest))]
+    part.sections["Where it is played"] = [
+        _Panel(
+            board=Markup(svg(program, look, heat=heat.times)),
+            caption=f"{heat.caption}: from never (palest) to {max(heat.times.values()):,} times.",
+        )
+        for heat in (heat_maps(playtest) if charted else ())
+    ]
+    part.sections["Which rules come into play"] = [
+        _Panel(table=table)
+        for table in (tables.actions(playtest), tables.endings(playtest))
+        if table.rows
+    ]
+    return part
+
+
+def _address(picture: str) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"

@@ -1,0 +1,73 @@
+"""Playtests as CSV: one row each."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Sequence
+
+from rulerun.diagnostics import printable
+from rulerun.play.match import option_text
+from rulerun.playtest.comparison import compare
+from rulerun.playtest.statistics import Share
+from rulerun.playtest.summary import Playtest
+
+
+def spreadsheet(playtests: Sequence[Playtest], labels: Sequence[str]) -> str:
+    """The last column names the measures that differ from the first row's."""
+    rows = [_row(playtest, label) for playtest, label in zip(playtests, labels, strict=True)]
+    measures = compare(playtests, labels)._measures
+    columns = sorted(dict.fromkeys(key for row in rows for key in row), key=lambda key: key[0])
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([_inert(name) for _, name in columns] + ["differs"])
+    for index, row in enumerate(rows):
+        differs = [m.name for m in measures if (figure := m.figures[index]) and figure.differs]
+        cells = [row.get(column, "") for column in columns] + ["; ".join(differs)]
+        writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in cells])
+    return text.getvalue()
+
+
+def _row(playtest: Playtest, label: str) -> dict[tuple[int, str], object]:
+    """Each column's name has the number of its group, since rows differ in their columns."""
+    row: dict[tuple[int, str], object] = {
+        (0, "label"): label,
+        (0, "players"): len(playtest.wins),
+        (0, "games"): playtest.games,
+        (0, "draws"): playtest.draws,
+        (0, "unfinished"): playtest.unfinished,
+        (0, "mean_moves"): round(playtest.mean_moves, 6),
+        (0, "mean_turns"): round(playtest._turns.mean.value, 6),
+        (0, "mean_branching"): round(playtest._branching.mean.value, 6),
+        (0, "sample"): playtest._tally.details.games,
+        (0, "seed"): playtest.seed,
+        (0, "engine"): playtest.engine,
+        (0, "seconds"): round(playtest.seconds, 6),
+        (0, "partial"): str(playtest.partial).lower(),
+    }
+
+    def put(group: int, count: str, name: str, share: Share) -> None:
+        row[group, f"{count}:{name}"] = share.count
+        for part, number in share.as_dict().items():
+            row[group, f"{count}_{part}:{name}"] = round(number, 6)
+
+    for name, value in playtest.game.options.items():
+        row[1, f"option:{name}"] = value if type(value) is int else option_text(value)
+    for seat in playtest._seats:
+        put(2, "wins", seat.name, seat.wins)
+    for place, standing in enumerate(playtest._order, 1):
+        put(3, "order", str(place), standing.wins)
+    for agent in playtest._agents:
+        put(4, "agent", agent.name, agent.wins)
+    for usage in playtest._usages:
+        put(5, "used", usage.action, usage.games)
+    return row
+
+
+def _inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula, even one that splits cells at semicolons."""
+    parts = printable(text).replace("\n", " ").split(";")
+    return ";".join(f"'{part}" if _starts_formula(part) else part for part in parts)
+
+
+def _starts_formula(text: str) -> bool:
+    return unicodedata.normalize("NFKC", text).lstrip(' "').startswith(("=", "+", "-", "@"))

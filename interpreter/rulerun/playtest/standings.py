@@ -1,0 +1,89 @@
+"""Who wins: by seat, by order of play and by agent."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from rulerun.playtest.plan import Plan
+from rulerun.playtest.statistics import Mean, Share, luck_of_surplus
+from rulerun.playtest.tally import Outcome, Tally
+from rulerun.search.agents import AgentSpec
+
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Of one or more seats. `edge` is how far their wins lie above the table's average.
+
+    It is 0 in a fair game however many play, draw or win together. `luck` is its p-value.
+    """
+
+    name: str
+    seats: int
+    wins: Share
+    edge: Mean
+    luck: float
+
+    @property
+    def even_share(self) -> float:
+        return self.wins.value - self.edge.value
+
+
+def by_seat(plan: Plan, tally: Tally) -> list[Standing]:
+    def held(seat: int, outcome: Outcome) -> int:
+        return 1 << seat
+
+    return [
+        _standing(plan, tally, name, 1, partial(held, seat))
+        for seat, name in enumerate(plan.game.players)
+    ]
+
+
+def by_order(plan: Plan, tally: Tally) -> list[Standing]:
+    """Counting round the table from whoever began."""
+    count = len(plan.agents)
+
+    def held(place: int, outcome: Outcome) -> int:
+        return 1 << (max(outcome.first, 0) + place) % count
+
+    return [
+        _standing(plan, tally, name, 1, partial(held, place))
+        for place, name in enumerate(_PLACES[:count])
+    ]
+
+
+def by_agent(plan: Plan, tally: Tally) -> list[Standing]:
+    """An agent wins a game if any of its seats does. Empty if all are alike."""
+
+    def held(agent: AgentSpec, outcome: Outcome) -> int:
+        seating = plan.seating(outcome.rotation)
+        return sum(1 << seat for seat, seated in enumerate(seating) if seated == agent)
+
+    return [
+        _standing(plan, tally, agent.text, plan.agents.count(agent), partial(held, agent))
+        for agent in (dict.fromkeys(plan.agents) if plan.has_unlike_agents else ())
+    ]
+
+
+def order_follows_seats(tally: Tally) -> bool:
+    """Whether the first seat always began, so that the two tables would be the same."""
+    return all(outcome.first <= 0 for outcome in tally.outcomes)
+
+
+def _standing(
+    plan: Plan, tally: Tally, name: str, seats: int, held: Callable[[Outcome], int]
+) -> Standing:
+    wins, if_fair = 0, 0.0
+    surpluses = [(0.0, tally.unfinished)]
+    for outcome, games in sorted(tally.outcomes.items()):
+        winning = (outcome.winners & held(outcome)).bit_count()
+        even = outcome.winners.bit_count() / len(plan.agents)
+        wins += games if winning else 0
+        surpluses.append((winning - seats * even, games))
+        if_fair += games * even * (1 - even)
+    # Seats of one team win together, which only the variance that was seen can show.
+    seen = sum(surplus**2 * games for surplus, games in surpluses)
+    edge = Mean.of(surpluses)
+    luck = luck_of_surplus(edge.value * tally.games, max(seen, if_fair))
+    return Standing(name, seats, Share(wins, tally.games), edge, luck)

@@ -1,0 +1,169 @@
+"""The result of a playtest."""
+
+from collections import Counter
+from pathlib import PurePath
+from typing import Any
+
+from rulerun.diagnostics import Span
+from rulerun.play.match import Match, option_text
+from rulerun.playtest import standings
+from rulerun.playtest.batches import Batches
+from rulerun.playtest.findings import findings
+from rulerun.playtest.statistics import Share, Spread
+from rulerun.playtest.tally import NOTABLE, Tally
+from rulerun.playtest.usage import usages
+from rulerun.playtest.wording import rule_text
+
+
+class NoSuchGame(LookupError):
+    """The playtest holds no such game, or cannot play it again."""
+
+
+class Playtest:
+    """Made by `simulate`. Every share is of all `games`, drawn and unfinished ones included.
+
+    `seconds` is the time spent playing those games, without start-up or statistics.
+    """
+
+    def __init__(self, batches: Batches, tally: Tally, seconds: float, partial: bool) -> None:
+        self._batches = batches
+        self._plan = plan = batches.plan
+        self._tally = tally
+        self._seats = standings.by_seat(plan, tally)
+        self._order = standings.by_order(plan, tally)
+        self._agents = standings.by_agent(plan, tally)
+        self._usages = usages(plan.game._program, tally.details)
+        self._lengths = Spread(tally.lengths)
+        self._turns = Spread(tally.details.turns)
+        self._branching = Spread(tally.details.branching)
+        self.game = plan.game
+        self.games = tally.games
+        self.wins = {seat.name: seat.wins.count for seat in self._seats}
+        self.draws = tally.draws
+        self.unfinished = tally.unfinished
+        self.mean_moves = self._lengths.mean.value
+        self.seconds = seconds
+        self.engine = batches.engine
+        self.seed = plan.seed
+        self.partial = partial
+
+    @property
+    def label(self) -> str:
+        """The file's name, and whatever settings differ from its defaults."""
+        rules, settings = self.game._rules, self.game._configuration
+        words = [PurePath(self.game._document.sources[0].name).stem]
+        if settings.players != rules.default_count:
+            words.append(f"players={settings.players}")
+        for name, value in settings.options.items():
+            if value != rules.options[name].default:
+                words.append(f"{name}={option_text(value)}")
+        if settings.first is not None:
+            words.append(f"first={settings.first}")
+        return " ".join(words)
+
+    def findings(self) -> list[str]:
+        """What stands out, in plain sentences."""
+        return findings(self)
+
+    def match(self, which: str | int = "longest") -> Match:
+        """One game: `longest`, `shortest`, the first `drawn` or `unfinished`, or a number from 0.
+
+        Raises `LookupError` if there is none.
+        """
+        number = self._number(which)
+        moves = self._tally.transcripts.get(number)
+        if moves is None:
+            if any(agent.kind == "mcts" and not agent.simulations for agent in self._plan.agents):
+                raise NoSuchGame(f"game {number} was not kept, and timed bots cannot repeat it")
+            moves = self._batches.moves_of(number)
+        match = Match(self.game, self.seed, self._plan.move_limit)
+        for move in moves:
+            match.play(self.game._move(match.state._position, move))
+        return match
+
+    def _number(self, which: str | int) -> int:
+        if isinstance(which, int):
+            if not 0 <= which < self.games:
+                raise NoSuchGame(f"there is no game {which}: {self.games:,} were played, from 0")
+            return which
+        if which not in NOTABLE:
+            raise NoSuchGame(f"`{which}` is none of {', '.join(NOTABLE)}, nor a game's number")
+        if which not in self._tally.leads:
+            raise NoSuchGame(f"none of the {self.games:,} games was {which}")
+        return self._batches.follow(which, self._tally.leads[which])
+
+    @property
+    def _endings(self) -> list[tuple[Span, Share]]:
+        """Every rule that can end the game, the commonest first."""
+        counts: Counter[Span] = Counter()
+        for index, span in enumerate(self.game._program.verdict.endings):
+            counts[span] += self._tally.endings[index]
+        return [(span, Share(games, self.games)) for span, games in counts.most_common()]
+
+    @property
+    def _forced(self) -> Share:
+        branching = self._tally.details.branching
+        return Share(branching[1], branching.total())
+
+    def as_dict(self) -> dict[str, Any]:
+        """The JSON of `rulerun simulate`."""
+        return {
+            "games": self.games,
+            "wins": dict(self.wins),
+            "draws": self.draws,
+            "unfinished": self.unfinished,
+            "mean_moves": self.mean_moves,
+            "seconds": self.seconds,
+            "engine": self.engine,
+            "seed": self.seed,
+            "partial": self.partial,
+            "game": self.game.name,
+            "label": self.label,
+            "options": self.game.options,
+            "agents": [agent.text for agent in self._plan.agents],
+            "rotate": self._plan.rotate,
+            "move_limit": self._plan.move_limit,
+            "shares": {seat.name: seat.wins.as_dict() for seat in self._seats},
+            "order": [
+                {"place": place, "wins": each.wins.count, **each.wins.as_dict()}
+                for place, each in enumerate(self._order, 1)
+            ],
+            "by_agent": {
+                each.name: {"seats": each.seats, "wins": each.wins.count, **each.wins.as_dict()}
+                for each in self._agents
+            },
+            "lengths": self._lengths.as_dict(),
+            "endings": [
+                {
+                    "rule": rule_text(span),
+                    "file": span.source.name,
+                    "line": span.line,
+                    "games": share.count,
+                    "share": share.value,
+                }
+                for span, share in self._endings
+            ],
+            "sample": self._sample_dict(),
+            "findings": self.findings(),
+        }
+
+    def _sample_dict(self) -> dict[str, Any]:
+        cells: Counter[int] = Counter()
+        for (_, bit), times in self._tally.details.cells.items():
+            cells[bit] += times
+        board = self.game._program.board
+        return {
+            "games": self._tally.details.games,
+            "turns": self._turns.as_dict(),
+            "branching": {
+                "mean": self._branching.mean.value,
+                "most": self._branching.quantile(100),
+                "forced": self._forced.value,
+            },
+            "actions": [usage.as_dict() for usage in self._usages],
+            "cells": {cell.name: cells[cell.bit] for cell in board.cells if cells[cell.bit]},
+        }
+
+    def __repr__(self) -> str:
+        wins = ", ".join(f"{name} {count:,}" for name, count in self.wins.items())
+        return f"<Playtest of {self.label}: {self.games:,} games; {wins}>"

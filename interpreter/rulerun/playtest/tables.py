@@ -1,0 +1,130 @@
+"""A playtest as tables of text, which the terminal and the report both show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
+from rulerun.playtest.standings import Standing, order_follows_seats
+from rulerun.playtest.statistics import Share, Spread
+from rulerun.playtest.summary import Playtest
+from rulerun.playtest.wording import counted, interval, percent, rule_text
+
+MARK = "*"
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column holds names, and the others figures."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+
+def describe(playtest: Playtest) -> str:
+    """What was played, and by whom."""
+    plan = playtest._plan
+    agents = [agent.text for agent in plan.agents]
+    if not plan.has_unlike_agents:
+        who = f"{agents[0]} in every seat"
+    else:
+        who = f"{', '.join(agents)} {'in rotation' if plan.rotate else 'by seat'}"
+    return f"{counted(playtest.games, 'game')}, {who}, seed {playtest.seed}"
+
+
+def wins(playtest: Playtest) -> list[tuple[list[Standing], Table]]:
+    """Each table with the standings that it shows."""
+
+    def table(
+        heading: str, standings: list[Standing], *more: Sequence[str]
+    ) -> tuple[list[Standing], Table]:
+        rows = [_share_row(each.name, each.wins) for each in standings]
+        return standings, Table((heading, "games", "share", "95% interval"), [*rows, *more])
+
+    tables = [table("Wins by agent", playtest._agents)] if playtest._agents else []
+    draws = _share_row("(drawn)", Share(playtest.draws, playtest.games))
+    unfinished = _share_row("(unfinished)", Share(playtest.unfinished, playtest.games))
+    tables.append(table("Wins by seat", playtest._seats, draws, unfinished))
+    if not order_follows_seats(playtest._tally):
+        tables.append(table("Wins by order of play", playtest._order))
+    return tables
+
+
+def _share_row(name: str, share: Share) -> tuple[str, ...]:
+    return name, f"{share.count:,}", percent(share.value), interval(share)
+
+
+def lengths(playtest: Playtest) -> Table:
+    def row(name: str, spread: Spread) -> tuple[str, ...]:
+        quantiles = (f"{spread.quantile(share):,}" for share in (0, 5, 50, 95, 100))
+        return name, f"{spread.mean.value:,.1f}", *quantiles
+
+    spreads = {
+        "moves": playtest._lengths,
+        "turns": playtest._turns,
+        "branching": playtest._branching,
+    }
+    rows = [row(name, spread) for name, spread in spreads.items() if spread.counts]
+    return Table(("Length", "mean", "least", "5%", "median", "95%", "most"), rows)
+
+
+def actions(playtest: Playtest) -> Table:
+    sampled = playtest._tally.details.games
+    rows = [
+        (
+            usage.action,
+            f"{usage.per_game:,.2f}",
+            percent(usage.games.value),
+            interval(usage.games),
+            percent(usage.user_wins.value) if usage.uses else "-",
+        )
+        for usage in playtest._usages
+        if sampled
+    ]
+    whole = sampled == playtest.games
+    note = f"Turns, branching and actions are from the first {counted(sampled, 'game')}."
+    header = ("Action", "a game", "in games", "95% interval", "first user wins")
+    return Table(header, rows, "" if whole else note)
+
+
+def endings(playtest: Playtest) -> Table:
+    rows = [
+        (
+            f"{PurePath(span.source.name).name}:{span.line}  {rule_text(span)}",
+            f"{share.count:,}",
+            percent(share.value),
+        )
+        for span, share in playtest._endings
+    ]
+    return Table(("Ended by", "games", "share"), rows)
+
+
+def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> Table:
+    def cell(measure: Measure, figure: Figure | None) -> str:
+        if figure is None:
+            return "-  "
+        return f"{measure.text(figure)}{_margin(measure, figure)} {MARK if figure.differs else ' '}"
+
+    rows = [["games", *(f"{playtest.games:,}  " for playtest in playtests)]]
+    rows += [[m.name, *(cell(m, figure) for figure in m.figures)] for m in comparison._measures]
+    note = (
+        f"{MARK} differs from `{comparison.labels[0]}` by more than luck explains, allowing for "
+        "the number of comparisons. ± is the reach of the 95% interval."
+    )
+    if any(measure.name == EDGE for measure in comparison._measures):
+        note += " The edge is the first mover's share of wins, less an even share."
+    sampled = sorted(
+        {p._tally.details.games for p in playtests if p._tally.details.games < p.games}
+    )
+    if sampled:
+        size = f"{sampled[0]:,}" + (f" to {sampled[-1]:,}" if len(sampled) > 1 else "")
+        note += f" Turns and actions are from the first {size} games."
+    return Table(("", *(f"{label}  " for label in comparison.labels)), rows, note)
+
+
+def _margin(measure: Measure, figure: Figure) -> str:
+    if (bounds := figure.measured.interval) is None:
+        return ""
+    reach = max(abs(bound - figure.measured.value) for bound in bounds)
+    return f" ±{reach * (100 if measure.kind == 'share' else 1):,.1f}"

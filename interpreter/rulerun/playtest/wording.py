@@ -1,0 +1,33 @@
+"""Figures and rules as people read them."""
+
+from rulerun.diagnostics import Span
+from rulerun.playtest.statistics import Share
+
+_RULE_WIDTH = 72
+
+
+def percent(share: float) -> str:
+    """Never 0% for what happened, nor 100% for what did not always."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def interval(share: Share) -> str:
+    low, high = share.interval
+    return f"{percent(low)} to {percent(high)}"
+
+
+def estimate(share: Share) -> str:
+    return f"{percent(share.value)} ({interval(share)})"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rule_text(span: Span) -> str:
+    """The line that a rule starts on, without its list mark or comment."""
+    line = span.source.text.split("\n")[span.line - 1]
+    text = line.partition(" #")[0].strip().removeprefix("- ")
+    return text if len(text) <= _RULE_WIDTH else f"{text[: _RULE_WIDTH - 3]}..."
