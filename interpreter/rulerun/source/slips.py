@@ -34,7 +34,8 @@ _TIGHT_KEY = re.compile(r"[\w()]+:(?=\S)")
 
 def colon_in_text(span: Span) -> RuleError:
     line = span.source.text[span.start - span.column + 1 : span.start]
-    if re.search(r"(^|: |- )\s*(else )?if [^\"]*$", line):
+    rule = line.rpartition(": ")[2].lstrip("- ")
+    if rule.startswith(("if ", "else if ")) and '"' not in rule:
         return COLON.error(
             span, "a colon cannot follow `if` here", "write `if ... then ...`, with no colon"
         )
