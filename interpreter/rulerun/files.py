@@ -41,3 +41,12 @@ def _publish_new(draft: Path, target: Path) -> None:
     except OSError:  # a file system without hard links: claim the name, then fill it
         target.touch(exist_ok=False)
         draft.replace(target)
+
+
+def cache_folder() -> Path:
+    """Where to keep what can be made again. It may not exist, or be writable."""
+    if chosen := os.environ.get("RULERUN_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("rulerun", appauthor=False)

@@ -16,10 +16,9 @@ import lark
 from lark.grammar import Rule
 from lark.lexer import TerminalDef
 from lark.parsers.lalr_interactive_parser import InteractiveParser
-from platformdirs import user_cache_path
 
 from rulerun import shipped
-from rulerun.files import write_atomically
+from rulerun.files import cache_folder, write_atomically
 from rulerun.syntax.builder import Builder
 
 _OPTIONS: dict[str, Any] = {
@@ -51,7 +50,7 @@ def spellings() -> dict[str, str]:
 
 @cache
 def _lark() -> lark.Lark:
-    saved = json.loads(tables(user_cache_path("rulerun", appauthor=False)), object_hook=_numbered)
+    saved = json.loads(tables(cache_folder()), object_hook=_numbered)
     saved["data"]["options"]["transformer"] = Builder()
     return lark.Lark.load(saved)
 
@@ -67,7 +66,7 @@ def tables(folder: Path) -> str:
     data, memo = lark.Lark(grammar, **_OPTIONS).memo_serialize([TerminalDef, Rule])
     text = json.dumps({"data": data, "memo": memo})
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(path, f"{_digest(text)}\n{text}", overwrite=True)
     return text
 
