@@ -119,6 +119,8 @@ def command(
     if settings["games"] is None:
         is_random = all(agent.kind == "random" for agent in seats[0])
         settings["games"] = _RANDOM_GAMES if is_random else _BOT_GAMES
+    if isinstance(which, int) and which >= settings["games"]:
+        raise click.UsageError(f"there will be no game {which}: they are numbered from 0")
     settings["seed"] = shared.choose_seed(settings["seed"])
 
     playtests = _play(planned, settings)

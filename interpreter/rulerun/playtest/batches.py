@@ -35,9 +35,11 @@ class Batches:
                 self.native.prepare("batch")
         elif any(agent.kind == "mcts" for agent in plan.agents):
             from rulerun.search.bot import Bot
+            from rulerun.search.machine import Machine
 
-            self.native = choose_engine(self._program, plan.engine, notify=notify)
-            Bot(plan.game, 0, plan.engine).compile()
+            machine = Machine(plan.game._engine, plan.engine, notify)
+            Bot(machine, 0).compile()
+            self.native = choose_engine(self._program, machine.engine)
         elif plan.engine == "native" and notify:
             notify("bots written in Python play on the reference engine")
 

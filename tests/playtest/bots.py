@@ -1,0 +1,20 @@
+"""A user's own bots."""
+
+import time
+
+
+def first_move(game, seed):
+    return lambda state: state.moves()[0]
+
+
+def slow(game, seed):
+    def choose(state):
+        time.sleep(0.002)
+        moves = state.moves()
+        return moves[seed % len(moves)]
+
+    return choose
+
+
+def cheat(game, seed):
+    return lambda state: "place z9"

@@ -1,0 +1,77 @@
+"""On a real Dask cluster, with its workers in processes of their own, on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import sys
+
+import pytest
+
+import rulerun
+from rulerun.playtest import cluster
+from tests.cli.commands import rulerun as command
+from tests.playtest.runs import OVERFLOW, TOSS, figures, game
+
+
+@pytest.fixture(scope="module")
+def client():
+    with cluster.connect("local", 2) as connected:
+        yield connected
+
+
+def test_workers_need_no_rule_file_and_give_the_same_totals(client, tmp_path):
+    shutil.copy(TOSS, tmp_path)
+    (tmp_path / "variant.game").write_text("extends: toss.game\nplayers: {first: lot}\n")
+    variant = rulerun.load(tmp_path / "variant.game", players=3, options={"odds": 2})
+    shutil.rmtree(tmp_path)
+    abroad = rulerun.simulate(variant, 500_000, seed=1, sample=50, cluster=client.scheduler.address)
+    assert figures(abroad) == figures(rulerun.simulate(variant, 500_000, seed=1, sample=50))
+    assert abroad.engine == "native"
+
+
+def test_a_workers_fault_points_into_the_authors_file(client):
+    with pytest.raises(rulerun.RuleError) as raised:
+        rulerun.simulate(game(OVERFLOW), 1000, seed=1, cluster=client)
+    assert (raised.value.diagnostics[0].file, raised.value.diagnostics[0].line) == (OVERFLOW, 13)
+
+
+def test_a_worker_with_another_release_is_refused(client, monkeypatch):
+    monkeypatch.setattr(rulerun, "__version__", "0.0.0")
+    with pytest.raises(OSError, match=r"install 0\.0\.0 on every worker"):
+        rulerun.simulate(game(TOSS), 10, cluster=client)
+
+
+def test_totals_survive_a_worker_killed_midway(client):
+    settings = {"agents": "tests.playtest.bots:slow,random", "rotate": True, "seed": 1}
+    processes = client.run(os.getpid)
+    killed = []
+
+    def kill_a_busy_worker(done, total):
+        busy = [worker for worker, tasks in client.processing().items() if tasks]
+        if done and busy and not killed:
+            os.kill(processes[busy[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
+            killed.append((busy[0], done))
+
+    played = game("tic-tac-toe")
+    abroad = rulerun.simulate(played, 300, **settings, cluster=client, progress=kill_a_busy_worker)
+    ((worker, done),) = killed
+    assert done < 300
+    assert worker not in client.nthreads()
+    assert figures(abroad) == figures(rulerun.simulate(played, 300, **settings, jobs=8))
+
+
+def test_an_address_where_no_scheduler_answers(monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECTING", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        done = command(f"simulate sputnik --cluster tcp://127.0.0.1:{ours.getsockname()[1]}")
+    assert done.status == 2
+    assert "no Dask scheduler answers at `tcp://127.0.0.1:" in done.err
+
+
+def test_without_dask_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    done = command("simulate sputnik --cluster local")
+    assert done.status == 2
+    assert 'pip install ".[cluster]"' in done.err
