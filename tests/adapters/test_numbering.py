@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rulerun
-from rulerun import shipped
+from rulerun import limits, shipped
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
 from tests.games.test_every_game import matches, some_states
@@ -51,7 +51,7 @@ def test_the_numbers_follow_the_documented_order(name, count, examples):
 def test_too_many_numbers_is_an_error_at_the_action():
     with pytest.raises(rulerun.RuleError, match="split the action") as error:
         ActionNumbers(rulerun.load(GAMES / "crowded.game"))
-    assert error.value.diagnostics[0].code == "limit"
+    assert f"at most {limits.ACTION_NUMBERS.value:,}" in str(error.value)
 
 
 def test_the_planes_of_sputnik():

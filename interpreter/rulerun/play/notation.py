@@ -34,7 +34,8 @@ def _folded(word: str) -> str:
     return unicodedata.normalize("NFC", word.casefold())
 
 
-def _usage(action: Action) -> str:
+def usage(action: Action) -> str:
+    """How a move of this action is written: its name, then its choices in capitals."""
     return " ".join([action.name, *(choice.name.upper() for choice in action.choices)])
 
 
@@ -110,7 +111,7 @@ class MoveReader:
                 if self._value(choice.sort, word) is None:
                     kind = "whole number" if choice.sort == "number" else choice.sort
                     return f"`{shortened(word)}` is not a {kind} in this game"
-        return f"write it as `{_usage(action)}`"
+        return f"write it as `{usage(action)}`"
 
     def _unknown(self, stage: Stage, text: str, legal: Sequence[RawMove]) -> IllegalMove:
         words = text.split()
@@ -128,7 +129,7 @@ class MoveReader:
 
     def _advice(self, stage: Stage, legal: Sequence[RawMove]) -> str:
         open_now = sorted({raw[0] for raw in legal})
-        usages = listing(_usage(stage.actions[index]) for index in open_now)
+        usages = listing(usage(stage.actions[index]) for index in open_now)
         if stage.player is None or stage.is_chance:
             return f"next comes {usages}, by chance"
         return f"{self._program.players[stage.player]} must play {usages}"
