@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
@@ -18,7 +19,7 @@ from rulerun.search import graph, iteration, kernels, mcts, proof, table, tree
 SEARCH_MODULES = (kernels, tree, mcts, table, proof, graph, iteration)
 
 # Search code allocates nothing, so reference counting would only slow it down.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _WORD = ir.IntType(64)
 
 _entries: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -95,22 +96,28 @@ def _prefetch_row(typing: Any, row: Any) -> Any:
     return types.none(row), generate
 
 
+def _wrapping_product(left: int, right: int) -> Any:
+    # Unsigned, because Numba lets LLVM assume that signed numbers never overflow.
+    return np.int64(np.uint64(left) * np.uint64(right) & np.uint64(0x7FFF_FFFF_FFFF_FFFF))
+
+
 def _register() -> None:
     prefetch_row = extending.intrinsic(_prefetch_row)
     call_address = extending.intrinsic(_call_address)
     replacements: dict[Callable[..., Any], Callable[..., Any]] = {
-        kernels.call: lambda kernel, arguments: (
-            lambda kernel, arguments: call_address(kernel, arguments)
-        ),
-        kernels.prefetch: lambda row: lambda row: prefetch_row(row),
-        kernels.times: lambda left, right: lambda left, right: left * right & 0x7FFF_FFFF_FFFF_FFFF,
+        kernels.call: lambda kernel, arguments: call_address(kernel, arguments),
+        kernels.prefetch: lambda row: prefetch_row(row),
+        kernels.times: _wrapping_product,
     }
     for module in SEARCH_MODULES:
         for _, function in inspect.getmembers(module, inspect.isfunction):
-            if function in replacements and module is kernels:
-                extending.overload(function, jit_options=_OPTIONS)(replacements[function])
-            elif function.__module__ == module.__name__:
-                extending.register_jitable(**_OPTIONS)(function)
+            if function.__module__ == module.__name__:
+                _overload(function, replacements.get(function, function))
+
+
+def _overload(function: Callable[..., Any], body: Callable[..., Any]) -> None:
+    """Has compiled code run `body` wherever it calls `function`."""
+    extending.overload(function, jit_options=_OPTIONS, strict=False)(lambda *arguments: body)
 
 
 _register()
