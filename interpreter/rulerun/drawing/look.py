@@ -82,7 +82,8 @@ def check_look(root: Mapping, program: Program) -> list[Diagnostic]:
     return list(dict.fromkeys(reader.diagnostics))
 
 
-def _entry(node: Node | None, *keys: str) -> Node | None:
+def entry_at(node: Node | None, *keys: str) -> Node | None:
+    """What stands under some keys, if anything does."""
     for key in keys:
         node = node.entries.get(key) if isinstance(node, Mapping) else None
     return node
@@ -119,11 +120,11 @@ class _Reader:
         self.diagnostics: list[Diagnostic] = []
 
     def look(self) -> Look:
-        board = _entry(self.root, "look", "board")
-        colour = self.colour(_entry(board, "colour")) or colours.NAMED["sand"]
-        background = self.colour(_entry(board, "background"))
+        board = entry_at(self.root, "look", "board")
+        colour = self.colour(entry_at(board, "colour")) or colours.NAMED["sand"]
+        background = self.colour(entry_at(board, "background"))
         patterns: tuple[Pattern, ...] = get_args(Pattern)
-        wanted = _entry(board, "pattern")
+        wanted = entry_at(board, "pattern")
         players = self.players()
         return Look(
             players,
@@ -137,7 +138,7 @@ class _Reader:
         )
 
     def section(self, key: str, what: str, known: Iterable[str]) -> dict[str, Node]:
-        node, names = _entry(self.root, "look", key), list(known)
+        node, names = entry_at(self.root, "look", key), list(known)
         if not isinstance(node, Mapping):
             return {}
         for name, written in node.keys.items():
@@ -159,13 +160,13 @@ class _Reader:
 
     def styled(self, style: Style, node: Node | None) -> Style:
         """`style` with what an entry says: a colour alone, or a mapping."""
-        if colour := self.colour(node if isinstance(node, Scalar) else _entry(node, "colour")):
+        if colour := self.colour(node if isinstance(node, Scalar) else entry_at(node, "colour")):
             style = replace(style, colour=colour)
-        if isinstance(shape := _entry(node, "shape"), Scalar):
+        if isinstance(shape := entry_at(node, "shape"), Scalar):
             style = replace(style, shape=_as_shape(shape.text))
-        if isinstance(emblem := _entry(node, "emblem"), Scalar):
+        if isinstance(emblem := entry_at(node, "emblem"), Scalar):
             style = replace(style, emblem=_as_shape(emblem.text))
-        if isinstance(glyph := _entry(node, "glyph"), Scalar):
+        if isinstance(glyph := entry_at(node, "glyph"), Scalar):
             if _is_glyph(glyph.text):
                 return replace(style, glyph=glyph.text)
             hint = "use one visible character that is as wide as a letter"
@@ -174,7 +175,7 @@ class _Reader:
 
     def players(self) -> tuple[Style, ...]:
         names = self.program.players
-        declared = _entry(self.root, "players", "names") or _entry(self.root, "players")
+        declared = entry_at(self.root, "players", "names") or entry_at(self.root, "players")
         everyone = declared.items if isinstance(declared, Sequence) else ()
         entries = self.section(
             "players", "player", [item.text for item in everyone if isinstance(item, Scalar)]
@@ -193,7 +194,7 @@ class _Reader:
 
     def pieces(self, players: tuple[Style, ...]) -> dict[tuple[str, int | None], Style]:
         layers = self.program.layers
-        entries = self.section("pieces", "piece", _entries(_entry(self.root, "pieces")))
+        entries = self.section("pieces", "piece", _entries(entry_at(self.root, "pieces")))
         owned = list(dict.fromkeys(layer.kind for layer in layers if layer.owner is not None))
         neutral = cycle(_NEUTRAL_COLOURS)
         taken = {player.glyph for player in players} if owned else set()
@@ -210,7 +211,7 @@ class _Reader:
                 wishes = (owner.glyph.swapcase(), kind[0].upper(), kind[0].lower())
                 glyph = owner.glyph if kind == owned[-1] else _unused(wishes, taken)
                 style = Style(owner.colour, glyph, owner.shape or named or "disc")
-                if rank and not named and _entry(entries.get(kind), "shape") is None:
+                if rank and not named and entry_at(entries.get(kind), "shape") is None:
                     style = replace(style, emblem=_EMBLEMS[(rank - 1) % len(_EMBLEMS)])
             styles[kind, layer.owner] = self.styled(style, entries.get(kind))
         return styles
@@ -219,7 +220,7 @@ class _Reader:
         """Those that `look` lists or, if it lists none, all that are not most of the board."""
         board = self.program.board
         entries = self.section("regions", "region", board.regions)
-        if _entry(self.root, "look", "regions") is None:
+        if entry_at(self.root, "look", "regions") is None:
             shown = [n for n, m in board.regions.items() if 3 * m.bit_count() <= len(board.cells)]
         else:
             shown = list(entries)
@@ -235,7 +236,7 @@ class _Reader:
         return styles
 
     def dice(self) -> dict[str, Style]:
-        entries = self.section("dice", "set of dice", _entries(_entry(self.root, "dice")))
+        entries = self.section("dice", "set of dice", _entries(entry_at(self.root, "dice")))
         styles = {}
         for dice in self.program.dice:
             shape = _as_shape(dice.name.removesuffix("s")) or "square"
@@ -245,10 +246,10 @@ class _Reader:
 
     def arrows(self) -> Iterator[Arrow]:
         """Each entry of a table that leads from one field's number to another's."""
-        tables, cells = _entries(_entry(self.root, "tables")), self.program.board.by_name
+        tables, cells = _entries(entry_at(self.root, "tables")), self.program.board.by_name
         for name, entry in self.section("arrows", "table", tables).items():
             ways = [entry] * 2 if isinstance(entry, Scalar) else [
-                _entry(entry, "forward"), _entry(entry, "back")
+                entry_at(entry, "forward"), entry_at(entry, "back")
             ]  # fmt: skip
             forward, back = (self.colour(way) or colours.NAMED["brown"] for way in ways)
             for key, value in _entries(tables[name]).items():

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from rulerun.core.board import Cell
 from rulerun.core.program import Program
 from rulerun.drawing.look import Look
-from rulerun.drawing.shapes import Pattern, circle, hexagon
+from rulerun.drawing.shapes import OUTLINES, Pattern, circle, hexagon
 
 Point: TypeAlias = tuple[float, float]
 
@@ -56,6 +56,12 @@ class Layout:
         if self.program.board.kind == "hex":
             return hexagon(_HEX_RADIUS)
         return _SQUARE if self.program.board.kind == "square" else _ROUNDED
+
+    def face(self, cell: Cell, *, is_tiled: bool) -> str:
+        """The outline of what shows of a cell: its top tile, or else the cell itself."""
+        if not is_tiled:
+            return self.outline(cell)
+        return hexagon(46) if self.program.board.kind == "hex" else OUTLINES["tile"]
 
     @cached_property
     def rim(self) -> list[Point]:

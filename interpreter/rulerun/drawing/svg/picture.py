@@ -27,11 +27,12 @@ def svg(
     *,
     heat: Mapping[int, float] | None = None,
     throw: Throw | None = None,
+    zoom: float | None = None,
 ) -> str:
     """The board, bare if there is no position.
 
     `heat` shades cells, by bit, in proportion to the largest of its numbers. `throw` is shown if
-    the board has a hollow middle.
+    the board has a hollow middle. At a `zoom` of 1, a cell is 100 pixels wide.
     """
     if not program.board.cells:
         return scoreboard(program, look, position)
@@ -55,7 +56,7 @@ def svg(
         middle, room = layout.hollow
         scale = min(room / 110, room / (55 * max(len(faces_of(program, throw)), 1)), 3)
         parts.append(placed(fallen(program, look, throw), *middle, scale))
-    zoom = min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
+    zoom = zoom or min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
     return document(parts, layout.box, program.name, zoom)
 
 
@@ -80,7 +81,7 @@ def _cell_values(program: Program, position: Position, cell: Cell) -> dict[str, 
     return changed
 
 
-def _piece_name(program: Program, kind: str, owner: int | None) -> str:
+def piece_name(program: Program, kind: str, owner: int | None) -> str:
     return kind if owner is None else f"{program.players[owner]} {kind}"
 
 
@@ -91,8 +92,7 @@ def describe(program: Program, position: Position | None, cell: Cell) -> str:
     if position is None:
         return name
     held = [
-        f"{pile.count} " * (pile.count > 1)
-        + _piece_name(program, pile.layer.kind, pile.layer.owner)
+        f"{pile.count} " * (pile.count > 1) + piece_name(program, pile.layer.kind, pile.layer.owner)
         for pile in piles_on(program, position, cell)
     ]
     held += [" ".join(item) for item in _cell_values(program, position, cell).items()]
@@ -118,7 +118,7 @@ def player_picture(program: Program, look: Look, seat: int) -> str:
 def swatches(program: Program, look: Look) -> dict[str, str]:
     """A picture of each kind of piece and each region that is shown, by name."""
     drawn = {
-        _piece_name(program, kind, owner): list(piece(look, style, owner))
+        piece_name(program, kind, owner): list(piece(look, style, owner))
         for (kind, owner), style in look.pieces.items()
     }
     for name, style in look.regions.items():

@@ -9,7 +9,7 @@ from rulerun.core.board import Cell
 from rulerun.core.program import Layer, Position, Program
 from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
 from rulerun.drawing.look import Look, Style
-from rulerun.drawing.shapes import OUTLINES, hexagon
+from rulerun.drawing.shapes import OUTLINES
 from rulerun.drawing.svg.layout import Layout
 from rulerun.drawing.svg.markup import badge, element, label, placed
 
@@ -34,6 +34,10 @@ def piles_on(program: Program, position: Position, cell: Cell) -> list[Pile]:
 
 def _style(look: Look, pile: Pile) -> Style:
     return look.pieces[pile.layer.kind, pile.layer.owner]
+
+
+def is_tiled(look: Look, piles: list[Pile]) -> bool:
+    return any(_style(look, pile).shape == "tile" for pile in piles)
 
 
 def lift(look: Look, piles: list[Pile]) -> float:
@@ -67,7 +71,7 @@ def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]
 
 def _tiles(layout: Layout, cell: Cell, piles: list[Pile], *, is_bare: bool) -> Iterator[Element]:
     look = layout.look
-    outline = hexagon(46) if layout.program.board.kind == "hex" else OUTLINES["tile"]
+    outline = layout.face(cell, is_tiled=True)
     stack = [pile for pile in piles for _ in range(min(pile.count, _MOST_TILES))][-_MOST_TILES:]
     for level, pile in enumerate(stack):
         colour = _style(look, pile).colour

@@ -1,0 +1,62 @@
+"""`rulerun studio`."""
+
+import os
+import threading
+
+import click
+
+from rulerun import shipped
+from rulerun.cli.errors import USAGE, Failure
+from rulerun.cli.options import choose_seed, load_game, seed_option, setup_options
+from rulerun.cli.output import note, say
+
+
+@click.command("studio")
+@click.argument("name", metavar="[GAME]", required=False)
+@setup_options
+@seed_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Listen on this port of 127.0.0.1; 0 takes any free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(
+    name: str | None,
+    players: int | None,
+    options: dict[str, str],
+    first: str | None,
+    seed: int | None,
+    port: int | None,
+    no_browser: bool,
+) -> None:
+    """Edit a game's rules and play them side by side, in your browser.
+
+    A shipped game opens as a copy, which is saved in the working folder.
+    """
+    import webbrowser
+
+    from rulerun.studio.desk import Desk
+    from rulerun.studio.rulefile import RuleFile
+    from rulerun.studio.server import Studio
+    from rulerun.studio.sitting import Settings
+
+    name = name or next(iter(shipped.games()))
+    file = RuleFile(name)
+    if players is not None or options or first:
+        load_game(name, players, options, first)  # the page would drop a wrong setting in silence
+    desk = Desk(file, Settings(players, tuple(options.items()), first), choose_seed(seed))
+    try:
+        studio = Studio(desk, port)
+    except OSError as error:
+        cause = f"cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}"
+        raise Failure(cause, "choose another, or leave out --port", USAGE) from None
+    if file.is_copy:
+        note(f"This is a copy of a shipped game. Saving it creates {file.path.name}.")
+    note("The studio is at this address until you press Ctrl-C:")
+    say(studio.address)
+    if not no_browser:
+        # A browser that runs in the terminal returns only when it is closed.
+        threading.Thread(target=webbrowser.open, args=(studio.address,), daemon=True).start()
+    studio.run()

@@ -1,0 +1,117 @@
+"""Fills in the rulebook's template."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rulerun.core.program import Position, Program, value
+from rulerun.diagnostics import printable
+from rulerun.drawing.colours import lighter, luminance
+from rulerun.drawing.look import Look, read_look
+from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
+from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.picture import piece_name
+from rulerun.drawing.svg.scores import declared
+from rulerun.engine.naming import value_name
+from rulerun.play import Game
+from rulerun.play.match import option_text
+from rulerun.rulebook.prose import names, phases, words
+from rulerun.rulebook.sheets import cell_size_for, sheets
+
+_MOST_THROWS = 12  # pictured for one set of dice
+
+
+def rulebook(game: Game, cell_size: float | None = None) -> str:
+    """One HTML page that needs no other file. `cell_size` is a cell's width in millimetres."""
+    root, program, start = game._document.root, game._program, game.start()
+    look = _sparing(read_look(root, program))
+    box = Layout(program, look).box if program.board.cells else None
+    if box and not cell_size:
+        cell_size = cell_size_for(box)
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = templates.get_template("page.html").render(
+        game=game,
+        words=lambda *keys: words(root, *keys),
+        teams=_teams(program),
+        first=start.player,
+        options=[
+            (name, option_text(held), game._rules.options[name].about)
+            for name, held in game.options.items()
+        ],
+        things=_things(game, look, start._position),
+        dice=_dice(program, look),
+        variables=_variables(program, start._position),
+        start=Markup(svg(program, look, start._position)),
+        phases=phases(root, program),
+        terms=[
+            (name, text) for name in names(root, "terms") if (text := words(root, "terms", name))
+        ],
+        board=Markup(svg(program, look, zoom=1)),
+        box=box,
+        cell_size=cell_size,
+        sheets=sheets(box, cell_size) if box and cell_size else [],
+    )
+    return printable(page) + "\n"
+
+
+def _sparing(look: Look) -> Look:
+    """The look with a dark board made pale, which saves ink."""
+    if luminance(look.colour) > 0.2:
+        return look
+    return replace(look, colour=lighter(look.colour, 0.9), background=lighter(look.background, 0.7))
+
+
+def _teams(program: Program) -> list[list[str]]:
+    teams = [
+        [name for name, its in zip(program.players, program.sides, strict=True) if its == side]
+        for side in sorted(set(program.sides))
+    ]
+    return teams if len(teams) < len(program.players) else []
+
+
+def _things(game: Game, look: Look, start: Position) -> list[tuple[Markup, str, str]]:
+    """A picture, a name and a remark for each kind of piece and each region that is shown."""
+    program, remarks = game._program, {}
+    for layer in program.layers:
+        count = sum(layer.height(start, cell.bit) for cell in program.board.cells)
+        about = words(game._document.root, "pieces", layer.kind, "about")
+        remarks[piece_name(program, layer.kind, layer.owner)] = (
+            f"{count or 'None'} on the board at the start. {about}"
+        )
+    pictures = swatches(program, look).items()
+    return [(Markup(drawn), name, remarks.get(name, "A region.")) for name, drawn in pictures]
+
+
+def _dice(program: Program, look: Look) -> dict[str, list[tuple[Markup, int]]]:
+    return {
+        dice.name: [
+            (Markup(dice_picture(program, look, Throw(dice.name, score))), score)
+            for score in sorted(dice.throws)[:_MOST_THROWS]
+        ]
+        for dice in program.dice
+    }
+
+
+def _variables(program: Program, start: Position) -> dict[str, str]:
+    """What the players must keep track of, each with how it starts."""
+    starts: dict[str, dict[int | None, str]] = {}
+    for variable in declared(program):
+        held = value_name(program, variable.sort, value(start, variable.slot))
+        starts.setdefault(variable.name, {})[variable.owner] = held
+    return {name: _starting(program, by_owner) for name, by_owner in starts.items()}
+
+
+def _starting(program: Program, by_owner: dict[int | None, str]) -> str:
+    if None in by_owner:
+        return by_owner[None]
+    if len(set(by_owner.values())) == 1:
+        return f"{next(iter(by_owner.values()))} for each player"
+    return ", ".join(f"{held} for {program.players[seat or 0]}" for seat, held in by_owner.items())

@@ -1,0 +1,46 @@
+"""A board at full size, cut into as many sheets of paper as it needs."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import TypeAlias
+
+Box: TypeAlias = tuple[float, float, float, float]
+
+# In millimetres. This area fits both A4 and US Letter inside the page's margins.
+_WIDTH, _HEIGHT = 184, 236
+_SMALLEST_CELL, _LARGEST_CELL = 20, 35
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`window` is the part of the picture that it shows; `width` and `height` are millimetres."""
+
+    row: int
+    column: int
+    window: Box
+    width: float
+    height: float
+
+
+def cell_size_for(box: Box) -> float:
+    """As large as fits one sheet, but never too small for a coin or a counter."""
+    fitting = int(100 * min(_WIDTH / box[2], _HEIGHT / box[3]))
+    return max(_SMALLEST_CELL, min(_LARGEST_CELL, fitting))
+
+
+def sheets(box: Box, cell_size: float) -> list[Sheet]:
+    left, top, width, height = box
+    scale = cell_size / 100
+    columns, rows = ceil(width * scale / _WIDTH), ceil(height * scale / _HEIGHT)
+    across, down = width / columns, height / rows
+    return [
+        Sheet(
+            row + 1,
+            column + 1,
+            (left + column * across, top + row * down, across, down),
+            across * scale,
+            down * scale,
+        )
+        for row in range(rows)
+        for column in range(columns)
+    ]

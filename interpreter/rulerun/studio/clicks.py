@@ -1,0 +1,141 @@
+"""Moves as runs of clicks: what can be clicked next, and why a cell cannot.
+
+Each choice of a move is one click, on a cell if it stands for one and on a button otherwise.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rulerun.core.program import Action, Guard, RawMove
+from rulerun.diagnostics import Span
+from rulerun.play import Move, State
+from rulerun.play.move import shortened
+from rulerun.studio.pointing import Pointer
+
+_MOST_TRIED = 4_096  # numbers, in search of the one that stands for a cell
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One thing to click. It makes `move` or, with none, adds `key` to what has been picked."""
+
+    key: str
+    cell: str | None
+    label: str
+    move: str | None
+
+
+@dataclass(frozen=True)
+class Objection:
+    reason: str
+    rule: Span | None
+
+
+@dataclass(frozen=True)
+class _Route:
+    """`keys` has a cell's name, or else the move's words so far, for each choice."""
+
+    move: Move
+    keys: tuple[str, ...]
+
+
+class Clicks:
+    """The clicks of one state that is not over."""
+
+    def __init__(self, state: State) -> None:
+        assert state._stage is not None
+        self._state = state
+        self._stage = state._stage
+        self._program = state.game._program
+        self._pointers = [Pointer(self._program, a, state._position) for a in self._stage.actions]
+
+    def cells(self, raw: RawMove) -> list[str | None]:
+        """The cell that each choice of a move stands for."""
+        return [self._pointers[raw[0]].cell(raw[1 : 1 + n]) for n in range(1, len(raw))]
+
+    @cached_property
+    def _routes(self) -> list[_Route]:
+        routes = []
+        for move in self._state.moves():
+            keys = (cell or _words(move, n) for n, cell in enumerate(self.cells(move._raw), 1))
+            routes.append(_Route(move, tuple(keys)))
+        return routes
+
+    def _following(self, picked: Sequence[str]) -> list[_Route]:
+        return [route for route in self._routes if route.keys[: len(picked)] == tuple(picked)]
+
+    def offers(self, picked: Sequence[str]) -> list[Offer]:
+        depth = len(picked)
+        groups: dict[str, list[_Route]] = defaultdict(list)
+        for route in self._following(picked):
+            groups[route.keys[depth] if len(route.keys) > depth else str(route.move)].append(route)
+        offers = []
+        for key, routes in groups.items():
+            is_last = len(routes) == 1 and len(routes[0].keys) <= depth + 1
+            is_cell = key in self._program.board.by_name and len(routes[0].keys) > depth
+            label = " or ".join(dict.fromkeys(_words(route.move, depth + 1) for route in routes))
+            move = str(routes[0].move) if is_last else None
+            offers.append(Offer(key, key if is_cell else None, move or f"{label} …", move))
+        return offers
+
+    def objection(self, picked: Sequence[str], cell: str) -> Objection:
+        """Why a cell is not on offer, by the action that comes closest to allowing it."""
+        open_now = {route.move._raw[0] for route in self._routes}
+        found: list[tuple[int, Objection]] = []
+        for index, action in enumerate(self._stage.actions):
+            values = self._values(index, picked, cell)
+            if values is None:
+                continue
+            guards = [guard for guard in action.guards if guard.needs <= len(values)]
+            broken = [g for g in guards if not self._pointers[index].holds(g.test, values)]
+            if not broken:
+                if index in open_now:
+                    found.append(
+                        (2, Objection(f"no `{action.name}` goes on from there", action.span))
+                    )
+            elif index in open_now:
+                found.append((0 if broken[0].reason else 3, _broken(broken[0])))
+            elif all(guard.needs == 0 for guard in broken):
+                found.append((1 if broken[0].reason else 4, _broken(broken[0])))
+        if found:
+            return min(found, key=lambda ranked: ranked[0])[1]
+        if self._stage.is_chance:
+            return Objection("the next move is up to chance", self._stage.span)
+        return Objection("no move that is open now uses that cell", self._stage.span)
+
+    def _values(self, index: int, picked: Sequence[str], cell: str) -> list[int] | None:
+        """The choices that the clicks would be for one action, if they can be its choices."""
+        action, pointer = self._stage.actions[index], self._pointers[index]
+        if self._stage.is_chance or len(action.choices) <= len(picked):
+            return None
+        values: list[int] = []
+        if picked:
+            raws = (route.move._raw for route in self._following(picked))
+            raw = next((raw for raw in raws if raw[0] == index), None)
+            values = list(raw[1 : 1 + len(picked)]) if raw else []
+        for name in [*picked[len(values) :], cell]:
+            value = self._value(action, pointer, values, name)
+            if value is None:
+                return None
+            values.append(value)
+        return values
+
+    def _value(self, action: Action, pointer: Pointer, before: list[int], name: str) -> int | None:
+        choice, cell = action.choices[len(before)], self._program.board.by_name.get(name)
+        if cell is None or not pointer.points(len(before)):
+            return None
+        if choice.sort == "cell":
+            return cell.bit
+        numbers = range(choice.local.low, choice.local.high + 1)[:_MOST_TRIED]
+        return next((n for n in numbers if pointer.cell([*before, n]) == name), None)
+
+
+def _words(move: Move, choices: int) -> str:
+    return " ".join((move.action, *move.choices[:choices]))
+
+
+def _broken(guard: Guard) -> Objection:
+    needs = "the rules require" if guard.choice is None else "it does not fit"
+    return Objection(guard.reason or f"{needs} `{shortened(guard.span.text, 200)}`", guard.span)

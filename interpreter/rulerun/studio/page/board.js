@@ -1,0 +1,111 @@
+// The server's picture of the board, with a button over each cell.
+import { $, picture, refill, shape } from "./dom.js";
+import { piecesOn, slide } from "./slide.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class Board {
+  #position;
+  #onCell;
+  #buttons = shape("g");
+  #cursor = null; // the one cell that Tab stops at
+
+  constructor(onCell) {
+    this.#onCell = onCell;
+  }
+
+  draw(position) {
+    if (position.picture !== this.#position?.picture) {
+      const before = piecesOn($("board"));
+      const hadFocus = this.#buttons.contains(document.activeElement) && document.activeElement;
+      const drawing = picture(position.picture);
+      if (position.cells.length) {
+        for (const part of drawing.children) part.ariaHidden = true;
+        drawing.setAttribute("role", "group");
+        drawing.append(this.#buttons);
+        // A small board should not be blown up until a cell is the size of a hand.
+        const { width, height } = drawing.viewBox.baseVal;
+        const limits = { maxWidth: `${1.5 * width}px`, maxHeight: `${1.5 * height}px` };
+        Object.assign(drawing.style, limits);
+      }
+      $("board").replaceChildren(drawing);
+      if (hadFocus) hadFocus.focus({ preventScroll: true });
+      slide(before, piecesOn($("board")));
+    }
+    this.#position = position;
+  }
+
+  /** `targets` maps each cell that can be clicked to the words for that click. */
+  mark({ targets, picked, hinted, refused }) {
+    const { cells, last } = this.#position;
+    const isKept = this.#buttons.contains(document.activeElement);
+    if (!isKept || !cells.some((cell) => cell.name === this.#cursor)) {
+      this.#cursor = targets.keys().next().value ?? cells[0]?.name;
+    }
+    const buttons = cells.map((cell) => {
+      const marks = {
+        target: targets.has(cell.name),
+        picked: picked.includes(cell.name),
+        hinted: hinted.includes(cell.name),
+        refused: refused === cell.name,
+        moved: last.includes(cell.name),
+      };
+      return this.#button(cell, marks, targets.get(cell.name));
+    });
+    refill(this.#buttons, buttons);
+  }
+
+  #button(cell, marks, click) {
+    const d = cell.outline;
+    const isDotted = marks.target && cell.bare && !marks.hinted;
+    const isRinged = !isDotted && (marks.target || marks.picked || marks.hinted);
+    const words = [cell.label, marks.picked && "picked", click && `play ${click}`];
+    return shape(
+      "g",
+      {
+        class: ["cell", ...Object.keys(marks).filter((mark) => marks[mark])].join(" "),
+        transform: `translate(${cell.x} ${cell.y - cell.lift})`,
+        role: "button",
+        tabindex: cell.name === this.#cursor ? 0 : -1,
+        "data-key": cell.name,
+        onclick: () => this.#press(cell),
+        onkeydown: (event) => this.#key(event, cell),
+      },
+      shape("title", {}, words.filter(Boolean).join("; ")),
+      shape("path", { class: "hit", d }),
+      isRinged && shape("path", { class: "halo", d, transform: "scale(0.96)" }),
+      isRinged && shape("path", { class: "ring", d, transform: "scale(0.96)" }),
+      isDotted && shape("circle", { class: "dot", r: 11 }),
+      marks.moved && shape("path", { class: "last", d: "M-33 20l8 8-8 8-8-8Z" }),
+      marks.refused && shape("path", { class: "cross", d: "M-15-15 15 15M15-15-15 15" }),
+    );
+  }
+
+  #press(cell) {
+    this.#cursor = cell.name;
+    this.#onCell(cell.name);
+  }
+
+  #key(event, cell) {
+    if (event.key === "Enter" || event.key === " ") this.#press(cell);
+    else if (event.key in ARROWS) this.#step(cell, ARROWS[event.key]);
+    else return;
+    event.preventDefault();
+  }
+
+  /** Moves to the nearest cell that lies roughly that way. */
+  #step(from, [dx, dy]) {
+    const cost = (cell) => {
+      const [x, y] = [cell.x - from.x, cell.y - from.y];
+      const ahead = x * dx + y * dy;
+      return ahead > 1 ? ahead + 2.5 * Math.abs(x * dy - y * dx) : Infinity;
+    };
+    const { cells } = this.#position;
+    const next = cells.reduce((best, cell) => (cost(cell) < cost(best) ? cell : best), from);
+    this.#cursor = next.name;
+    [...this.#buttons.children].forEach((button, index) => {
+      button.tabIndex = cells[index] === next ? 0 : -1;
+      if (cells[index] === next) button.focus();
+    });
+  }
+}

@@ -1,0 +1,93 @@
+// Plays the edited rules against the saved ones, and plots what differs.
+import { call } from "./api.js";
+import { $, html, prose, shape, showPane } from "./dom.js";
+
+const ASK_EVERY = 200; // milliseconds
+
+export function wirePlaytest(match, editor) {
+  async function run() {
+    showPane("rules");
+    $("playtest").hidden = false;
+    if (!match.view || $("run").hidden) return;
+    setRunning(true);
+    const choices = { games: Number($("games").value), playtester: $("playtester").value };
+    let status = await call("playtest", { ...match.here, text: editor.text, ...choices });
+    // One that was started before a reload is followed like a new one.
+    if (status.status === 409) status = await call("progress");
+    while (status.total && !status.outcome) {
+      if (status.done) Object.assign($("progress"), { max: status.total, value: status.done });
+      await new Promise((resolve) => setTimeout(resolve, ASK_EVERY));
+      status = await call("progress");
+    }
+    setRunning(false);
+    const { comparison, error, rule } = status.outcome ?? status;
+    if (rule) editor.cite(rule);
+    $("findings").replaceChildren(...(comparison ? report(comparison) : [line(error ?? "Cancelled.")]));
+  }
+
+  $("open-playtest").onclick = $("run").onclick = run;
+  $("cancel").onclick = () => call("cancel");
+  $("close-playtest").onclick = () => {
+    $("playtest").hidden = true;
+    call("cancel");
+  };
+  // Bots take thousands of times longer over a game.
+  $("playtester").onchange = ({ target }) => {
+    $("games").value = target.value === "random" ? "20000" : "200";
+  };
+}
+
+function setRunning(isRunning) {
+  $("run").hidden = isRunning;
+  $("cancel").hidden = $("progress").hidden = !isRunning;
+  $("progress").removeAttribute("value");
+  $("findings").replaceChildren();
+}
+
+const line = (text) => html("p", {}, prose(text));
+
+function report({ labels, measures, findings }) {
+  const heads = ["", labels.length > 1 ? "saved above, edited below" : "", ...labels];
+  if (labels.length > 1) heads.push("change");
+  const table = html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))),
+    html("tbody", {}, measures.map((measure) => row(measure, labels))),
+  );
+  const key = "White lines span 95% intervals.";
+  const more =
+    labels.length > 1 ? "A change is given only where chance does not explain it." : "Edit the rules to compare.";
+  return [...findings.map(line), table, line(`${key} ${more}`)];
+}
+
+function row({ name, kind, values }, labels) {
+  const write = (number) => (kind === "share" ? `${(100 * number).toFixed(1)}%` : number.toFixed(1));
+  const cells = values.map((each) => html("td", {}, each ? write(each.value) : "–"));
+  const [before, after] = values;
+  if (values.length > 1) {
+    const change = before && after?.differs ? after.value - before.value : 0;
+    cells.push(html("td", {}, change ? `${change > 0 ? "▲" : "▼"} ${write(Math.abs(change))}` : "–"));
+  }
+  const ends = values.filter(Boolean).flatMap((each) => [each.value, each.low, each.high]);
+  const [least, most] = [Math.min(0, ...ends), kind === "share" ? 1 : Math.max(1, ...ends)];
+  const along = (number) => (100 * (number - least)) / (most - least);
+  const bars = values.flatMap((each, index) => (each ? bar(each, along, index, labels[index]) : []));
+  return html(
+    "tr",
+    { class: after?.differs ? "differs" : null },
+    html("th", { scope: "row" }, prose(name)),
+    html("td", { class: "plot" }, shape("svg", { "aria-hidden": true }, bars)),
+    cells,
+  );
+}
+
+function bar({ value, low, high }, along, index, label) {
+  const y = 2 + 11 * index;
+  const [x, width] = [along(Math.min(0, value)), Math.abs(along(value) - along(0))];
+  const span = { x1: `${along(low)}%`, x2: `${along(high)}%`, y1: y + 4.5, y2: y + 4.5 };
+  return [
+    shape("rect", { class: label, x: `${x}%`, y, width: `${width}%`, height: 9, rx: 2 }),
+    low !== null && shape("line", span),
+  ];
+}

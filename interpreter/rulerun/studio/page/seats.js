@@ -1,0 +1,44 @@
+// The players: who sits in each seat, and how they stand. Also the key to the pieces.
+import { $, html, icon, refill } from "./dom.js";
+import { PERSON } from "./match.js";
+
+const SITTERS = {
+  [PERSON]: "Person",
+  random: "Random",
+  "mcts:0.1s": "Quick bot",
+  "mcts:1s": "Good bot",
+  "mcts:5s": "Slow bot",
+};
+const PLACES = ["1st", "2nd", "3rd"];
+
+let drawn = null;
+
+export function drawSeats(match) {
+  const { game, position } = match.view;
+  // Drawing a menu again would close it under the hand of someone who is choosing from it.
+  const outline = JSON.stringify([game.players, game.key]);
+  if (outline !== drawn) {
+    drawn = outline;
+    refill($("seats"), game.players.map((player, seat) => seatItem(match, player, seat)));
+    $("key").replaceChildren(...game.key.map(([name, svg]) => html("li", {}, icon(svg), name)));
+  }
+  [...$("seats").children].forEach((item, seat) => {
+    const place = position.ending?.places[seat];
+    const placing = place ? [PLACES[place - 1] ?? `${place}th`] : [];
+    item.ariaCurrent = seat === position.seat;
+    item.querySelector("small").textContent = [...placing, ...position.facts[seat]].join(", ");
+  });
+  $("facts").textContent = position.facts.at(-1).join(", ");
+}
+
+function seatItem(match, player, seat) {
+  const menu = html(
+    "select",
+    { "aria-label": `Who plays ${player.name}`, "data-key": seat },
+    Object.entries(SITTERS).map(([value, label]) => html("option", { value }, label)),
+  );
+  menu.value = match.sitter(seat);
+  menu.onchange = () => match.seat(seat, menu.value);
+  const name = html("span", {}, html("b", {}, player.name), html("small"));
+  return html("li", {}, icon(player.picture), name, menu);
+}

@@ -1,0 +1,48 @@
+// The number of players, who starts, and the game's options. Changing one starts a new game.
+import { call } from "./api.js";
+import { $, html, refill, spaced } from "./dom.js";
+
+let drawn = null;
+
+export function drawSettings(match, complain) {
+  const { game, settings } = match.view;
+  const names = game.players.map((player) => player.name);
+  const outline = JSON.stringify([game.counts, names, game.options, settings]);
+  if (outline === drawn) return;
+  drawn = outline;
+
+  async function setOption({ name, value: before }, control) {
+    const options = { ...settings.options, [name]: control.value };
+    const answer = await call("allows", { ...match.here, settings: { ...settings, options } });
+    if (!answer.error) return match.configure({ options });
+    control.value = before;
+    return complain({ error: answer.problems?.[0].message ?? answer.error });
+  }
+
+  const count = menu(game.counts.map(String), String(names.length));
+  const first = menu(["", ...names], settings.first ?? "");
+  first.firstChild.textContent = "by the rules";
+  refill($("settings"), [
+    game.counts.length > 1 &&
+      field("players", count, () => match.configure({ players: Number(count.value) })),
+    names.length > 1 && field("first", first, () => match.configure({ first: first.value || null })),
+    ...game.options.map((option) => {
+      const control = option.choices.length ? menu(option.choices, option.value) : box(option);
+      return field(spaced(option.name), control, () => setOption(option, control), option.about);
+    }),
+  ]);
+}
+
+function menu(values, chosen) {
+  const select = html("select", {}, values.map((value) => html("option", { value }, value)));
+  select.value = chosen;
+  return select;
+}
+
+const box = ({ value, range }) =>
+  html("input", { value, ...(range && { type: "number", min: range[0], max: range[1] }) });
+
+function field(name, control, onchange, title) {
+  Object.assign(control, { onchange, ariaLabel: name }).dataset.key = name;
+  return html("label", { title }, name, control);
+}

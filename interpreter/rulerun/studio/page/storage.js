@@ -1,0 +1,20 @@
+// The browser's memory, which may be full, switched off, or hold something older.
+
+export function recall(store, key) {
+  try {
+    return JSON.parse(window[store].getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+/** Keeps a value, or forgets it if it is null. Says whether that worked. */
+export function remember(store, key, value) {
+  try {
+    if (value === null) window[store].removeItem(key);
+    else window[store].setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}

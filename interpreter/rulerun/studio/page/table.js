@@ -1,0 +1,159 @@
+// Making moves: whose turn it is, what can be clicked, and why something cannot.
+import { call } from "./api.js";
+import { Board } from "./board.js";
+import { $, html, icon, picture, prose, refill, spaced } from "./dom.js";
+
+export class Table {
+  #match;
+  #editor;
+  #board = new Board((cell) => this.#clickCell(cell));
+  #play;
+  #picked = []; // the clicks so far of a move that takes several
+  #choices;
+  #hint = null;
+
+  constructor(match, editor) {
+    this.#match = match;
+    this.#editor = editor;
+    match.addEventListener("change", () => this.#showPosition());
+    match.addEventListener("trouble", ({ detail }) => this.complain(detail));
+    $("hint").onclick = () => this.#askHint();
+    $("typed").onkeydown = (event) => event.key === "Enter" && this.#readTyped();
+    $("play").onkeydown = (event) => event.key === "Escape" && match.view && this.#pick([]);
+  }
+
+  say(text, { rule = null, isWrong = false } = {}) {
+    const link = rule && html("button", { onclick: () => this.#editor.visit(rule) });
+    link?.append(`line ${rule.line}`);
+    $("message").replaceChildren(...prose(text), link ?? "");
+    $("message").className = isWrong ? "wrong" : "";
+    if (!$("editor").contains(document.activeElement)) this.#editor.cite(rule);
+  }
+
+  /** Shows an answer that is an error, or the reason against a move. */
+  complain({ error, reason, rule, problems }) {
+    this.say(reason ?? problems?.[0]?.message ?? error, { rule: rule ?? problems?.[0], isWrong: true });
+  }
+
+  #showPosition() {
+    const { game, position, stop, problems } = this.#match.view;
+    this.#play = this.#match.player();
+    this.#hint = null;
+    $("name").textContent = game.name;
+    $("about").textContent = game.about;
+    $("dice").replaceChildren(position.dice ? picture(position.dice) : "");
+    $("hint").disabled = Boolean(position.ending) || position.chance;
+    this.#board.draw(position);
+    this.#drawPrompt();
+    this.#offer([], position);
+    if (stop) this.say(`Play goes on from here, as ${stop}`, { rule: problems[0], isWrong: true });
+    else if (position.ending?.rule) this.say("Ended by the rule on", position.ending);
+    else this.say("");
+  }
+
+  #drawPrompt() {
+    const { game, position } = this.#match.view;
+    const { ending, actions } = position;
+    const mover = game.players[position.seat];
+    let [players, title] = [[], "Drawing lots"];
+    if (ending) {
+      players = game.players.filter((player) => ending.winners.includes(player.name));
+      title = ending.text;
+    } else if (mover) {
+      const verbs = actions.map((action) => spaced(action.name)).join(" or ");
+      const isThinking = this.#match.isRunning && !position.chance;
+      [players, title] = [[mover], `${mover.name} ${isThinking ? "is thinking…" : `to ${verbs}`}`];
+    }
+    $("turn").replaceChildren(...players.map((player) => icon(player.picture)), title);
+    const told = actions.filter((action) => action.about && !this.#match.isRunning);
+    $("advice").textContent = told.map((action) => action.about).join("\n");
+  }
+
+  #offer(picked, choices, refused = null) {
+    [this.#picked, this.#choices] = [picked, choices];
+    const offers = this.#match.isRunning ? [] : choices.offers;
+    const targets = new Map(offers.filter((o) => o.cell).map((o) => [o.cell, o.label]));
+    this.#board.mark({ targets, picked, hinted: this.#hint?.cells ?? [], refused });
+    refill($("offers"), [
+      this.#mainButton(),
+      ...offers.filter((offer) => !offer.cell).map((offer) => this.#offerButton(offer)),
+      picked.length > 0 && button("Choose again", () => this.#pick([])),
+      choices.more > 0 && html("small", {}, `and ${choices.more} more, which can be typed`),
+    ]);
+  }
+
+  #mainButton() {
+    const match = this.#match;
+    const { position } = match.view;
+    if (match.isRunning) return button("Pause", () => match.pause(), { "data-key": "main" });
+    const main = { class: "main", "data-key": "main" };
+    if (match.isAutomatic) return button("Play on from here", () => match.resume(), main);
+    if (!position.chance || position.ending) return null;
+    const verb = position.actions.map((action) => spaced(action.name)).join(" or ");
+    return button(verb, () => this.#leaveToChance(), main);
+  }
+
+  #offerButton(offer) {
+    const isHinted = `${this.#hint?.move} `.startsWith(`${offer.key} `);
+    const odds = offer.odds && html("small", {}, offer.odds);
+    const title = offer.odds && "Choose this outcome";
+    const attributes = { class: isHinted ? "hinted" : null, "data-key": offer.key, title };
+    return button([offer.label, odds], () => this.#take(offer, this.#picked), attributes);
+  }
+
+  #take(offer, picked) {
+    return offer.move ? this.#play(offer.move) : this.#pick([...picked, offer.key]);
+  }
+
+  /** Calls the server about this position. The answer is null if the game has moved on since. */
+  async #ask(name, fields) {
+    const { view } = this.#match;
+    const answer = await call(name, { ...this.#match.here, ...fields });
+    if (view !== this.#match.view) return null;
+    if (answer.error || answer.reason) this.complain(answer);
+    return answer;
+  }
+
+  async #pick(picked) {
+    const choices = picked.length ? await this.#ask("pick", { picked }) : this.#match.view.position;
+    if (!choices?.offers) return;
+    this.#offer(picked, choices);
+    this.say("");
+  }
+
+  async #clickCell(cell) {
+    const { position } = this.#match.view;
+    const on = (choices) => choices.offers.find((offer) => offer.cell === cell);
+    if (position.ending) return;
+    if (this.#match.isRunning) this.say("Wait for your turn, or pause to make this move yourself.");
+    else if (on(this.#choices)) this.#take(on(this.#choices), this.#picked);
+    else if (this.#picked.at(-1) === cell) this.#pick(this.#picked.slice(0, -1));
+    else if (on(position) && !on(position).move) this.#take(on(position), []);
+    else if (await this.#ask("click", { picked: this.#picked, cell })) {
+      this.#offer(this.#picked, this.#choices, cell);
+    }
+  }
+
+  async #leaveToChance() {
+    const answer = await this.#ask("bot", { bot: "random" });
+    if (answer?.move) this.#play(answer.move);
+  }
+
+  async #askHint() {
+    this.say("Thinking…");
+    const hint = await this.#ask("hint");
+    if (!hint?.move) return;
+    this.#hint = hint;
+    this.#offer(this.#picked, this.#choices);
+    this.say(hint.text);
+  }
+
+  async #readTyped() {
+    const answer = this.#match.view && (await this.#ask("read", { move: $("typed").value }));
+    if (!answer?.move) return;
+    $("typed").value = "";
+    this.#play(answer.move);
+  }
+}
+
+const button = (label, onclick, attributes) => html("button", { onclick, ...attributes }, label);

@@ -1,0 +1,163 @@
+"""Everything that the page shows of a game and of one of its positions."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from rulerun.core.program import value
+from rulerun.drawing.svg import Throw, describe, dice_picture, player_picture, svg, swatches
+from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
+from rulerun.drawing.svg.scores import declared
+from rulerun.engine.naming import value_name
+from rulerun.play import Game, State
+from rulerun.play.match import Match, option_text
+from rulerun.rulebook.prose import about_action
+from rulerun.studio.clicks import Clicks
+from rulerun.studio.editing import place
+from rulerun.studio.sitting import Sitting
+
+_MOST_BUTTONS = 500  # any other move can be typed
+
+Json = dict[str, object]
+
+
+def game_view(sitting: Sitting) -> Json:
+    game, look = sitting.match.game, sitting.look
+    program, rules = game._program, game._rules
+    return {
+        "name": game.name,
+        "about": game.about,
+        "counts": list(rules.player_counts),
+        "players": [
+            {
+                "name": name,
+                "colour": look.players[seat].colour,
+                "picture": player_picture(program, look, seat),
+            }
+            for seat, name in enumerate(game.players)
+        ],
+        "options": [_option(game, name) for name in rules.options],
+        "key": list(swatches(program, look).items()),
+        "parents": [{"name": s.name, "text": s.text} for s in game._document.sources[1:]],
+    }
+
+
+def _option(game: Game, name: str) -> Json:
+    option = game._rules.options[name]
+    choices = (True, False) if isinstance(option.default, bool) else option.choices or ()
+    is_number = isinstance(option.default, int) and not choices
+    return {
+        "name": name,
+        "about": option.about,
+        "value": option_text(game.options[name]),
+        "choices": [option_text(choice) for choice in choices],
+        "range": list(option.range or ()) if is_number else None,
+    }
+
+
+def history(match: Match) -> list[Json]:
+    return [
+        {"move": str(move), "seat": _seat(state), "chance": state.is_chance}
+        for move, state in zip(match.moves, match.states, strict=False)
+    ]
+
+
+def _seat(state: State) -> int | None:
+    return state._stage.player if state._stage else None
+
+
+def position_view(sitting: Sitting, shown: int) -> Json:
+    """The position after the first `shown` moves."""
+    match, look = sitting.match, sitting.look
+    state, program = match.states[shown], match.game._program
+    throw = _last_throw(match, shown)
+    is_hollow = bool(program.board.cells and Layout(program, look).hollow)
+    is_stopped = shown >= match.move_limit and not state.is_over
+    return {
+        "picture": svg(program, look, state._position, throw=throw),
+        "dice": dice_picture(program, look, throw) if throw and not is_hollow else None,
+        "cells": _cells(sitting, state),
+        "last": Clicks(match.states[shown - 1]).cells(match.moves[shown - 1]._raw) if shown else [],
+        "seat": _seat(state),
+        "chance": state.is_chance,
+        "actions": _actions(state),
+        "facts": [_facts(state, seat) for seat in (*range(len(program.players)), None)],
+        "ending": _ending(match, state) if state.is_over or is_stopped else None,
+    } | (choices(state, []) if not is_stopped else {"offers": [], "more": 0})
+
+
+def choices(state: State, picked: Sequence[str]) -> Json:
+    """What can be clicked next. A move by chance comes with its odds."""
+    offers = [] if state.is_over else Clicks(state).offers(picked)
+    odds = {str(move): str(chance) for move, chance in state.chances().items()}
+    buttons = [offer for offer in offers if offer.cell is None]
+    kept = [offer for offer in offers if offer.cell is not None] + buttons[:_MOST_BUTTONS]
+    return {
+        "offers": [asdict(offer) | {"odds": odds.get(offer.move or "")} for offer in kept],
+        "more": len(offers) - len(kept),
+    }
+
+
+def _cells(sitting: Sitting, state: State) -> list[Json]:
+    program, position = state.game._program, state._position
+    layout = Layout(program, sitting.look)
+    return [
+        {
+            "name": cell.name,
+            "x": layout.centres[cell.bit][0],
+            "y": layout.centres[cell.bit][1],
+            "lift": lift(sitting.look, piles := piles_on(program, position, cell)),
+            "outline": layout.face(cell, is_tiled=is_tiled(sitting.look, piles)),
+            "bare": not piles,
+            "label": describe(program, position, cell),
+        }
+        for cell in program.board.cells
+    ]
+
+
+def _actions(state: State) -> list[Json]:
+    if state._stage is None:
+        return []
+    actions = [state._stage.actions[index] for index in sorted({r[0] for r in state._raw_moves()})]
+    root, phase = state.game._document.root, state._stage.phase
+    return [{"name": a.name, "about": about_action(root, phase, a.name)} for a in actions]
+
+
+def _facts(state: State, owner: int | None) -> list[str]:
+    """A player's variables, or the game's. A truth is named only while it holds."""
+    program, position = state.game._program, state._position
+    facts = []
+    for variable in declared(program) if program.board.cells else ():
+        held, name = value(position, variable.slot), variable.name.replace("_", " ")
+        if variable.owner != owner:
+            continue
+        if variable.sort != "truth":
+            facts.append(f"{name} {value_name(program, variable.sort, held)}")
+        elif held:
+            facts.append(name)
+    if owner is not None and program.out and value(position, program.out[owner]):
+        facts.append("out")
+    return facts
+
+
+def _last_throw(match: Match, shown: int) -> Throw | None:
+    """The dice stay on the table until they are thrown again."""
+    for before in reversed(range(shown)):
+        stage, raw = match.states[before]._stage, match.moves[before]._raw
+        if stage and stage.is_chance and len(raw) == 2:
+            action = stage.actions[raw[0]]
+            if action.choices[0].sort == "number":
+                return Throw(action.dice, raw[1])
+    return None
+
+
+def _ending(match: Match, state: State) -> Json:
+    if (result := state.result) is None:
+        text = f"unfinished after {match.move_limit:,} moves, which is the limit"
+        return {"text": text, "winners": [], "places": [], "rule": None}
+    return {
+        "text": str(result),
+        "winners": result.winners,
+        "places": [result.ranks[name] for name in state.game.players],
+        "rule": place(result._rule) if result._rule else None,
+    }
