@@ -13,7 +13,7 @@ from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import closest
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
 from rulerun.play import IllegalMove, MalformedMove, Move
-from rulerun.play.notation import usage as usage
+from rulerun.play.notation import usage
 from rulerun.search import agents
 from rulerun.source.nodes import plain
 
