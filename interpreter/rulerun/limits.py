@@ -13,6 +13,7 @@ class Limit:
 
 CELLS = Limit(2_048, "cells on a board, stores included")
 BOARD_SPAN = Limit(4_096, "places in the rectangle that encloses a grid")
+POINT = Limit(100, "either side of zero, for the coordinates of a point of a graph")
 PLAYERS = Limit(8, "players")
 CHOICES = Limit(3, "choices in one action")
 NUMBER = Limit(1_000_000_000, "either side of zero, for a number that is written or stored")
@@ -20,6 +21,7 @@ INTERMEDIATE = Limit(2**62, "either side of zero, for any step of a calculation"
 DICE = Limit(12, "dice thrown together")
 DICE_THROWS = Limit(20_000, "different throws of one set of dice")
 DICE_WEIGHT = Limit(2**32, "as the common denominator of the chances of a throw")
+TABLE = Limit(4_096, "numbers from the lowest key of a table to its highest")
 POSITION = Limit(65_536, "bytes in a position")
 RULE_WORDS = Limit(10_000, "words and signs in one value of a rule file")
 TERM_DEPTH = Limit(24, "terms used inside one another")

@@ -154,6 +154,13 @@ def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
             changed[name] = ir.Range(change(part.low), change(part.high))
         elif isinstance(part, ir.Expr) and name != "local":
             changed[name] = change(part)
+    if isinstance(expr, ir.Arithmetic) and expr.operator in ("/", "mod"):
+        # A changed divisor may have wider bounds, and must stay clear of zero.
+        divisor = change(expr.right)
+        if bounds(expr.right)[0] > 0:
+            changed["right"] = arithmetic("max", divisor, ONE)
+        else:
+            changed["right"] = arithmetic("min", divisor, ir.Const(-1))
     return simplify(replace(expr, **changed))  # type: ignore[arg-type]
 
 

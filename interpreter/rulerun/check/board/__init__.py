@@ -1,0 +1,1 @@
+"""From the `board` key to cells, directions, paths and regions."""

@@ -1,0 +1,197 @@
+"""Finds what a name stands for, among the several namespaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rulerun import syntax
+from rulerun.check import entries
+from rulerun.check.builtins import BUILTINS, Builtin
+from rulerun.check.context import (
+    Binding,
+    Context,
+    Declared,
+    Definition,
+    Reference,
+    Scope,
+    Want,
+    already_reported,
+)
+from rulerun.check.options import Option
+from rulerun.diagnostics import Code, Label, RuleError, Span, closest
+from rulerun.source.nodes import Node
+from rulerun.syntax import tree
+
+UNKNOWN_NAME = Code(
+    "unknown-name",
+    "Nothing that a rule can use here has this name. It may be misspelt, or not declared yet.",
+)
+
+_FIXED_WORDS = frozenset({"true", "false", "me", "I", "it", "nowhere", "nobody"})
+
+
+@dataclass(frozen=True)
+class Player:
+    seat: int
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """A roll or choice of an earlier phase."""
+
+    definition: Definition
+
+
+@dataclass(frozen=True)
+class CellName:
+    bit: int
+
+
+Meaning: TypeAlias = Binding | Declared | Remembered | Option | Builtin | Player | CellName
+
+
+def claim(name: tree.Name, kind: str, context: Context) -> None:
+    """Refuses a new name that would hide a declared one or a word of the language."""
+    if name.text in syntax.RESERVED or name.text in _FIXED_WORDS:
+        raise entries.BAD_NAME.error(
+            name.span,
+            f"`{name.text}` is a word of the rule language, so it cannot name this {kind}",
+            "choose another name",
+        )
+    if earlier := context.declared.get(name.text):
+        raise entries.DUPLICATE_NAME.error(
+            name.span,
+            f"`{name.text}` is already the name of the {earlier.definition.kind} `{name.text}`",
+            f"give this {kind} another name",
+            (Label(earlier.definition.span, "first named here"),),
+        )
+
+
+def declare_name(
+    name: tree.Name, kind: str, node: Node, context: Context, parameters: tuple[tree.Name, ...] = ()
+) -> None:
+    claim(name, kind, context)
+    about = entries.text_at(node, "about") if kind in ("piece", "variable", "dice") else ""
+    definition = context.define(name.text, kind, name.span, about)
+    context.declared[name.text] = Declared(definition, node, parameters)
+
+
+def resolve(name: tree.Name, scope: Scope, want: Want = None, plain: bool = True) -> Meaning:
+    """`want` settles a word that two namespaces share. A name that is called, or that has an
+    owner, is not `plain`: it is never a choice, a player or a cell."""
+    context = scope.context
+    found = None
+    for meaning in _meanings(name, scope, plain):
+        if isinstance(meaning, Binding) or _suits(meaning, want):
+            found = meaning
+            break
+        found = found or meaning
+        if want is None or isinstance(meaning, Declared | Remembered) and want != "player":
+            if not (want == "number" and name.text in context.rules.options):
+                break
+    if found is None and plain and name.namespace is None:
+        cell = context.game.geometry().board.by_name.get(name.text)
+        found = cell and CellName(cell.bit)
+    if found is None:
+        raise _unknown(name, scope, plain)
+    _record(name, found, context)
+    return found
+
+
+def _meanings(name: tree.Name, scope: Scope, plain: bool) -> Iterator[Meaning]:
+    context, text = scope.context, name.text
+    if name.namespace is None:
+        if plain and (binding := scope.names.get(text) or scope.choices.get(text)):
+            yield binding
+        if text in context.declared:
+            yield context.declared[text]
+        if plain and text in context.chosen:
+            yield Remembered(context.chosen[text])
+        if text in _FIXED_WORDS:
+            yield BUILTINS[text]
+    if name.namespace != "player" and (option := context.rules.options.get(text)):
+        if plain or isinstance(option.default, tuple) or text not in BUILTINS:
+            yield option
+    builtin = BUILTINS.get(text) if name.namespace is None else None
+    is_player = plain and name.namespace != "option" and text in context.rules.player_names
+    if builtin and not (is_player and builtin.required):
+        yield builtin
+    if is_player:
+        yield Player(context.rules.player_names.index(text))
+
+
+def _suits(meaning: Meaning, want: Want) -> bool:
+    match want:
+        case "player":
+            return isinstance(meaning, Player)
+        case "direction":
+            return isinstance(meaning, Builtin) and meaning.topic == "Directions"
+        case "number":
+            return isinstance(meaning, Option)
+        case "cell":
+            return isinstance(meaning, Builtin) and not meaning.required
+    return False
+
+
+def _record(name: tree.Name, meaning: Meaning, context: Context) -> None:
+    match meaning:
+        case Binding() | Declared() | Remembered():
+            context.refer(name.span, meaning.definition)
+        case Option():
+            context.refer(name.span, context.definitions[meaning.span])
+        case Player(seat):
+            context.refer(name.span, context.definitions[context.rules.players.spans[seat]])
+        case Builtin():
+            about = f"{meaning.signature}: {meaning.about}"
+            context.references[name.span] = Reference(name.span, name.text, "builtin", None, about)
+        case CellName():
+            context.references[name.span] = Reference(name.span, name.text, "cell", None)
+
+
+def _unknown(name: tree.Name, scope: Scope, plain: bool) -> RuleError:
+    context, text = scope.context, name.text
+    if text in context.unreadable:
+        return already_reported()
+    kinds = (
+        dict.fromkeys(context.rules.player_names, "player") if name.namespace != "option" else {}
+    )
+    if name.namespace != "player":
+        kinds |= dict.fromkeys(context.rules.options, "option")
+    if name.namespace is None:
+        cells = context.game.geometry().board.cells
+        kinds |= {cell.name: "store" for cell in cells if cell.is_store}
+        kinds |= dict.fromkeys(BUILTINS, "built-in") | dict.fromkeys(context.chosen, "choice")
+        kinds |= {word: each.definition.kind for word, each in context.declared.items()}
+        kinds |= dict.fromkeys(scope.names, "name")
+        if text in kinds and not plain:
+            message = f"the {kinds[text]} `{text}` stands alone: it has no owner or arguments"
+            return UNKNOWN_NAME.error(name.span, message)
+        if cells and re.fullmatch(r"[a-z]{1,2}[0-9]+", text):
+            ends = [cell.name for cell in cells if not cell.is_store]
+            hint = f"its cells go from `{ends[0]}` to `{ends[-1]}`"
+            return UNKNOWN_NAME.error(name.span, f"the board has no cell `{text}`", hint)
+    near = closest(text, kinds)
+    what = f"no {name.namespace}" if name.namespace else "nothing"
+    return unknown(name.span, f"{what} is called `{text}`", near and (kinds[near], near))
+
+
+def unknown(span: Span, message: str, near: tuple[str, str] | str | None) -> RuleError:
+    hint = f"did you mean the {near[0]} `{near[1]}`?" if isinstance(near, tuple) else None
+    return UNKNOWN_NAME.error(span, message, hint)
+
+
+def by_player(node: Node, seat: int, context: Context, what: str) -> Node:
+    """A player's entry in a mapping by player; a team-mate's serves if they have none."""
+    names, sides = context.rules.player_names, context.rules.players.sides
+    listed = {}
+    for key, value in entries.pairs(node):
+        if key.text not in names:
+            near = closest(key.text, names)
+            raise unknown(key.span, f"no player is called `{key.text}`", near and ("player", near))
+        listed[names.index(key.text)] = value
+    for candidate in seat, *listed:
+        if candidate in listed and sides[candidate] == sides[seat]:
+            return listed[candidate]
+    message = f"{what} says nothing for `{names[seat]}`"
+    raise entries.BAD_VALUE.error(node.span, message, "give every player, or team, an entry")

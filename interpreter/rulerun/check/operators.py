@@ -1,0 +1,224 @@
+"""What the operators of the language do to each type of operand."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from rulerun.check.coercion import WRONG_TYPE, Operand
+from rulerun.check.values import (
+    Cell,
+    Cells,
+    Members,
+    Number,
+    Numbers,
+    Part,
+    Pieces,
+    Table,
+    Truth,
+    Value,
+    Word,
+    describe,
+)
+from rulerun.core import build, ir
+from rulerun.core.facts import bounds
+from rulerun.diagnostics import Code, Label, RuleError
+
+ZERO_DIVISOR = Code(
+    "zero-divisor",
+    "The number after `/` or `mod` could be zero. The checker works out the range of every "
+    "number, so that no game can fail this way in play.",
+)
+
+Joiner = Literal["or", "and", "except", "on"]
+_PLACES = Cell | Cells | Pieces
+
+_ON_TRUTHS: dict[str, Callable[[ir.Expr, ir.Expr], ir.Expr]] = {
+    "or": build.either,
+    "and": build.both_of,
+    "except": lambda left, right: build.both_of(left, build.negate(right)),
+}
+_ON_CELLS = {
+    "or": build.union,
+    "and": build.intersection,
+    "on": build.intersection,
+    "except": build.difference,
+}
+
+
+def join(word: Joiner, left: Operand, right: Operand) -> Value:
+    match left.value, right.value:
+        case Truth(a), Truth(b) if word in ("or", "and"):
+            return Truth(_ON_TRUTHS[word](a, b))
+        case Pieces(a_parts), Pieces(b_parts) if word == "or":
+            return _merged((*a_parts, *b_parts))
+        case Pieces(parts), other if isinstance(other, _PLACES) and word != "or":
+            narrow, cells = _ON_CELLS[word], right.cells()
+            return Pieces(tuple(replace(p, within=narrow(p.within, cells)) for p in parts))
+        case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
+            return Cells(_ON_CELLS[word](left.cells(), right.cells()))
+        case Members() as these, Members() as those if these.sort == those.sort and word != "on":
+            keep = _ON_TRUTHS[word]
+            when = {m: keep(these.includes(m), those.includes(m)) for m in these.when | those.when}
+            return Members(these.sort, when, these.is_single and word != "or")
+    hint = None
+    if isinstance(left.value, Truth) != isinstance(right.value, Truth):
+        hint = (
+            f"to test a whole set, put it in parentheses, as in `spot in (this {word} that)`; "
+            "to test whether a set has members, put `some` before it"
+        )
+    raise _clash(f"`{word}` cannot join", left, right, hint)
+
+
+def _merged(parts: Iterable[Part]) -> Pieces:
+    by_layer: dict[int, Part] = {}
+    for part in parts:
+        key = part.layer.planes[0].index
+        if earlier := by_layer.get(key):
+            within = build.union(earlier.within, part.within)
+            part = Part(part.layer, within, earlier.claimed and part.claimed)
+        by_layer[key] = part
+    return Pieces(tuple(by_layer.values()))
+
+
+def _clash(what: str, left: Operand, right: Operand, hint: str | None = None) -> RuleError:
+    message = f"{what} {describe(left.value)} and {describe(right.value)}"
+    label = Label(left.span, f"this is {describe(left.value)}")
+    return WRONG_TYPE.error(right.span, message, hint, (label,))
+
+
+def equal(left: Operand, right: Operand) -> ir.Expr:
+    match left.value, right.value:
+        case (Number(a), Number(b)) | (Truth(a), Truth(b)) | (Cell(a), Cell(b)):
+            return build.compare("==", a, b)
+        case Word(this, _), Word(that, _):
+            return ir.Const(int(this == that))
+        case (Cell(), Pieces()) | (Cell(), Cells()) if left.cells() != build.NO_CELLS:
+            if isinstance(right.value, Pieces) or right.text == "empty":
+                hint = f"to test what is on a cell, write `{left.text} in {right.text}`"
+                raise _clash("`is` cannot compare", left, right, hint)
+    match left.value, right.value:
+        case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
+            a, b = left.cells(), right.cells()
+            apart = build.union(build.difference(a, b), build.difference(b, a))
+            return build.negate(build.some(apart))
+        case Members() as these, Members() as those if these.sort == those.sort:
+            return build.all_of(
+                _same_truth(these.includes(m), those.includes(m)) for m in these.when | those.when
+            )
+    raise _clash("`is` cannot compare", left, right)
+
+
+def _same_truth(a: ir.Expr, b: ir.Expr) -> ir.Expr:
+    for known, other in (a, b), (b, a):
+        if isinstance(known, ir.Const):
+            return other if known.value else build.negate(other)
+    return build.compare("==", a, b)
+
+
+def within(left: Operand, right: Operand) -> ir.Expr:
+    """A set is `in` another if it has members and all of them are."""
+    match left.value, right.value:
+        case Cell(cell), other if isinstance(other, _PLACES):
+            return build.has(right.cells(), cell)
+        case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
+            outside = build.some(build.difference(left.cells(), right.cells()))
+            return build.both_of(build.some(left.cells()), build.negate(outside))
+        case Number(number), Numbers(low, high):
+            return build.between(low, number, high)
+        case Number(number), Table(entries):
+            return read_table(dict.fromkeys(entries, 1), number)
+        case Members() as these, Members() as those if these.sort == those.sort:
+            stray = join("except", left, right)
+            return build.both_of(
+                any_member(left), build.negate(any_member(Operand(stray, left.span)))
+            )
+    raise _clash("`in` cannot relate", left, right)
+
+
+def read_table(entries: dict[int, int], key: ir.Expr) -> ir.Expr:
+    """The entry, or 0 for a key that the table lacks."""
+    low, high = min(entries, default=0), max(entries, default=0)
+    table = (entries.get(number, 0) for number in range(low, high + 1))
+    return build.lookup(table, build.arithmetic("-", key, ir.Const(low)), 0)
+
+
+def any_member(operand: Operand) -> ir.Expr:
+    match operand.value:
+        case Cell() | Cells() | Pieces():
+            return build.some(operand.cells())
+        case Members():
+            return build.any_of(operand.value.when.values())
+        case Numbers(low, high):
+            return build.compare("<=", low, high)
+        case Truth():
+            raise operand.mismatch("a set", "a condition is turned round with `not`")
+    raise operand.mismatch("a set")
+
+
+def calculate(operator: ir.ArithmeticOperator, left: Operand, right: Operand) -> Number:
+    a, b = left.number(), right.number()
+    if operator in ("/", "mod") and bounds(b)[0] <= 0 <= bounds(b)[1]:
+        verb = "is" if b == build.ZERO else "could be"
+        hint = None if b == build.ZERO else f"write `max({right.text}, 1)` if that is what you mean"
+        raise ZERO_DIVISOR.error(right.span, f"this divisor {verb} zero", hint)
+    return Number(build.arithmetic(operator, a, b))
+
+
+def choose(condition: ir.Expr, chosen: Operand, otherwise: Operand) -> Value:
+    """`chosen if condition else otherwise`."""
+    match chosen.value, otherwise.value:
+        case (Number(a), Number(b)) | (Truth(a), Truth(b)) | (Cell(a), Cell(b)):
+            return replace(chosen.value, expr=build.select(condition, a, b))  # type: ignore[type-var]
+        case Pieces(), Pieces():
+            return gather([(condition, chosen), (build.negate(condition), otherwise)], False)
+        case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
+            return Cells(build.select(condition, chosen.cells(), otherwise.cells()))
+        case Members() as these, Members() as those if these.sort == those.sort:
+            when = {
+                m: build.select(condition, these.includes(m), those.includes(m))
+                for m in these.when | those.when
+            }
+            return Members(these.sort, when, these.is_single and those.is_single)
+        case Numbers(a, b), Numbers(c, d):
+            return Numbers(build.select(condition, a, c), build.select(condition, b, d))
+    raise _clash("`if` cannot choose between", chosen, otherwise)
+
+
+def gather(cases: Sequence[tuple[ir.Expr, Operand]], exclusive: bool) -> Value:
+    """One value from several that each count under a condition.
+
+    Sets are united. Other values need `exclusive` conditions, and are zero, false or `nowhere` if
+    none holds.
+    """
+    first = cases[0][1]
+    if len(cases) == 1 and cases[0][0] == build.TRUE:
+        return first.value
+    values = [operand.value for _, operand in cases]
+    if all(isinstance(value, Pieces) for value in values):
+        return _merged(
+            replace(part, within=build.provided(condition, part.within))
+            for condition, operand in cases
+            for part in operand.pieces().parts
+        )
+    if isinstance(first.value, Members):
+        sets = [(condition, operand.members(first.value.sort)) for condition, operand in cases]
+        when = {
+            member: build.any_of(build.both_of(c, each.includes(member)) for c, each in sets)
+            for member in {member for _, each in sets for member in each.when}
+        }
+        return Members(first.value.sort, when, exclusive and all(s.is_single for _, s in sets))
+    if isinstance(first.value, _PLACES) and not (
+        exclusive and all(isinstance(value, Cell) for value in values)
+    ):
+        return Cells(build.union_of(build.provided(c, operand.cells()) for c, operand in cases))
+    if not exclusive or not isinstance(first.value, Number | Truth | Cell):
+        raise WRONG_TYPE.error(
+            first.span,
+            f"`{first.text}` is {describe(first.value)} for each of several players",
+            "name one player, or go through them with `sum`, `where` or `for`",
+        )
+    nothing = build.NOWHERE if isinstance(first.value, Cell) else build.ZERO
+    result: Value = replace(first.value, expr=nothing)
+    for condition, operand in reversed(cases):
+        result = choose(condition, operand, Operand(result, first.span))
+    return result
