@@ -24,9 +24,6 @@ from rulerun.diagnostics import RuleError, Span, past_limit
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 
-# Room in a frame for the statements and conditions of a file's tests, which are lowered later.
-_SPARE_LOCALS = 8
-
 
 def compile_rules(rules: Rules, configuration: Configuration) -> "Compiled":
     """Raises `RuleError` with every independent error."""
@@ -98,7 +95,7 @@ class Compiled:
             move_limit=context.rules.move_limit,
             most_moves=max(1, *(most_offers(stage.moves) for stage in stages)),
             work=max(map(self._stage_work, stages)),
-            locals=context.most_locals + _SPARE_LOCALS,
+            locals=context.most_locals,
         )
 
     def _equipment(self) -> tuple[Board, list[Layer], list[Variable], list[Dice]]:

@@ -121,6 +121,17 @@ def operands(statement: ir.Stmt) -> list[ir.Expr]:
             assert_never(statement)
 
 
+def locals_needed(block: ir.Block) -> int:
+    """How many locals a frame must hold to run it."""
+    needed, pending = 0, list[ir.Expr | ir.Stmt](walk(block))
+    while pending:
+        node = pending.pop()
+        local = node if isinstance(node, ir.Local) else getattr(node, "local", None)
+        needed = max(needed, local.index + 1 if local else 0)
+        pending += children(node) if isinstance(node, ir.Expr) else operands(node)
+    return needed
+
+
 def block_work(block: ir.Block) -> int:
     """The most steps that running it can take."""
     total = 0

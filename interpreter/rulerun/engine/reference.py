@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from rulerun import limits
 from rulerun.core import ir
+from rulerun.core.facts import locals_needed
 from rulerun.core.meaning import closure
 from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove, Stage
 from rulerun.engine.rng import Rng
@@ -125,11 +126,11 @@ class Reference:
         return action.refusal(frame)
 
     def evaluate(self, expr: ir.Expr, position: Position) -> int:
-        return closure(expr)(self._frame(position))
+        return closure(expr)(self._frame(position) + [0] * locals_needed((ir.If(expr, ()),)))
 
     def run(self, block: ir.Block, position: Position) -> Position:
         """The position after some statements. Unless they leave, the stage is not entered anew."""
-        frame = self._frame(position)
+        frame = self._frame(position) + [0] * locals_needed(block)
         if leaving := runner(block, self.program)(frame, []):
             self._enter(frame, leaving)
         return self._position(frame)
