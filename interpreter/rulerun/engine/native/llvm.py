@@ -60,9 +60,8 @@ class Library:
 
     def __init__(self, object_code: bytes, target: Target) -> None:
         llvm = _binding()
-        self._context = llvm.create_context()
-        nothing = llvm.parse_assembly("", self._context)
-        self._engine = llvm.create_mcjit_compiler(nothing, _machine(target, 0))
+        # In the global context: the garbage collector might free one of its own before the engine.
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(target, 0))
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
         self._engine.finalize_object()
 
