@@ -47,7 +47,7 @@ def test_sputnik_variant(name, players, model):
 def test_totolospi(players, exact_finish, goal):
     options = {"sections": 2, "exact_finish": exact_finish, "goal": goal}
     game = rulerun.load("totolospi", players, options)
-    seen = play_in_lockstep(game, partial(totolospi.Totolospi, players, **options), 8)
+    seen = play_in_lockstep(game, partial(totolospi.Totolospi, players, **options), 16)
     assert seen["blocked throw"]
     assert bool(seen["past the finish"]) != exact_finish
     assert bool(seen["inexact throw"]) == exact_finish

@@ -71,7 +71,7 @@ def test_refusals(opening, text, kind, reason):
 
 def test_a_refusal_points_at_its_rule_and_survives_pickling(opening):
     with pytest.raises(IllegalMove) as refusal:
-        opening.play("fly b4").play("remove b2")
+        opening.play("fly b4").play("remove c2")
     assert refusal.value.reason == "it is next to a rocket that has not moved yet"
     assert refusal.value.span.text.startswith("spot not in sheltered")
     assert str(pickle.loads(pickle.dumps(refusal.value))) == str(refusal.value)

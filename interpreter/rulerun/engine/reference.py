@@ -1,19 +1,19 @@
 """The reference engine: the turn loop of `core.program`, in plain Python. It is the specification.
 
-An engine keeps nothing between calls but its closures, so threads may share one.
+Threads may share an engine: each call works on a frame of its own.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import TypeAlias
 
 from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.facts import locals_needed
-from rulerun.core.meaning import closure
-from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove, Stage
+from rulerun.core.meaning import Closure, Frame, closure
+from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove, Stage, stage_of
+from rulerun.engine.groups import Group, moves_of, pick
 from rulerun.engine.rng import Rng
-from rulerun.engine.statements import Exit, Frame, Group, Run, failure, place, runner
+from rulerun.engine.statements import Exit, Run, failure, place, runner
 
 _Resets: TypeAlias = list[tuple[int, int | tuple[int, ...]]]
 
@@ -40,7 +40,7 @@ class _ActionCode:
         return next((guard for guard, holds in self._tests if not holds(frame)), None)
 
     @cached_property
-    def _tests(self) -> list[tuple[Guard, Callable[[Frame], int]]]:
+    def _tests(self) -> list[tuple[Guard, Closure]]:
         return [(guard, closure(guard.test)) for guard in self._guards]
 
 
@@ -72,6 +72,8 @@ class Reference:
         self._locals = [0] * program.locals
         self._size = 1 + len(program.slots)
         self._remembered = _resets(program.remembered, program)
+        # Making a move finds the next ones, which are most often what is asked for next.
+        self._latest: tuple[Position, list[Group]] = ((), [])
 
     def start(self) -> Position:
         """The first position: set up, and in a stage that offers a move unless the game is over."""
@@ -83,16 +85,15 @@ class Reference:
 
     def moves(self, position: Position) -> list[RawMove]:
         """The legal moves in the program's order; none once the game is over."""
-        return [move for group in self._groups(self._frame(position)) for move in group.moves()]
+        return moves_of(self._groups(position))
 
     def count(self, position: Position) -> int:
         """How many legal moves there are."""
-        return sum(group.size for group in self._groups(self._frame(position)))
+        return sum(size for size, _, _, _ in self._groups(position))
 
     def weights(self, position: Position) -> list[int]:
         """The weight of each of `moves(position)`."""
-        groups = self._groups(self._frame(position))
-        return [group.weight for group in groups for _ in range(group.size)]
+        return [weight for size, weight, _, _ in self._groups(position) for _ in range(size)]
 
     def apply(self, position: Position, move: RawMove) -> Position:
         """The position after a move, which must be legal."""
@@ -101,20 +102,22 @@ class Reference:
     def advance(self, position: Position, move: RawMove) -> tuple[Position, bool]:
         """The position after a legal move, and whether the turn or the game ended with it."""
         frame = self._frame(position)
-        turn_ended = self._enter(frame, self._make(frame, move))[1]
-        return self._position(frame), turn_ended
+        groups, turn_ended = self._enter(frame, self._make(frame, move))
+        after = self._position(frame)
+        self._latest = after, groups
+        return after, turn_ended
 
     def random_move(self, position: Position, rng: Rng) -> RawMove:
         """A legal move by one draw, each as likely as its weight. The game must not be over."""
-        return _pick(self._groups(self._frame(position)), rng)
+        return pick(self._groups(position), rng)
 
     def playout(self, position: Position, rng: Rng, limit: int) -> tuple[Position, int]:
         """Plays at random to the end, or for `limit` moves: the last position, the moves made."""
         frame = self._frame(position)
-        groups = self._groups(frame)
+        groups = self._groups(position)
         made = 0
         while groups and made < limit:
-            groups = self._enter(frame, self._make(frame, _pick(groups, rng)))[0]
+            groups = self._enter(frame, self._make(frame, pick(groups, rng)))[0]
             made += 1
         return self._position(frame), made
 
@@ -147,10 +150,12 @@ class Reference:
     def _position(self, frame: Frame) -> Position:
         return tuple(frame[: self._size])
 
-    def _groups(self, frame: Frame) -> list[Group]:
-        groups: list[Group] = []
-        if frame[0] != OVER:
-            self._stages[frame[0]].moves(frame, groups)
+    def _groups(self, position: Position) -> list[Group]:
+        latest, groups = self._latest
+        if position is not latest:
+            groups = []
+            if (stage := stage_of(position)) != OVER:
+                self._stages[stage].moves(self._frame(position), groups)
         return groups
 
     def _make(self, frame: Frame, move: RawMove) -> Exit | None:
@@ -188,15 +193,3 @@ def _then_end(effect: Run, stage: _StageCode, frame: Frame) -> Exit | None:
     """Runs an effect and, if the game goes on, the rules that may end it."""
     leaving = effect(frame, [])
     return (stage.end(frame, []) or leaving) if isinstance(leaving, ir.Goto) else leaving
-
-
-def _pick(groups: list[Group], rng: Rng) -> RawMove:
-    total = 0
-    for group in groups:
-        total += group.size * group.weight
-    ticket = rng.below(total)
-    for group in groups:
-        if ticket < group.size * group.weight:
-            return group.move(ticket // group.weight)
-        ticket -= group.size * group.weight
-    raise ValueError("the game is over, so there is no move to pick")

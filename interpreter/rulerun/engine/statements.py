@@ -1,47 +1,15 @@
 """The meaning of each statement of the core IR, as a Python closure over a frame."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any, TypeAlias, assert_never
 
 from rulerun.core import ir
-from rulerun.core.bits import bits
-from rulerun.core.meaning import closure, members
+from rulerun.core.meaning import Closure, Frame, closure, members
 from rulerun.core.program import Program, RawMove
+from rulerun.engine.groups import Group
 from rulerun.engine.naming import value_name
 
-# A position's items, followed by the locals from the far end.
-Frame: TypeAlias = list[Any]
 Exit: TypeAlias = ir.Goto | ir.Finish
-
-
-@dataclass(slots=True)
-class Group:
-    """The moves of one `Offer`: counted at once, but written out only when asked for.
-
-    `frame` is a copy, since the loops around the offer go on to change their locals.
-    """
-
-    size: int
-    weight: int
-    members: int | range
-    frame: Frame
-    make: Callable[[Frame, int], RawMove]
-
-    def moves(self) -> list[RawMove]:
-        return [self.make(self.frame, member) for member in self._members()]
-
-    def move(self, index: int) -> RawMove:
-        rest = self.members
-        if isinstance(rest, range):
-            return self.make(self.frame, rest[index])
-        for _ in range(index):
-            rest &= rest - 1
-        return self.make(self.frame, (rest & -rest).bit_length() - 1)
-
-    def _members(self) -> Iterable[int]:
-        return self.members if isinstance(self.members, range) else bits(self.members)
-
 
 # Changes the frame, adds to the groups on offer, and says how it left, if it did.
 Run: TypeAlias = Callable[[Frame, list[Group]], Exit | None]
@@ -53,14 +21,19 @@ def place(local: ir.Local) -> int:
 
 
 def runner(block: ir.Block, program: Program) -> Run:
-    steps = [_statement(statement, program) for statement in block]
-    if len(steps) == 1:
-        return steps[0]
+    # Most statements write one item, which the loop does itself to save a call. Item 0 is the
+    # stage, which none writes, so 0 marks the other statements.
+    steps: list[tuple[int, Any]] = [_step(statement, program) for statement in block]
+    if len(steps) == 1 and not steps[0][0]:
+        only: Run = steps[0][1]
+        return only
 
     def run(frame: Frame, groups: list[Group]) -> Exit | None:
-        for step in steps:
-            if leaving := step(frame, groups):
-                return leaving
+        for index, step in steps:
+            if index:
+                frame[index] = step(frame)
+            elif leaving := step(frame, groups):
+                return leaving  # type: ignore[no-any-return]
         return None
 
     return run
@@ -73,35 +46,26 @@ def failure(fault: ir.Fault, frame: Frame, program: Program) -> Exception:
     return fault.code.error(fault.span, message, fault.hint)
 
 
-def _statement(statement: ir.Stmt, program: Program) -> Run:
+def _step(statement: ir.Stmt, program: Program) -> tuple[int, Closure | Run]:
     match statement:
         case ir.Bind(local, value):
-            return _write(place(local), value)
+            return place(local), closure(value)
         case ir.Store(slot, value):
-            return _write(slot.index, value)
+            return slot.index, closure(value)
         case ir.StoreCounter():
-            return _write_counter(statement)
+            return 0, _write_counter(statement)
         case ir.Require():
-            return _require(statement, program)
+            return 0, _require(statement, program)
         case ir.If():
-            return _branch(statement, program)
+            return 0, _branch(statement, program)
         case ir.For():
-            return _loop(statement, program)
+            return 0, _loop(statement, program)
         case ir.Offer():
-            return _offer(statement)
+            return 0, _offer(statement)
         case ir.Goto() | ir.Finish():
-            return lambda frame, groups: statement
+            return 0, lambda frame, groups: statement
         case _:
             assert_never(statement)
-
-
-def _write(index: int, value: ir.Expr) -> Run:
-    compute = closure(value)
-
-    def run(frame: Frame, groups: list[Group]) -> None:
-        frame[index] = compute(frame)
-
-    return run
 
 
 def _write_counter(store: ir.StoreCounter) -> Run:
@@ -149,16 +113,16 @@ def _loop(loop: ir.For, program: Program) -> Run:
 
 
 def _offer(offer: ir.Offer) -> Run:
-    make, weight, domain = _move_maker(offer), offer.weight, offer.domain
+    maker, weight, domain = _move_maker(offer), offer.weight, offer.domain
     if domain is None:
-        return lambda frame, groups: groups.append(Group(1, weight, 1, frame[:], make))
+        return lambda frame, groups: groups.append((1, weight, 1, maker(frame)))
 
     if isinstance(domain, ir.Range):
         low, high = closure(domain.low), closure(domain.high)
 
         def offer_numbers(frame: Frame, groups: list[Group]) -> None:
             if numbers := range(low(frame), high(frame) + 1):
-                groups.append(Group(len(numbers), weight, numbers, frame[:], make))
+                groups.append((len(numbers), weight, numbers, maker(frame)))
 
         return offer_numbers
 
@@ -166,21 +130,33 @@ def _offer(offer: ir.Offer) -> Run:
 
     def offer_cells(frame: Frame, groups: list[Group]) -> None:
         if mask := cells(frame):
-            groups.append(Group(mask.bit_count(), weight, mask, frame[:], make))
+            groups.append((mask.bit_count(), weight, mask, maker(frame)))
 
     return offer_cells
 
 
-def _move_maker(offer: ir.Offer) -> Callable[[Frame, int], RawMove]:
+def _move_maker(offer: ir.Offer) -> Callable[[Frame], Callable[[int], RawMove]]:
+    """From the frame at the time of an offer, what makes each member into a move."""
     action = offer.action
     if offer.choices == (offer.local,):
-        return lambda frame, member: (action, member)
+
+        def member_alone(member: int) -> RawMove:
+            return action, member
+
+        return lambda frame: member_alone
+
     choices = [closure(choice) for choice in offer.choices]
     index = None if offer.local is None else place(offer.local)
 
-    def make(frame: Frame, member: int) -> RawMove:
-        if index is not None:
-            frame[index] = member
-        return (action, *[choice(frame) for choice in choices])
+    def maker(frame: Frame) -> Callable[[int], RawMove]:
+        offered = frame[:]  # the loops around the offer go on to change their locals
 
-    return make
+        def make(member: int) -> RawMove:
+            own = offered[:]  # threads may share a group
+            if index is not None:
+                own[index] = member
+            return (action, *[choice(own) for choice in choices])
+
+        return make
+
+    return maker

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self
 
 from rulerun import source
@@ -34,6 +34,7 @@ class Game:
         self._program = self._compiled.program
         self._engine = Reference(self._program)
         self._reader = MoveReader(self._engine)
+        self._named = lru_cache(maxsize=1 << 15)(partial(move_of, self._program))
 
     @property
     def name(self) -> str:
@@ -65,7 +66,7 @@ class Game:
         return State(self, position)
 
     def _move(self, position: Position, raw: RawMove) -> Move:
-        return move_of(self._program, stage_of(position), raw)
+        return self._named(stage_of(position), raw)
 
     @cached_property
     def _identity(self) -> _Identity:

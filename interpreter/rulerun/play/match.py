@@ -22,6 +22,7 @@ class Match:
         self.game = game
         self.seed = seed
         self.move_limit = game._program.move_limit if move_limit is None else move_limit
+        self._stream = stream(seed, 0)
         self.moves: list[Move] = []
         self.states: list[State] = [game.start()]
 
@@ -41,7 +42,7 @@ class Match:
 
     def play(self, move: Move | str) -> Move:
         """Makes a move and returns it in full. After an error the match is as it was."""
-        self._check_open(str(move))
+        self._check_open(move)
         return self._make(self.state.move(move))
 
     def play_all(self, moves: Iterable[Move | str]) -> None:
@@ -57,7 +58,7 @@ class Match:
         """The move that the seed gives next, by the odds of the dice or else evenly."""
         self._check_open("random")
         position = self.state._position
-        rng = stream(self.seed, 0).after(len(self.moves))
+        rng = self._stream.after(len(self.moves))
         return self.game._move(position, self.game._engine.random_move(position, rng))
 
     def play_random(self) -> Move:
@@ -70,11 +71,10 @@ class Match:
         kept = len(self.moves) - count
         del self.moves[kept:], self.states[kept + 1 :]
 
-    def _check_open(self, move: str) -> None:
-        if self.state.is_over:
-            raise IllegalMove(move, "the game is over")
+    def _check_open(self, move: Move | str) -> None:
         if self.is_over:
-            raise IllegalMove(move, f"the game has reached its limit of {self.move_limit:,} moves")
+            limit = f"the game has reached its limit of {self.move_limit:,} moves"
+            raise IllegalMove(str(move), "the game is over" if self.state.is_over else limit)
 
     def _make(self, move: Move) -> Move:
         try:

@@ -53,8 +53,9 @@ class State:
         return result_of(self._game._program, self._position) if self.is_over else None
 
     def moves(self) -> list[Move]:
-        """The legal moves or the outcomes of chance, in a stable order. None after the end."""
-        return [self._game._move(self._position, raw) for raw in self._raw_moves()]
+        """The legal moves or the outcomes of chance, in a stable order. Empty after the end."""
+        named, stage = self._game._named, stage_of(self._position)
+        return [named(stage, raw) for raw in self._raw_moves()]
 
     def chances(self) -> dict[Move, Fraction]:
         """The probability of each outcome. Empty unless chance makes the next move."""
