@@ -30,7 +30,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Owned:
-    """`my rocket`, `enemy pawn`, `our animal`, `its score`."""
+    """`my token`, `enemy token`, `our token`, `its score`."""
 
     span: Span
     whose: Literal["my", "enemy", "our", "its"]
@@ -220,7 +220,7 @@ class Signature:
 
 @dataclass(frozen=True)
 class Placement:
-    """One item of a legend's entry: `galaxy`, `2 galaxy`, `white pawn`, `2 animal of sun`."""
+    """One item of a legend's entry: `token`, `2 token`, `teal token`, `2 token of teal`."""
 
     span: Span
     amount: Expression | None

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from rulerun import limits
+from rulerun.check.entries import field, pairs
 from rulerun.diagnostics import Diagnostic, Span, past_limit
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.verify.allowance import move_cost
-from rulerun.verify.entries import section
 from rulerun.verify.scene import WRONG_TEST, Scene
 
 if TYPE_CHECKING:
@@ -37,10 +37,9 @@ def balance(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         for key in ("each_seat", "first_mover", "draws", "unfinished")
         if key in node.entries
     }
-    wins = section(node, "wins")
     named = {
-        scene.seat_of(name, wins.keys[name].span): _bounds(text, "%")
-        for name, text in wins.entries.items()
+        scene.seat_of(name.text, name.span): _bounds(text, "%")
+        for name, text in pairs(field(node, "wins"))
     }
     length = _bounds(node.entries["mean_moves"], "") if "mean_moves" in node.entries else None
     if not (shares or named or length):

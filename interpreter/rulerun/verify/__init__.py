@@ -1,0 +1,80 @@
+"""What `rulerun check` does to one file: compile it every way, run its tests, and play it."""
+
+import os
+from dataclasses import replace
+
+from rulerun import source
+from rulerun.diagnostics import Diagnostic, RuleError
+from rulerun.drawing.look import check_look
+from rulerun.play import Game
+from rulerun.verify.phases import unreachable_phases
+from rulerun.verify.report import Report, TestOutcome, unseen
+from rulerun.verify.sampling import Coverage
+from rulerun.verify.settings import Games, Settings, single_changes
+from rulerun.verify.suite import run_tests
+from rulerun.verify.trial import try_out
+from rulerun.verify.unused import unused_names
+
+__all__ = ["Report", "TestOutcome", "check_document", "check_file"]
+
+
+def check_file(path: str | os.PathLike[str]) -> Report:
+    """Checks a path or a shipped game. Raises `OSError` if it cannot be read."""
+    try:
+        return check_document(source.read(path))
+    except RuleError as error:
+        return Report(str(source.document.locate(path)), tuple(error.diagnostics))
+
+
+def check_document(document: source.Document, *, sample: bool = True) -> Report:
+    """Without `sample`, no games are played but those of the tests."""
+    try:
+        games = Games(document)
+        compiled = _compiled_every_way(games)
+    except RuleError as error:
+        return _report(document, error.diagnostics)
+    fullest = max(compiled.values(), key=lambda game: len(game.players))
+    found = [
+        *check_look(document.root, fullest._program),
+        *unused_names(list(compiled.values())),  # before the tests add uses of their own
+        *unreachable_phases(document.root),
+    ]
+    coverage = Coverage()
+    tests = tuple(run_tests(games, coverage))
+    if sample:
+        found += try_out(games, compiled, coverage)
+    for test in tests:
+        found += unseen(test.failures, found)
+    return _report(document, found, tests)
+
+
+def _compiled_every_way(games: Games) -> dict[Settings, Game]:
+    compiled = {}
+    errors: list[Diagnostic] = []
+    for settings in single_changes(games.rules):
+        try:
+            compiled[settings] = games.get(settings, games.document.root.span)
+        except RuleError as error:
+            errors += [_only_with(settings, each) for each in unseen(error.diagnostics, errors)]
+            if any(each.code == "limit" for each in errors):
+                break  # it would be as slow to refuse under all the others
+    if errors:
+        raise RuleError(errors)
+    return compiled
+
+
+def _only_with(settings: Settings, error: Diagnostic) -> Diagnostic:
+    flags = " ".join(settings.flags())
+    return replace(error, message=f"with {flags}, {error.message}") if flags else error
+
+
+def _report(
+    document: source.Document, found: list[Diagnostic], tests: tuple[TestOutcome, ...] = ()
+) -> Report:
+    files = [each.name for each in document.sources]
+
+    def place(diagnostic: Diagnostic) -> tuple[int, int]:
+        name = diagnostic.file
+        return files.index(name) if name in files else len(files), diagnostic.span.start
+
+    return Report(files[0], tuple(sorted([*document.warnings, *found], key=place)), tests)

@@ -1,0 +1,32 @@
+"""A bound on play that is counted in moves, not seconds, so that its outcome repeats."""
+
+from dataclasses import dataclass
+
+from rulerun.core.program import Program
+
+# A move of this many steps, at worst, costs as much again as the lightest one.
+_STEPS = 600
+
+
+def move_cost(program: Program) -> float:
+    return 1 + program.work / _STEPS
+
+
+@dataclass
+class Allowance:
+    """`left` is in the lightest moves: a heavier game gets fewer of its own."""
+
+    left: float
+
+    def spend(self, cost: float) -> bool:
+        """Pays for something, unless all is spent."""
+        if self.left <= 0:
+            return False
+        self.left -= cost
+        return True
+
+    def portion(self, most: float) -> "Allowance":
+        """Sets some of it aside."""
+        taken = max(0, min(most, self.left))
+        self.left -= taken
+        return Allowance(taken)

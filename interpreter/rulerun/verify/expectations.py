@@ -1,0 +1,230 @@
+"""What a test can expect of its position: one function for each key of `expect`."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import TypeAlias
+
+from rulerun import syntax
+from rulerun.check.entries import pairs, scalars
+from rulerun.core.program import Position, Program
+from rulerun.diagnostics import Diagnostic, Span, listing
+from rulerun.play import UNFINISHED, AmbiguousMove, IllegalMove, MalformedMove, Move
+from rulerun.source.nodes import Mapping, Node, Scalar
+from rulerun.verify.balance import balance
+from rulerun.verify.scene import WRONG_TEST, Scene, written_moves
+
+Expectation: TypeAlias = Callable[[Scene, Node], Iterator[Diagnostic]]
+
+
+def _legal(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    expected, refused = _read(scene, written_moves(node))
+    yield from refused
+    if others := [move for move in scene.state.moves() if move not in expected]:
+        verb = "is" if len(others) == 1 else "are"
+        yield scene.failure(node.span, f"{listing(others, 'and', 24)} {verb} legal too")
+
+
+def _allowed(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    yield from _read(scene, written_moves(node))[1]
+
+
+def _read(scene: Scene, texts: Iterable[tuple[str, Span]]) -> tuple[set[Move], list[Diagnostic]]:
+    """The moves that are legal, and a failure for the first that is not, naming the rest."""
+    moves: set[Move] = set()
+    refusals: list[tuple[IllegalMove, Span]] = []
+    for text, span in texts:
+        scene.pay(span)
+        try:
+            moves.add(scene.state.move(text))
+        except IllegalMove as refusal:
+            refusals.append((refusal, span))
+    if not refusals:
+        return moves, []
+    (first, span), *rest = refusals
+    hint = f"also refused: {listing((each.move for each, _ in rest), 'and')}" if rest else None
+    return moves, [scene.failure(span, str(first), hint, first.span)]
+
+
+def _illegal(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    cases: list[tuple[str, Span, Node | None]]
+    if isinstance(node, Mapping):
+        cases = [(move.text, move.span, reason) for move, reason in pairs(node)]
+    else:
+        cases = [(text, span, None) for text, span in written_moves(node)]
+    for text, span, reason in cases:
+        scene.pay(span)
+        try:
+            scene.state.move(text)
+        except IllegalMove as refusal:
+            yield from _wrong_refusal(scene, refusal, span, reason)
+        else:
+            yield scene.failure(span, f"`{text}` is legal")
+
+
+def _wrong_refusal(
+    scene: Scene, refusal: IllegalMove, span: Span, reason: Node | None
+) -> Iterator[Diagnostic]:
+    if isinstance(reason, Scalar) and reason.text.strip():
+        if _plain(reason.text) not in _plain(refusal.reason):
+            difference = f"`{refusal.move}` is refused for another reason: {refusal.reason}"
+            yield scene.failure(reason.span, difference, rule=refusal.span)
+    elif isinstance(refusal, MalformedMove | AmbiguousMove):  # a slip must not pass for a rule
+        yield WRONG_TEST.at(span, str(refusal))
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _chances(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Mapping)
+    chances = scene.state.chances()
+    if not chances:
+        yield scene.failure(node.span, "the next move is not made by chance")
+        return
+    for text, value in node.entries.items():
+        assert isinstance(value, Scalar)
+        if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?", value.text):
+            raise WRONG_TEST.error(value.span, "this is not a chance", "write it like `1/6`")
+        moves, refused = _read(scene, [(text, node.keys[text].span)])
+        yield from refused
+        for move in moves:
+            if chances[move] != Fraction(value.text):
+                yield scene.failure(value.span, f"the chance of `{move}` is {chances[move]}")
+
+
+def _turn(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Scalar)
+    scene.seat_of(node.text, node.span)
+    if scene.state.player != node.text:
+        yield scene.failure(node.span, f"expected {node.text} to move, but {_standing(scene)}")
+
+
+def _phase(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Scalar)
+    if scene.state.phase != scene.phase_named(node):
+        yield scene.failure(node.span, f"expected the phase `{node.text}`, but {_standing(scene)}")
+
+
+def _standing(scene: Scene) -> str:
+    state = scene.state
+    if state.result:
+        return f"the game is over: {state.result}"
+    if state.player is None:
+        return "the lot has not been drawn"
+    return f"it is {state.player}'s turn, in the phase `{state.phase}`"
+
+
+def _board(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Scalar)
+    program, actual = scene.game._program, scene.state._position
+    expected = scene.drawn(node, actual)
+    differences = [
+        f"{cell.name} holds {found}, not {wanted}"
+        for cell in program.board.cells
+        if (found := _pieces(program, actual, cell.bit))
+        != (wanted := _pieces(program, expected, cell.bit))
+    ]
+    if differences:
+        more = f", and {len(differences) - 1} more differ" if differences[1:] else ""
+        boards = (f"found:\n{scene.state}", f"expected:\n{scene.game._state(expected)}")
+        notes = (*boards, "\n".join(differences)) if more else boards
+        yield scene.failure(node.span, differences[0] + more, notes=notes)
+
+
+def _pieces(program: Program, position: Position, bit: int) -> str:
+    held = []
+    for layer in program.layers:
+        if height := layer.height(position, bit):
+            owner = "" if layer.owner is None else f"{program.players[layer.owner]} "
+            held.append(f"{height} {owner}{layer.kind}".removeprefix("1 "))
+    return f"`{', '.join(held)}`" if held else "nothing"
+
+
+def _that(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    for scalar in scalars(node):
+        for condition in syntax.conditions(scalar):
+            scene.pay(condition.span)
+            test = scene.game._compiled.condition(_line(scalar, condition.span), scene.seat)
+            if not scene.game._engine.evaluate(test, scene.state._position):
+                difference = condition.reason or f"`{condition.span.text}` does not hold"
+                yield scene.failure(condition.span, difference)
+
+
+def _line(scalar: Scalar, span: Span) -> Scalar:
+    """The part of a value that was written at `span`."""
+    start, end = (bisect_left(scalar.offsets, offset) for offset in (span.start, span.end))
+    text = scalar.text[start:end]
+    return Scalar(text, text, span, scalar.offsets[start : end + 1])
+
+
+def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Scalar)
+    *names, verb = re.findall(r"[^\s,]+", node.text) or [""]
+    result = scene.state.result or UNFINISHED
+    if verb in ("win", "wins") and names:
+        names = [name for name in names if name != "and" or name in scene.game.players]
+        winners = {scene.game.players[scene.seat_of(name, node.span)] for name in names}
+        as_expected = winners == set(result.winners)
+    elif node.text in ("draw", "a draw", "drawn", "unfinished"):
+        as_expected = result.status == ("unfinished" if verb == "unfinished" else "drawn")
+    else:
+        hint = "write `NAME wins`, `NAME and NAME win`, `draw` or `unfinished`"
+        raise WRONG_TEST.error(node.span, f"`{node.text}` is not a result", hint)
+    if not as_expected:
+        difference = f"expected `{node.text}`, but {_standing(scene)}"
+        yield scene.failure(node.span, difference, rule=result._rule)
+
+
+def _ranks(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Mapping)
+    result = scene.state.result
+    if result is None:
+        yield scene.failure(node.span, f"expected the game to be over, but {_standing(scene)}")
+        return
+    for name, place in node.entries.items():
+        assert isinstance(place, Scalar)
+        scene.seat_of(name, node.keys[name].span)
+        if result.ranks[name] != place.value:
+            yield scene.failure(place.span, f"{name} is in place {result.ranks[name]}")
+
+
+def _counts(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    """Goes a level at a time and pays before each, so that a count cannot run away."""
+    engine = scene.game._engine
+    level = Counter([scene.state._position])
+    branches = 0
+    for depth, expected in enumerate(scalars(node), 1):
+        if depth > 1:
+            scene.pay(expected.span, branches)
+            before, level = level, Counter()
+            for position, ways in before.items():
+                for move in engine.moves(position):
+                    level[engine.apply(position, move)] += ways
+        sizes = [(engine.count(position), ways) for position, ways in level.items()]
+        branches = sum(size for size, _ in sizes)
+        total = sum(size * ways for size, ways in sizes)
+        if total != expected.value:
+            difference = f"there are {total} sequences of length {depth}, not {expected.text}"
+            yield scene.failure(expected.span, difference)
+            return
+
+
+# A new key needs its function here and its entry in the schema.
+EXPECTATIONS: dict[str, Expectation] = {
+    "legal": _legal,
+    "allowed": _allowed,
+    "illegal": _illegal,
+    "chances": _chances,
+    "turn": _turn,
+    "phase": _phase,
+    "board": _board,
+    "that": _that,
+    "result": _result,
+    "ranks": _ranks,
+    "counts": _counts,
+    "balance": balance,
+}

@@ -1,0 +1,202 @@
+"""Seeded play that notes what happened: faults, endings, and the actions that were legal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from rulerun.core.program import OVER, Position, RawMove, stage_of
+from rulerun.diagnostics import Diagnostic, RuleError, Span
+from rulerun.engine.rng import Rng, stream
+from rulerun.play import Game
+from rulerun.verify.allowance import Allowance, move_cost
+
+_EXCURSION = 40  # moves from a position that showed something new
+
+Policy: TypeAlias = Callable[[Position], RawMove]
+
+
+class Trail(NamedTuple):
+    """A position, and the way to it. Trails that branch share what they have in common."""
+
+    position: Position
+    length: int = 0
+    move: RawMove = ()
+    before: "Trail | None" = None
+
+    def then(self, move: RawMove, position: Position) -> "Trail":
+        return Trail(position, self.length + 1, move, self)
+
+    def moves(self) -> list[RawMove]:
+        moves = []
+        step = self
+        while step.before is not None:
+            moves.append(step.move)
+            step = step.before
+        return moves[::-1]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """The rules failed on the last of `moves`, or in the set-up if there are none."""
+
+    diagnostic: Diagnostic
+    moves: list[RawMove]
+
+
+@dataclass
+class Coverage:
+    """What a file's play and tests have shown to be possible, under any settings."""
+
+    legal: set[tuple[str, str]] = field(default_factory=set)  # phase and action
+    ended: set[int] = field(default_factory=set)  # the `id` of each game that has been seen to end
+    moves: int = 0
+
+    def note(self, game: Game, position: Position) -> None:
+        if stage_of(position) == OVER:
+            self.ended.add(id(game))
+            return
+        stage = game._program.stages[stage_of(position)]
+        if any((stage.phase, action.name) not in self.legal for action in stage.actions):
+            open_now = {move[0] for move in game._engine.moves(position)}
+            self.legal.update((stage.phase, stage.actions[index].name) for index in open_now)
+
+
+class Sampler:
+    """Plays one game under one set of settings."""
+
+    def __init__(self, game: Game, coverage: Coverage) -> None:
+        self.game = game
+        self.faults: dict[tuple[str, Span], Fault] = {}
+        self.unfinished: Trail | None = None  # the longest evenly random game that was cut short
+        self.moves = 0
+        self._coverage = coverage
+        self._engine = game._engine
+        self._cost = move_cost(game._program)
+        self._games = 0
+        self._longest = 0
+        self._start: Trail | None = None
+        self._features: set[tuple[int, ...]] = set()
+        self._frontier: list[Trail] = []
+        self._last_news = 0
+        try:
+            self._start = Trail(game.start()._position)
+            coverage.note(game, self._start.position)
+        except RuleError as error:
+            self._record(error, [])
+
+    @property
+    def has_ended(self) -> bool:
+        return id(self.game) in self._coverage.ended
+
+    @property
+    def is_progressing(self) -> bool:
+        """Whether the later half of the exploring still came upon anything new."""
+        return 2 * self._last_news >= self.moves
+
+    def play(self, allowance: Allowance) -> None:
+        """Plays whole games: evenly at random and, once one has ended, every other with a whim."""
+        while self._start and stage_of(self._start.position) != OVER and allowance.left > 0:
+            rng = self._next_stream()
+            if self._longest and self._games % 2 == 0:
+                self._run(self._start, self._whim(rng), 3 * self._longest + 50, allowance)
+                continue
+            last = self._run(self._start, self._even(rng), None, allowance)
+            if last and stage_of(last.position) == OVER:
+                self._longest = max(self._longest, last.length)
+            elif last and (not self.unfinished or last.length > self.unfinished.length):
+                self.unfinished = last
+
+    def finish(self, allowance: Allowance) -> None:
+        """Goes on with the unfinished game."""
+        if self.unfinished:
+            last = self._run(self.unfinished, self._even(self._next_stream()), None, allowance)
+            self.unfinished = last if last and stage_of(last.position) != OVER else None
+
+    def explore(self, allowance: Allowance, enough: Callable[[], bool]) -> None:
+        """Plays on from positions that were the first to show something, such as a higher score.
+
+        That gets to what chance alone would hardly ever reach, such as ten sixes in a row.
+        """
+        if not self._frontier:
+            starts = [self._start, self.unfinished]
+            self._frontier = [each for each in starts if each and stage_of(each.position) != OVER]
+        while self._frontier and allowance.spend(1) and not enough():
+            rng = self._next_stream()
+            reach = len(self._frontier) if rng.below(2) else min(4, len(self._frontier))
+            start = self._frontier[-1 - rng.below(reach)]
+            policy = self._whim(rng) if rng.below(2) else self._even(rng)
+            length = _EXCURSION << rng.below(3)
+            self._run(start, policy, start.length + length, allowance, watch=True)
+
+    def _next_stream(self) -> Rng:
+        self._games += 1
+        return stream(0, self._games)
+
+    def _even(self, rng: Rng) -> Policy:
+        return lambda position: self._engine.random_move(position, rng)
+
+    def _whim(self, rng: Rng) -> Policy:
+        """In each stage, a liking for one action, or for the first or the last of the moves."""
+        likings: dict[int, int] = {}
+
+        def choose(position: Position) -> RawMove:
+            moves = self._engine.moves(position)
+            stage = stage_of(position)
+            if stage not in likings:
+                likings[stage] = rng.below(3 + len(self.game._program.stages[stage].actions)) - 3
+            liking = likings[stage]
+            if rng.below(8):
+                if liking in (-1, -2):
+                    return moves[liking + 1]
+                moves = [move for move in moves if move[0] == liking] or moves
+            return moves[rng.below(len(moves))]
+
+        return choose
+
+    def _run(
+        self,
+        trail: Trail,
+        policy: Policy,
+        length: int | None,
+        allowance: Allowance,
+        watch: bool = False,
+    ) -> Trail | None:
+        """Plays until the game ends or the trail has `length`. None if the rules fail."""
+        limit = min(length or self.game._program.move_limit, self.game._program.move_limit)
+        while trail.position[0] != OVER and trail.length < limit and allowance.spend(self._cost):
+            move = policy(trail.position)
+            self.moves += 1
+            self._coverage.moves += 1
+            try:
+                trail = trail.then(move, self._engine.apply(trail.position, move))
+            except RuleError as error:
+                self._record(error, [*trail.moves(), move])
+                return None
+            self._coverage.note(self.game, trail.position)
+            if watch and self._is_new(trail) and trail.position[0] != OVER:
+                self._frontier.append(trail)
+                self._last_news = self.moves
+        return trail
+
+    def _is_new(self, trail: Trail) -> bool:
+        """Whether a number has a value, or a set a size or an extent, that it never had."""
+        assert trail.before is not None
+        known = len(self._features)
+        for slot in self.game._program.slots:
+            now = trail.position[slot.index]
+            if now == trail.before.position[slot.index]:
+                continue
+            if isinstance(now, tuple):
+                self._features.add((slot.index, max(now)))
+            elif slot.shape == "number":
+                self._features.add((slot.index, now))
+            else:
+                sizes = now.bit_count(), now.bit_length(), (now & -now).bit_length()
+                self._features.update((slot.index, *size) for size in enumerate(sizes))
+        return len(self._features) > known
+
+    def _record(self, error: RuleError, moves: list[RawMove]) -> None:
+        for diagnostic in error.diagnostics:
+            key = diagnostic.code, diagnostic.span
+            if key not in self.faults or len(moves) < len(self.faults[key].moves):
+                self.faults[key] = Fault(diagnostic, moves)

@@ -1,0 +1,165 @@
+"""Sets up the position that a test describes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rulerun import limits
+from rulerun.check import configure
+from rulerun.check.entries import field, pairs, scalars
+from rulerun.core.program import OVER, Position, stage_of
+from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, did_you_mean, past_limit
+from rulerun.play import Game, IllegalMove, State
+from rulerun.source.nodes import Mapping, Node, Scalar
+from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.phases import first_phase
+from rulerun.verify.sampling import Coverage
+from rulerun.verify.settings import Games, Settings
+
+FAILED = Code(
+    "test-failed",
+    "The rules do not do what an entry of `tests` expects. The message shows the position and the "
+    "difference. Mend the rule, or the test if the change was meant.",
+)
+WRONG_TEST = Code(
+    "wrong-test",
+    "An entry of `tests` cannot be run as it is written: it names a player, phase or option that "
+    "the game lacks, or expects something in a form that cannot be read.",
+)
+
+
+@dataclass
+class Scene:
+    """A test in progress. `seat` is the player to move or, after the end, who moved last."""
+
+    title: Scalar
+    game: Game
+    legend: Mapping
+    state: State
+    allowance: Allowance
+    seat: int = 0
+
+    def failure(
+        self,
+        span: Span,
+        difference: str,
+        hint: str | None = None,
+        rule: Span | None = None,
+        notes: tuple[str, ...] | None = None,
+    ) -> Diagnostic:
+        """Shows the position, unless there are other `notes`."""
+        labels = (Label(rule, "by this rule"),) if rule else ()
+        shown = (str(self.state),) if notes is None else notes
+        return FAILED.at(span, f"{self.title.text}: {difference}", hint, labels, shown)
+
+    def pay(self, span: Span, moves: int = 1) -> None:
+        self.allowance.left -= moves * move_cost(self.game._program)
+        if self.allowance.left < 0:
+            raise past_limit(span, limits.TEST_MOVES, "leave deep counts to `rulerun perft`")
+
+    def seat_of(self, name: str, span: Span) -> int:
+        players = self.game.players
+        if name not in players:
+            message = f"no player in this test is called `{name}`"
+            raise WRONG_TEST.error(span, message, did_you_mean(name, players))
+        return players.index(name)
+
+    def phase_named(self, name: Scalar) -> str:
+        phases = dict.fromkeys(stage.phase for stage in self.game._program.stages)
+        if name.text not in phases:
+            message = f"no phase is called `{name.text}`"
+            raise WRONG_TEST.error(name.span, message, did_you_mean(name.text, phases))
+        return name.text
+
+    def drawn(self, drawing: Scalar, position: Position) -> Position:
+        """The position with the drawing's pieces in place of those on the grid."""
+        self.pay(drawing.span)
+        return self.game._engine.run(self.game._compiled.drawing(drawing, self.legend), position)
+
+
+def written_moves(node: Node | None) -> Iterator[tuple[str, Span]]:
+    """Moves with commas or line ends between them, or in a list."""
+    for scalar in scalars(node):
+        for found in re.finditer(r"#.*|([^,\s#](?:[^,\n#]*[^,\s#])?)", scalar.text):
+            if found[1]:
+                yield found[1], scalar.part(*found.span())
+
+
+def stage_scene(
+    title: Scalar, test: Mapping, games: Games, allowance: Allowance, coverage: Coverage
+) -> Scene:
+    """The position after the test's settings, drawing, statements and moves."""
+    game = games.get(_settings(test, games), title.span)
+    shared = field(field(games.document.root, "tests"), "legend")
+    symbols = pairs(shared) + pairs(field(test, "legend"))
+    keys = {key.text: key for key, _ in symbols}
+    legend = Mapping({key.text: node for key, node in symbols}, keys, test.span)
+    scene = Scene(title, game, legend, game.start(), allowance)
+    _arrive(scene, scene.state, coverage)
+    if test.keys.keys() & {"board", "setup", "turn", "phase"}:
+        _arrive(scene, game._state(_arranged(scene, test)), coverage)
+    for text, span in written_moves(field(test, "moves")):
+        scene.pay(span)
+        try:
+            _arrive(scene, scene.state.play(text), coverage)
+        except IllegalMove as refusal:
+            raise RuleError([scene.failure(span, str(refusal), rule=refusal.span)]) from None
+        except RuleError as error:
+            label, board = Label(span, "on this move of a test"), f"before it:\n{scene.state}"
+            faults = (replace(d, labels=(label,), notes=(board,)) for d in error.diagnostics)
+            raise RuleError(faults) from None
+    return scene
+
+
+def _arrive(scene: Scene, state: State, coverage: Coverage) -> None:
+    scene.state = state
+    if state.player is not None:
+        scene.seat = scene.game.players.index(state.player)
+    coverage.note(scene.game, state._position)
+
+
+def _settings(test: Mapping, games: Games) -> Settings:
+    """Each is tried as it is added, so that a wrong one is reported where the test gives it."""
+    settings = Settings()
+    steps: list[tuple[Settings, Span]] = []
+    for count in scalars(field(test, "players")):
+        assert isinstance(count.value, int)
+        settings = replace(settings, players=count.value)
+        steps.append((settings, count.span))
+    for key, node in pairs(field(test, "options")):
+        value = ",".join(each.text for each in scalars(node))
+        settings = replace(settings, options=(*settings.options, (key.text, value)))
+        steps.append((settings, (node if key.text in games.rules.options else key).span))
+    for first in scalars(field(test, "first")):
+        settings = replace(settings, first=first.text)
+        steps.append((settings, first.span))
+    for step, span in steps:
+        try:
+            configure(games.rules, step.players, dict(step.options), step.first)
+        except RuleError as error:
+            wrong = error.diagnostics[0]
+            raise WRONG_TEST.error(span, wrong.message, wrong.hint) from None
+    return settings
+
+
+def _arranged(scene: Scene, test: Mapping) -> Position:
+    game = scene.game
+    phase = first_phase(game._document.root)
+    for name in scalars(field(test, "phase")):
+        phase = scene.phase_named(name)
+    for name in scalars(field(test, "turn")):
+        scene.seat = scene.seat_of(name.text, name.span)
+    stages = [(stage.phase, stage.player) for stage in game._program.stages]
+    if (phase, scene.seat) not in stages:
+        message = f"{game.players[scene.seat]} never plays the phase `{phase}`"
+        raise WRONG_TEST.error(test.keys["phase"].span, message)
+    stage = stages.index((phase, scene.seat))
+    position: Position = (stage, *scene.state._position[1:])
+    for drawing in scalars(field(test, "board")):
+        position = scene.drawn(drawing, position)
+    if statements := field(test, "setup"):
+        scene.pay(statements.span)
+        position = game._engine.run(game._compiled.statements(statements, scene.seat), position)
+    if stage_of(position) == OVER:
+        return position
+    return game._engine.enter(position, stage_of(position))

@@ -1,0 +1,99 @@
+"""The numbers of players and values of options with which a file is checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rulerun import limits
+from rulerun.check import Option, Rules, configure, declare
+from rulerun.diagnostics import RuleError, Span, past_limit
+from rulerun.engine.rng import stream
+from rulerun.play import Game
+from rulerun.play.match import option_text
+from rulerun.source import Document
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What differs from the file's defaults, as the command line would say it."""
+
+    players: int | None = None
+    options: tuple[tuple[str, str], ...] = ()
+    first: str | None = None
+
+    def flags(self) -> list[str]:
+        flags = [] if self.players is None else [f"--players {self.players}"]
+        flags += [f"--set {name}={value}" for name, value in self.options]
+        return flags if self.first is None else [*flags, f"--first {self.first}"]
+
+
+class Games:
+    """One file's game under any settings, each compiled once."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.rules = declare(document.root)
+        self._compiled: dict[str, Game | RuleError] = {}
+
+    def get(self, settings: Settings, asked_at: Span) -> Game:
+        options = dict(settings.options)
+        key = repr(configure(self.rules, settings.players, options, settings.first))
+        if key not in self._compiled:
+            if len(self._compiled) >= limits.SETTINGS.value:
+                raise past_limit(asked_at, limits.SETTINGS)
+            try:
+                self._compiled[key] = Game(self.document, settings.players, options, settings.first)
+            except RuleError as error:
+                self._compiled[key] = error
+        found = self._compiled[key]
+        if isinstance(found, RuleError):
+            raise found
+        return found
+
+
+def single_changes(rules: Rules) -> list[Settings]:
+    """The defaults, then each other number of players, then each other value of each option."""
+    found = [Settings()]
+    found += [Settings(count) for count in rules.player_counts if count != rules.default_count]
+    for name, option in rules.options.items():
+        found += [Settings(options=((name, value),)) for value in _other_values(option)]
+        if len(found) > limits.SETTINGS.value:
+            hint = "give numbers a `range`, of which only the ends are tried"
+            raise past_limit(option.span, limits.SETTINGS, hint)
+    return found
+
+
+def mixtures(rules: Rules, count: int) -> Iterator[Settings]:
+    """Several changes at once, for rules that only come into play that way."""
+    others = {name: _other_values(option) for name, option in rules.options.items()}
+    counts = list(rules.player_counts)
+    for number in range(count):
+        rng = stream(0, number)
+        options = []
+        for name, values in others.items():
+            if values and (number < 2 or rng.below(3)):
+                options.append((name, values[-1 if number == 0 else rng.below(len(values))]))
+        players = counts[-1 if number == 0 else rng.below(len(counts))]
+        yield Settings(None if players == rules.default_count else players, tuple(options))
+
+
+def _other_values(option: Option) -> list[str]:
+    default = option.default
+    values: list[object] = []
+    if isinstance(default, bool):
+        values = [not default]
+    elif option.choices:
+        values = list(option.choices)
+    elif option.range:
+        values = [option.range[0], option.range[-1]]
+    if isinstance(default, tuple | list):
+        values = [[value] * len(default) for value in values]
+    return [
+        text for text in dict.fromkeys(map(option_text, values)) if text != option_text(default)
+    ]
+
+
+def option_values(option: Option) -> str:
+    """What the option can be, as a sentence; nothing for a truth."""
+    if option.choices:
+        return f"One of: {', '.join(map(str, option.choices))}."
+    return f"From {option.range[0]} to {option.range[-1]}." if option.range else ""

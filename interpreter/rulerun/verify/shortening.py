@@ -1,0 +1,104 @@
+"""Looks for a shorter way to a fault, and writes the way out."""
+
+from collections import deque
+from dataclasses import replace
+
+from rulerun.core.program import Position, RawMove
+from rulerun.diagnostics import Diagnostic, RuleError
+from rulerun.play import Game
+from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.sampling import Fault, Trail
+from rulerun.verify.settings import Settings
+
+
+def shortened(fault: Fault, game: Game, allowance: Allowance) -> Fault:
+    """The shortest way of all if the allowance reaches it, else this one with moves left out."""
+    if len(fault.moves) < 2:
+        return fault
+    fault = _pruned(fault, game, allowance.portion(allowance.left / 2))
+    return _nearest(fault, game, allowance) or fault
+
+
+def with_moves(
+    diagnostic: Diagnostic, game: Game, settings: Settings, moves: list[RawMove], *, fails: bool
+) -> Diagnostic:
+    """Adds the flags that lead to it, and the last position. `fails`: the last move has none."""
+    flags = settings.flags()
+    notes = diagnostic.notes
+    if moves:
+        state = game.start()
+        texts = []
+        for number, move in enumerate(moves, 1):
+            texts.append(str(game._move(state._position, move)))
+            if number < len(moves) or not fails:
+                state = state._after(move)
+        flags.append(f'--moves "{", ".join(texts)}"')
+        notes += (f"before `{texts[-1]}`:\n{state}" if fails else str(state),)
+    if not flags:
+        return diagnostic
+    again = f"to see it, play with: {' '.join(flags)}"
+    if len(again) > 500:  # too long for a hint, which is one line
+        return replace(diagnostic, notes=(*notes, again))
+    hint = f"{diagnostic.hint}; {again}" if diagnostic.hint else again
+    return replace(diagnostic, hint=hint, notes=notes)
+
+
+def _same(error: RuleError, fault: Fault) -> Diagnostic | None:
+    wanted = fault.diagnostic.code, fault.diagnostic.span
+    return next((each for each in error.diagnostics if (each.code, each.span) == wanted), None)
+
+
+def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
+    """Searches breadth first."""
+    engine, cost = game._engine, move_cost(game._program)
+    start = game.start()._position
+    waiting, seen = deque([Trail(start)]), {start}
+    while waiting and waiting[0].length + 1 < len(fault.moves):
+        trail = waiting.popleft()
+        for move in engine.moves(trail.position):
+            if not allowance.spend(cost):
+                return None
+            try:
+                after = engine.apply(trail.position, move)
+            except RuleError as error:
+                if again := _same(error, fault):
+                    return Fault(again, [*trail.moves(), move])
+                continue
+            if after not in seen:
+                seen.add(after)
+                waiting.append(trail.then(move, after))
+    return None
+
+
+def _pruned(fault: Fault, game: Game, allowance: Allowance) -> Fault:
+    """Leaves out ever shorter runs of moves, for as long as the fault still comes."""
+    size = len(fault.moves) // 2
+    while size and allowance.left > 0:
+        start = len(fault.moves) - 1 - size
+        while start >= 0 and allowance.left > 0:
+            rest = fault.moves[:start] + fault.moves[start + size :]
+            fault = _replayed(rest, fault, game, allowance) or fault
+            start = min(start - max(1, size // 2), len(fault.moves) - 1 - size)
+        size = size // 2 if size > 8 else size - 1
+    return fault
+
+
+def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
+    """Plays those of the moves that are still legal when they come."""
+    engine, cost = game._engine, move_cost(game._program)
+    position: Position = game.start()._position
+    legal = engine.moves(position)
+    made = []
+    for move in moves:
+        if move not in legal:
+            continue
+        if not allowance.spend(cost):
+            return None
+        made.append(move)
+        try:
+            position = engine.apply(position, move)
+        except RuleError as error:
+            again = _same(error, fault)
+            return again and Fault(again, made)
+        legal = engine.moves(position)
+    return None

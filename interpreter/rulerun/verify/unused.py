@@ -1,0 +1,26 @@
+"""Names that a file gives and then never uses."""
+
+from collections.abc import Iterator, Sequence
+
+from rulerun.diagnostics import Code, Diagnostic
+from rulerun.play import Game
+
+UNUSED = Code(
+    "unused-name",
+    "No rule uses this option, piece, variable, term, table or set of dice. Perhaps a rule is "
+    "missing, or uses another name by mistake. What a variant inherits is not reported.",
+    "warning",
+)
+
+_KINDS = ("option", "piece", "variable", "term", "table", "dice", "region", "store")
+
+
+def unused_names(games: Sequence[Game]) -> Iterator[Diagnostic]:
+    """Those that no rule uses under any of the settings."""
+    document = games[0]._document
+    used = {each.definition for game in games for each in game._compiled.references}
+    defined = {each.span: each for game in games for each in game._compiled.definitions}
+    for span, definition in defined.items():
+        if definition.kind in _KINDS and span not in used and span.source == document.sources[0]:
+            message = f"no rule uses the {definition.kind} `{definition.name}`"
+            yield UNUSED.at(span, message, "use it, or remove it")
