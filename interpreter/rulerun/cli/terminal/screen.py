@@ -22,6 +22,8 @@ _LINES_AND_SIGNS = "┼·○▸↑"
 
 def _shows_unicode(stream: TextIO) -> bool:
     """Only a terminal says what it can show; what goes to a file is the same on any machine."""
+    if not stream.isatty():
+        return False
     # Python writes UTF-8 in the C locale, whatever the terminal makes of it.
     encodings = [stream.encoding] if os.name == "nt" else [stream.encoding, locale.getencoding()]
     try:
@@ -29,7 +31,7 @@ def _shows_unicode(stream: TextIO) -> bool:
             _LINES_AND_SIGNS.encode(encoding)
     except (UnicodeError, LookupError):
         return False
-    return stream.isatty()
+    return True
 
 
 class Screen:

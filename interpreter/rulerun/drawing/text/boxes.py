@@ -23,9 +23,11 @@ def layouts(contents: Contents, places: Places, width: int) -> Iterator[Canvas]:
     steps = path_steps(contents.program)
     names = {cell.bit: steps.get(cell.bit, "") if steps else cell.name for cell in places.values()}
     has_axes = contents.program.board.kind == "square" and not steps
-    for room in dict.fromkeys((contents.roomy, 3)):
+    named_inside = not has_axes and not _is_ring(places)
+    for room in (4, 3) if named_inside else dict.fromkeys((contents.roomy, 3)):
         for ruled in (True, False):
-            yield _Boxes(contents, places, None if has_axes else names, room, ruled).canvas
+            shown = None if has_axes else names
+            yield _Boxes(contents, places, shown, room, ruled, named_inside).canvas
     if has_axes:
         yield _bare(contents, places)
     elif contents.program.board.kind == "track":
@@ -36,6 +38,12 @@ def layouts(contents: Contents, places: Places, width: int) -> Iterator[Canvas]:
         canvas = _Boxes(contents, rows, names, 3, ruled=True, inside=True).canvas
         canvas.is_last_resort = True
         yield canvas
+
+
+def _is_ring(places: Places) -> bool:
+    """Whether every cell lies on the edge, so that its name can stand outside the board."""
+    last_column, last_row = (max(axis) for axis in zip(*places, strict=True))
+    return all(column in (0, last_column) or row in (0, last_row) for column, row in places)
 
 
 def path_steps(program: Program) -> dict[int, str]:
@@ -61,21 +69,22 @@ class _Boxes:
         names: dict[int, str] | None,
         room: int,
         ruled: bool,
-        inside: bool = False,
+        inside: bool,
     ) -> None:
         self.canvas = Canvas(unicode=contents.glyphs.unicode)
         self.places = places
         self.last_column, self.last_row = (max(axis) for axis in zip(*places, strict=True))
-        inside = inside or (names is not None and not all(map(self._on_edge, places)))
         if names is not None:
             longest = widest(names.values())
-            room = longest + 3 if inside else max(room, longest)
+            room = longest + room if inside else max(room, longest)
         self.pitch = room + 1
         self.lines = self._row_lines(ruled)
         for (column, row), cell in places.items():
             x, y = column * self.pitch, self.lines[row]
             self._walls(column, row)
             name = names[cell.bit] if names is not None and inside else ""
+            if inside and contents.needs(cell) < room - width_of(name):
+                name += " "
             held = contents.fitted(cell, room - width_of(name), dotted=not (ruled or inside))
             self.canvas.write(x + 1, y, (Run(name, FAINT), *held))
         if names is None:
@@ -83,9 +92,6 @@ class _Boxes:
         elif not inside:
             self._name_from_outside(names)
             self._find_hollow()
-
-    def _on_edge(self, place: tuple[int, int]) -> bool:
-        return place[0] in (0, self.last_column) or place[1] in (0, self.last_row)
 
     def _row_lines(self, ruled: bool) -> list[int]:
         columns: list[set[int]] = [set() for _ in range(self.last_row + 1)]

@@ -1,5 +1,7 @@
 """What lies on each cell of a position, written to fit the room that a layout gives it."""
 
+import sys
+
 from rulerun.core.board import Cell
 from rulerun.core.program import Position, Program, Variable, counter, value
 from rulerun.drawing.text.canvas import Line, Run, centred, joined, width_of
@@ -47,8 +49,9 @@ class Contents:
         cells = (cell for cell in self.program.board.cells if not cell.is_store)
         return min(max([1, *(width_of(self._tokens[cell.bit]) for cell in cells)]), 4)
 
-    def is_empty(self, cell: Cell) -> bool:
-        return not self._tokens[cell.bit]
+    def needs(self, cell: Cell) -> int:
+        """The least width that leaves out nothing that matters."""
+        return width_of(self._tokens[cell.bit] or self._ground(cell, sys.maxsize))
 
     def in_full(self, cell: Cell) -> Line:
         return joined(((token,) for token in self._tokens[cell.bit]), " ")

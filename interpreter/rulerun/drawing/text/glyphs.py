@@ -72,7 +72,7 @@ class Glyphs:
     def _region(self, name: str, style: Style) -> Run:
         glyph = style.glyph
         if glyph in name:  # a default letter, which would read as a piece
-            glyph = self.sign(_REGION_SIGNS.get(style.shape or "", glyph))
+            glyph = self.sign(_REGION_SIGNS.get(style.shape or "", ""))
         usable = glyph if self.unicode or glyph.isascii() else ""
         return Run(self._spare(usable + "*:~^=" + name), legible(style.colour))
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from rulerun.core.board import Cell
+from rulerun.core.ir import NOBODY, NOWHERE
 from rulerun.core.program import OVER, Position, Program, Variable, stage_of, value
 from rulerun.drawing.text.canvas import FAINT, Canvas, Line, Run, centred, flowed, widest, width_of
 from rulerun.drawing.text.contents import CROWDED, Contents
 from rulerun.drawing.text.glyphs import Glyphs
 from rulerun.engine.naming import value_name
+
+_UNSET = {"truth": 0, "cell": NOWHERE, "cells": 0, "player": NOBODY}
 
 
 def legend(contents: Contents, position: Position, width: int) -> list[Line]:
@@ -62,13 +65,13 @@ def _key(program: Program, glyphs: Glyphs) -> Iterator[Line]:
 
 
 def _shown(program: Program, position: Position) -> Iterator[Variable]:
-    """All but those per cell, false truths, and rolls or choices that no longer matter."""
+    """All but those per cell, those that say nothing, and rolls or choices that no longer matter."""
     stage = stage_of(position)
     stale = program.remembered if stage == OVER else program.stages[stage].forgets
     for variable in program.variables:
         if variable.per_cell or variable.slot in stale:
             continue
-        if variable.sort != "truth" or value(position, variable.slot):
+        if value(position, variable.slot) != _UNSET.get(variable.sort):
             yield variable
 
 
@@ -83,10 +86,10 @@ def store_boxes(contents: Contents, stores: list[Cell]) -> list[Line]:
     """The stores one under another, each boxed under its name."""
     canvas = Canvas(unicode=contents.glyphs.unicode)
     held = [contents.in_full(store) for store in stores]
-    room = max(widest(held), widest(store.name for store in stores), contents.roomy)
+    room = max(widest(held) + 2, contents.roomy + 2)
     for index, store in enumerate(stores):
         top = 4 * index
-        canvas.write(1, top, centred((Run(store.name, FAINT),), room))
+        canvas.label((room + 2 - width_of(store.name)) // 2, top, store.name)
         canvas.box(0, top + 1, room + 1, top + 3)
         canvas.write(1, top + 2, centred(held[index], room))
     return canvas.lines()
