@@ -133,7 +133,7 @@ class Handler:
         parts = self.placeable(new)
         self.lift(old, cells, build.ONE, None, checked=True)
         for part in parts:
-            self.add(part, build.intersection(cells, part.within), build.ONE)
+            self.add(part, part.among(cells), build.ONE)
 
     def amount(self, node: tree.Amount) -> ir.Expr:
         if node is None or node == "all":
@@ -147,7 +147,7 @@ class Handler:
     def held(self, value: Pieces, cells: ir.Expr | None = None) -> list[Part]:
         parts = []
         for part in value.parts:
-            within = part.within if cells is None else build.intersection(cells, part.within)
+            within = part.within if cells is None else part.among(cells)
             parts.append(replace(part, within=self.out.hold(within)))
         return parts
 
@@ -156,17 +156,14 @@ class Handler:
         if len(parts) > 1 and any(p.layer.owner is not None and not p.claimed for p in parts):
             hint = f"write `my {piece.text}`, or `{piece.text} of` and a player"
             raise NO_PLAYER.error(piece.span, f"this does not say whose `{piece.text}`", hint)
-        if len({part.layer.kind for part in parts}) > 1:
-            if (
-                sum(isinstance(part.within, ir.Cells) and bool(part.within.mask) for part in parts)
-                > 1
-            ):
-                raise piece.mismatch("one kind of piece")
+        certain = (p for p in parts if isinstance(p.within, ir.Cells) and p.within.mask)
+        if len({part.layer.kind for part in certain}) > 1:
+            raise piece.mismatch("one kind of piece")
         return self.held(piece.pieces())
 
     def place(self, piece: Operand, cells: ir.Expr, amount: ir.Expr) -> None:
         for part in self.placeable(piece):
-            self.add(part, build.intersection(cells, part.within), amount)
+            self.add(part, part.among(cells), amount)
 
     def add(self, part: Part, cells: ir.Expr, amount: ir.Expr) -> None:
         layer = part.layer
@@ -221,12 +218,12 @@ class Handler:
         name = literal(piece.span)
         if amount == build.ONE:
             lacking = build.difference(cells, Pieces(tuple(parts)).expr)
-            message, details = f"there is no `{name}` on {{0}}", (("cells", lacking),)
-            fault = ir.Fault(MISSING_PIECE, self.span, message, None, details)
+            message = f"there is no `{name}` on {{0}}"
+            fault = ir.Fault(MISSING_PIECE, self.span, message, None, (("cells", lacking),))
             self.out.require(build.negate(build.some(lacking)), fault)
             return
         cell, loop = pieces.each_cell(cells, self.context)
-        here = (replace(p, within=build.intersection(build.single(cell), p.within)) for p in parts)
+        here = (part.on(build.single(cell)) for part in parts)
         height = pieces.count_pieces(Pieces(tuple(here)), self.context)
         fault = ir.Fault(
             MISSING_PIECE,

@@ -81,22 +81,24 @@ def resolve(name: tree.Name, scope: Scope, want: Want = None, plain: bool = True
     """`want` settles a word that two namespaces share. A name that is called, or that has an
     owner, is not `plain`: it is never a choice, a player or a cell."""
     context = scope.context
-    found = None
-    for meaning in _meanings(name, scope, plain):
-        if isinstance(meaning, Binding) or _suits(meaning, want):
-            found = meaning
-            break
-        found = found or meaning
-        if want is None or isinstance(meaning, Declared | Remembered) and want != "player":
-            if not (want == "number" and name.text in context.rules.options):
-                break
-    if found is None and plain and name.namespace is None:
+    meanings = list(_meanings(name, scope, plain))
+    if not meanings and plain and name.namespace is None:
         cell = context.game.geometry().board.by_name.get(name.text)
-        found = cell and CellName(cell.bit)
-    if found is None:
+        meanings += [CellName(cell.bit)] if cell else []
+    if not meanings:
         raise _unknown(name, scope, plain)
+    found = meanings[0]
+    if _gives_way(found, want):
+        found = next((meaning for meaning in meanings if _suits(meaning, want)), found)
     _record(name, found, context)
     return found
+
+
+def _gives_way(meaning: Meaning, want: Want) -> bool:
+    """Whether it is certain not to be what is wanted, unless it is the only thing of that name."""
+    if isinstance(meaning, Declared):
+        return meaning.definition.kind == "piece" and want in ("player", "number")
+    return not isinstance(meaning, Binding | Remembered)
 
 
 def _meanings(name: tree.Name, scope: Scope, plain: bool) -> Iterator[Meaning]:
@@ -110,9 +112,9 @@ def _meanings(name: tree.Name, scope: Scope, plain: bool) -> Iterator[Meaning]:
             yield Remembered(context.chosen[text])
         if text in _FIXED_WORDS:
             yield BUILTINS[text]
-    if name.namespace != "player" and (option := context.rules.options.get(text)):
-        if plain or isinstance(option.default, tuple) or text not in BUILTINS:
-            yield option
+    option = context.rules.options.get(text) if name.namespace != "player" else None
+    if option and (plain or isinstance(option.default, tuple) or text not in BUILTINS):
+        yield option
     builtin = BUILTINS.get(text) if name.namespace is None else None
     is_player = plain and name.namespace != "option" and text in context.rules.player_names
     if builtin and not (is_player and builtin.required):

@@ -51,9 +51,11 @@ def join(word: Joiner, left: Operand, right: Operand) -> Value:
             return Truth(_ON_TRUTHS[word](a, b))
         case Pieces(a_parts), Pieces(b_parts) if word == "or":
             return _merged((*a_parts, *b_parts))
-        case Pieces(parts), other if isinstance(other, _PLACES) and word != "or":
-            narrow, cells = _ON_CELLS[word], right.cells()
-            return Pieces(tuple(replace(p, within=narrow(p.within, cells)) for p in parts))
+        case Pieces(parts), other if isinstance(other, _PLACES) and word in ("and", "on"):
+            return Pieces(tuple(part.on(right.cells()) for part in parts))
+        case Pieces(parts), other if isinstance(other, _PLACES) and word == "except":
+            gone = right.cells()
+            return Pieces(tuple(replace(p, within=build.difference(p.within, gone)) for p in parts))
         case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
             return Cells(_ON_CELLS[word](left.cells(), right.cells()))
         case Members() as these, Members() as those if these.sort == those.sort and word != "on":
@@ -167,8 +169,10 @@ def calculate(operator: ir.ArithmeticOperator, left: Operand, right: Operand) ->
 def choose(condition: ir.Expr, chosen: Operand, otherwise: Operand) -> Value:
     """`chosen if condition else otherwise`."""
     match chosen.value, otherwise.value:
-        case (Number(a), Number(b)) | (Truth(a), Truth(b)) | (Cell(a), Cell(b)):
-            return replace(chosen.value, expr=build.select(condition, a, b))  # type: ignore[type-var]
+        case (Number() | Truth() | Cell()) as this, (Number() | Truth() | Cell()) as that if type(
+            this
+        ) is type(that):
+            return replace(this, expr=build.select(condition, this.expr, that.expr))
         case Pieces(), Pieces():
             return gather([(condition, chosen), (build.negate(condition), otherwise)], False)
         case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):

@@ -1,7 +1,7 @@
 """Lowers the statements that put players out and end the game."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from rulerun.check.context import Context, Scope
 from rulerun.check.expressions import lower
@@ -72,8 +72,8 @@ def finish(
     out.block.append(ir.Store(verdict.winners, build.provided(decisive, mask)))
     above = ir.Const(len(context.seats) + 1)
     for side, team in enumerate(teams):
-        orders = [ir.Load(context.out[seat]) for seat in team] if context.out else []
-        went_out = reduce(lambda a, b: build.arithmetic("max", a, b), orders, build.ZERO)
+        orders: list[ir.Expr] = [ir.Load(context.out[seat]) for seat in team] if context.out else []
+        went_out = reduce(partial(build.arithmetic, "max"), orders or [build.ZERO])
         stays = build.either(playing[side], won[side])
         standing = build.select(stays, build.arithmetic("+", above, merit[side]), went_out)
         out.block += (ir.Store(verdict.standings[seat], standing) for seat in team)

@@ -1,7 +1,7 @@
 """The types of the rule language. A value is a type together with the IR that computes it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, assert_never
 
 from rulerun.core import build, ir
@@ -39,6 +39,14 @@ class Part:
     @property
     def cells(self) -> ir.Expr:
         return build.intersection(ir.Load(self.layer.planes[0]), self.within)
+
+    def among(self, cells: ir.Expr) -> ir.Expr:
+        """Those of the cells that are `within`."""
+        anywhere = self.within == ir.Cells(self.layer.planes[0].high)
+        return cells if anywhere else build.intersection(self.within, cells)
+
+    def on(self, cells: ir.Expr) -> "Part":
+        return replace(self, within=self.among(cells))
 
 
 @dataclass(frozen=True)

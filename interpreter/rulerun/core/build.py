@@ -88,6 +88,8 @@ def _compare(expr: ir.Compare) -> ir.Expr:
     if operator == "<=" and (b <= c or a > d):
         return ir.Const(int(b <= c))
     match expr:
+        case ir.Compare("<", ir.Const(0), _) if (c, d) == (0, 1):
+            return right
         case (
             ir.Compare("<", ir.Const(0), ir.Count(cells))
             | ir.Compare("<=", ir.Const(1), ir.Count(cells))

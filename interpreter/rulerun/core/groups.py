@@ -123,10 +123,7 @@ def _by_direction(
     block: list[ir.Stmt] = []
     for offset in setwise.offsets(reach, origin, board) or ():
         sources = board & shifted(board, -offset) & (2 << origin.high) - (1 << origin.low)
-        if offset:
-            targets = build.spread(origins, (ir.Step(offset, sources),))
-        else:
-            targets = origins
+        targets = build.spread(origins, (ir.Step(offset, sources),)) if offset else origins
         back = setwise.shifted_cell(target, -offset, shifted(sources, offset))
         given = [build.substitute(test, origin, back) for test in wanted]
         targets, left = setwise.narrow(targets, target, given, board)

@@ -130,18 +130,21 @@ def _loop(loop: ir.Gather | ir.Sum | ir.Exists) -> Closure:
 
     def gather(f: Frame) -> int:
         found = 0
-        for f[at] in each(f):
+        for member in each(f):
+            f[at] = member
             found |= body(f)
         return found
 
     def total(f: Frame) -> int:
         found = 0
-        for f[at] in each(f):
+        for member in each(f):
+            f[at] = member
             found += body(f)
         return found
 
     def exists(f: Frame) -> int:
-        for f[at] in each(f):
+        for member in each(f):
+            f[at] = member
             if body(f):
                 return 1
         return 0

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 from rulerun import limits
 from rulerun.check import entries
@@ -138,7 +139,7 @@ def _words(chain: Scalar) -> list[Scalar]:
         Scalar(m[0], m[0], chain.part(*m.span()), chain.offsets[m.start() : m.end() + 1])
         for m in re.finditer(r"[^\s,]+", chain.text)
     ]
-    for earlier, word in zip(words, words[1:], strict=False):
+    for earlier, word in pairwise(words):
         if earlier.text == word.text:
             raise BAD_BOARD.error(word.span, f"`{word.text}` cannot be linked to itself")
     return words
