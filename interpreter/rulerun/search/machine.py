@@ -49,7 +49,7 @@ class Machine:
             plain = _ReferenceKernels(reference, self._layout)
             kernels = [plain.moves, plain.count, plain.apply, plain.playout]
         moves, count, apply, playout = kernels
-        movers = [CHANCE if stage.is_chance else stage.player for stage in program.stages]
+        movers = [CHANCE if s.is_chance or s.player is None else s.player for s in program.stages]
         scene = np.zeros(2 + self.words, np.int64)
         self.game = Kernels(moves, count, apply, playout, np.array(movers, np.int64), scene)
 
