@@ -30,17 +30,22 @@ _NEUTRAL_COLOURS = ("brown", "teal", "grey", "purple")
 _REGION_COLOURS = ("orange", "teal", "purple", "green", "pink")
 _EMBLEMS: tuple[Shape, ...] = ("crown", "star", "diamond", "triangle", "square", "cross")
 _NEUTRAL_GLYPHS = "#*+%&@=~"
+_WALNUT, _GAP = "#7d5534", "#3f2b1b"
 _HEAP = 6  # a neutral piece that stacks higher than this is drawn as a handful
 
 
 @dataclass(frozen=True)
 class Style:
-    """`colour` is `#rrggbb`, `glyph` one terminal column, and `emblem` a small shape on top."""
+    """`colour` is `#rrggbb`, `glyph` one terminal column, and `emblem` a small shape on top.
+
+    A player whose name ends in a digit has `initials`, to be written where there is room for two.
+    """
 
     colour: str
     glyph: str
     shape: Shape | None = None
     emblem: Shape | None = None
+    initials: str | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,8 @@ class Look:
     """`players` is by seat and `pieces` by a layer's kind and owner.
 
     `regions` holds those to be shown. `colour` is that of the cells and `background` of what lies
-    around them. Without a `pattern`, the drawing picks one that suits the board.
+    around them. Without a `pattern`, the drawing picks one that suits the board. `edges` has a
+    colour for any of `north`, `east`, `south` and `west`.
     """
 
     players: tuple[Style, ...]
@@ -68,6 +74,7 @@ class Look:
     colour: str
     background: str
     pattern: Pattern | None
+    edges: dict[str, str]
 
 
 def read_look(root: Mapping, program: Program) -> Look:
@@ -121,20 +128,25 @@ class _Reader:
 
     def look(self) -> Look:
         board = entry_at(self.root, "look", "board")
-        colour = self.colour(entry_at(board, "colour")) or colours.NAMED["sand"]
-        background = self.colour(entry_at(board, "background"))
         patterns: tuple[Pattern, ...] = get_args(Pattern)
         wanted = entry_at(board, "pattern")
         players = self.players()
+        pieces = self.pieces(players)
+        # Where a tile is missing, the board should look like a gap.
+        is_tiled = any(style.shape == "tile" for style in pieces.values())
+        colour = self.colour(entry_at(board, "colour"))
+        background = self.colour(entry_at(board, "background"))
+        edges = _entries(entry_at(board, "edges"))
         return Look(
             players,
-            self.pieces(players),
+            pieces,
             self.regions(),
             self.dice(),
             tuple(self.arrows()),
-            colour,
-            background or colours.mix(colour, "#4a2c12", 0.42),
+            colour or (_GAP if is_tiled else colours.NAMED["sand"]),
+            background or (colours.darker(colour, 0.38) if colour else _WALNUT),
             next((p for p in patterns if isinstance(wanted, Scalar) and p == wanted.text), None),
+            {side: paint for side, node in edges.items() if (paint := self.colour(node))},
         )
 
     def section(self, key: str, what: str, known: Iterable[str]) -> dict[str, Node]:
@@ -168,7 +180,7 @@ class _Reader:
             style = replace(style, emblem=_as_shape(emblem.text))
         if isinstance(glyph := entry_at(node, "glyph"), Scalar):
             if _is_glyph(glyph.text):
-                return replace(style, glyph=glyph.text)
+                return replace(style, glyph=glyph.text, initials=None)
             hint = "use one visible character that is as wide as a letter"
             self.diagnostics.append(LOOK_VALUE.at(glyph.span, "this is not a glyph", hint))
         return style
@@ -188,7 +200,8 @@ class _Reader:
             glyph = _unused((name[0].upper(), name[0].lower(), str(seat + 1)), taken)
             # A player whose whole name is one letter plays that letter.
             shape: Shape | None = "glyph" if len(name) == 1 else None
-            default = Style(named[seat] or next(spare), glyph, shape)
+            initials = name[0].upper() + name[-1] if name[-1].isdigit() else None
+            default = Style(named[seat] or next(spare), glyph, shape, initials=initials)
             styles.append(self.styled(default, entries.get(name)))
         return tuple(styles)
 

@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 Shape: TypeAlias = Literal[
     "disc", "ring", "square", "diamond", "triangle", "hexagon", "star", "cross", "crown", "flower",
-    "burst", "crescent", "spiral", "paw", "flag", "figure", "spaceship", "stick", "pebble",
-    "tile", "glyph",
+    "burst", "crescent", "spiral", "paw", "turtle", "flag", "figure", "spaceship", "stick",
+    "pebble", "tile", "glyph",
 ]  # fmt: skip
 
 Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry"]
@@ -70,6 +70,8 @@ OUTLINES: dict[Shape, str] = {
     "spiral": _spiral(),
     "paw": "M0-2C12-2 26 16 26 26 26 38 10 33 0 33S-26 38-26 26C-26 16-12-2 0-2Z"
     + "".join(circle(x, y, 9, 12) for x, y in ((-31, -6), (-12, -25), (12, -25), (31, -6))),
+    "turtle": "M-7-27C-18-55 18-55 7-27L14-24C32-46 54-20 36-17L25-12C28-4 28 6 24 15C46 24 34 48 15 26"
+    "L4 30 0 44-4 30-15 26C-34 48-46 24-24 15C-28 6-28-4-25-12L-36-17C-54-20-32-46-14-24Z",
     "flag": "M-26-38h7v4L34-17-19 4V38h-7Z",
     "figure": "M-29 38C-29 22-13 20-10-5H-17V-12H-10A17 17 0 1 1 10-12H17V-5H10C13 20 29 22 29 38Z",
     "spaceship": "M0-50C17-35 21-14 19 8L33 25V41L14 30H8L0 40-8 30H-14L-33 41V25L-19 8"

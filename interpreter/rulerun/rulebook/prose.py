@@ -38,7 +38,7 @@ def _text(node: Node | None) -> str:
 
 
 def about_action(root: Mapping, phase: str, action: str) -> str:
-    return words(root, "turn", phase, action, "about")
+    return " ".join(words(root, "turn", phase, action, "about").split())
 
 
 def names(root: Mapping, *keys: str) -> list[str]:

@@ -59,7 +59,9 @@ class Clicks:
     def _routes(self) -> list[_Route]:
         routes = []
         for move in self._state.moves():
-            keys = (cell or _words(move, n) for n, cell in enumerate(self.cells(move._raw), 1))
+            # What chance will choose is not marked on the board, as if it were the player's to.
+            cells = [None] * len(move.choices) if self._stage.is_chance else self.cells(move._raw)
+            keys = (cell or _words(move, n) for n, cell in enumerate(cells, 1))
             routes.append(_Route(move, tuple(keys)))
         return routes
 

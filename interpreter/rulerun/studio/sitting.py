@@ -1,10 +1,10 @@
 """From what the page sends (text, settings and moves) to a game in progress."""
 
 import copy
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from rulerun import limits
@@ -82,11 +82,11 @@ class Sittings:
         """Plays as many of the moves as are legal. Raises `RuleError` if there is no game."""
         game, look, settings = self._compiled(text, wanted, self._file.parents_version())
         match = self._shared_opening(game, seed, moves)
-        deadline = time.monotonic() + limits.STUDIO_REPLAY.value
+        deadline = monotonic() + limits.STUDIO_REPLAY.value
         stop, faults = None, []
         try:
             for move in moves[len(match.moves) :]:
-                if time.monotonic() > deadline:
+                if monotonic() > deadline:
                     raise too_much(limits.STUDIO_REPLAY)
                 match.play(move)
         except IllegalMove as refusal:

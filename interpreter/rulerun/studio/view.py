@@ -108,7 +108,9 @@ def _cells(sitting: Sitting, state: State) -> list[Json]:
             "y": layout.centres[cell.bit][1],
             "lift": lift(sitting.look, piles := piles_on(program, position, cell)),
             "outline": layout.face(cell, is_tiled=is_tiled(sitting.look, piles)),
-            "bare": not piles,
+            "tiled": is_tiled(sitting.look, piles),
+            "bare": all(is_tiled(sitting.look, [pile]) for pile in piles),
+            "packed": program.board.kind in ("square", "hex") and not cell.is_store,
             "label": describe(program, position, cell),
         }
         for cell in program.board.cells

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import atan2, degrees, dist
+from math import atan2, cos, degrees, dist, sin, tau
 from random import Random
 from xml.etree.ElementTree import Element
 
@@ -10,20 +10,21 @@ from rulerun.core.board import Cell
 from rulerun.drawing.colours import darker, ink, lighter, mix
 from rulerun.drawing.look import Arrow, Style
 from rulerun.drawing.shapes import OUTLINES
-from rulerun.drawing.svg.layout import Layout, Point
+from rulerun.drawing.svg.layout import STORE_SIZE, Layout, Point
 from rulerun.drawing.svg.markup import element, label, placed
 
 
 def ground(layout: Layout) -> Iterator[Element]:
     board = layout.program.board
     yield from _slab(layout)
+    yield from _edges(layout)
     if layout.pattern == "lines":
         yield _lines(layout)
     for cell in board.cells:
         yield placed(_cell(layout, cell), *layout.centres[cell.bit])
     if layout.pattern == "starry":
         yield from _stars(layout)
-    if board.kind == "square":
+    if board.kind == "square" and not (board.paths and layout.pattern == "holes"):
         yield from _coordinates(layout)
     yield from _headings(layout)
     for arrow in layout.look.arrows:
@@ -44,14 +45,32 @@ def _slab(layout: Layout) -> Iterator[Element]:
         yield placed([face], 0, drop)
 
 
+def _edges(layout: Layout) -> Iterator[Element]:
+    """A band along each side that has a colour. The rim runs clockwise."""
+    for start, end in pairwise([*layout.rim, layout.rim[0]]):
+        (x0, y0), (x1, y1) = start, end
+        if abs(x1 - x0) > abs(y1 - y0):
+            side = "north" if x1 > x0 else "south"
+        else:
+            side = "east" if y1 > y0 else "west"
+        if side in layout.look.edges and (length := dist(start, end)) > 60:
+            band = element(
+                "path",
+                d=f"M8 {8 - layout.margin}H{length - 8:.1f}V20H8Z",
+                fill=layout.look.edges[side],
+            )
+            yield _turned([band], start, start, end)
+
+
 def _stars(layout: Layout) -> Iterator[Element]:
     scatter = Random(0)
     for x, y in layout.centres.values():
-        for _ in range(6):
+        for _ in range(9):
+            angle, reach = scatter.uniform(0, tau), scatter.uniform(24, 68)
             yield element(
                 "circle",
-                cx=x + scatter.uniform(-52, 52),
-                cy=y + scatter.uniform(-56, 56),
+                cx=x + reach * cos(angle),
+                cy=y + reach * sin(angle),
                 r=scatter.uniform(0.5, 1.5),
                 fill="#ffffff",
                 opacity=scatter.uniform(0.25, 0.8),
@@ -85,9 +104,9 @@ def _cell(layout: Layout, cell: Cell) -> Iterator[Element]:
     regions = [style for n, style in look.regions.items() if board.regions[n] >> cell.bit & 1]
     colour = look.colour
     if cell.is_store:
-        colour = mix(colour, _slab_colour(layout), 0.45)
-    elif layout.pattern == "checkered" and round(cell.x + cell.y) % 2 == _dark_parity(layout):
-        colour = mix(colour, look.background, 0.5)
+        colour = mix(colour, _slab_colour(layout), 0.3)
+    elif layout.pattern == "checkered" and (cell.column + cell.row or cell.bit) % 2 == 0:
+        colour = mix(colour, look.background, 0.45 if board.kind == "square" else 0.2)
     for region in regions:
         if region.shape is None:
             colour = mix(colour, region.colour, 0.42)
@@ -97,20 +116,19 @@ def _cell(layout: Layout, cell: Cell) -> Iterator[Element]:
         yield element("circle", r=11, fill=_pen(layout))
     elif layout.pattern == "holes" or cell.is_store:
         yield element("path", d=outline, fill=darker(colour, 0.3))
-        yield element("circle", cy=2.5, r=43, fill=colour)
+        yield element(
+            "circle", cy=2.5, r=46 * (STORE_SIZE if cell.is_store else 1) - 3, fill=colour
+        )
     else:
         edge = lighter(colour, 0.14) if layout.pattern == "starry" else look.background
         width = 0 if layout.pattern == "checkered" and board.kind == "square" else 2.5
         yield element("path", d=outline, fill=colour, stroke=edge, stroke_width=width)
     for region in regions:
         yield from region_mark(region)
-    yield from _name(layout, cell, colour)
-
-
-def _dark_parity(layout: Layout) -> int:
-    """The lowest, leftmost place is dark."""
-    cells = [cell for cell in layout.program.board.cells[:1] if not cell.is_store]
-    return sum(round(cell.x + cell.y) - cell.column - cell.row for cell in cells) % 2
+    if any(region.shape == "ring" for region in regions) and board.kind == "track":
+        yield label(cell.name, 0, 0, 24, mix(colour, ink(colour), 0.62))
+    else:
+        yield from _name(layout, cell, colour)
 
 
 def region_mark(region: Style) -> Iterator[Element]:
@@ -124,14 +142,14 @@ def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
     kind, faint = layout.program.board.kind, mix(colour, ink(colour), 0.62)
     if cell.is_store:
         words = cell.name.replace("_", " ")
-        size = min(17, 190 / len(words))
-        yield label(words, 0, 58, size, ink(_slab_colour(layout)), font_weight=600)
+        size = min(22, 210 / len(words))
+        yield label(words, 0, 80, size, ink(_slab_colour(layout)), font_weight=600)
     elif kind == "square":
         return
     elif layout.pattern == "lines":
-        yield label(cell.name, 28, 24, 17, faint)
+        yield label(cell.name, 40, 35, 17, faint)
     elif kind == "track" and layout.pattern != "holes":
-        yield label(cell.name, -42, -34, 17, faint, text_anchor="start")
+        yield label(cell.name, -42, -33, 21, faint, text_anchor="start")
     elif kind != "track":
         yield label(cell.name, 0, 0, 19, mix(colour, faint, 0.7))
 
@@ -139,10 +157,11 @@ def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
 def _coordinates(layout: Layout) -> Iterator[Element]:
     cells = [cell for cell in layout.program.board.cells if not cell.is_store]
     colour = mix(_slab_colour(layout), ink(_slab_colour(layout)), 0.85)
-    (left, _), _, (_, bottom), _ = layout.rim
+    left = min(layout.centres[cell.bit][0] for cell in cells) - 50
+    bottom = max(layout.centres[cell.bit][1] for cell in cells) + 50
     letters = {layout.centres[cell.bit][0]: cell.name.rstrip("0123456789") for cell in cells}
     numbers = {layout.centres[cell.bit][1]: str(cell.row) for cell in cells}
-    for x, letter in letters.items():
+    for x, letter in letters.items() if len(letters) > 1 else ():
         yield label(letter, x, bottom + 17, 21, colour, font_weight=600)
     for y, number in numbers.items():
         yield label(number, left - 18, y, 21, colour, font_weight=600)

@@ -6,12 +6,14 @@ from itertools import pairwise
 from math import dist, sqrt
 from typing import TypeAlias
 
-from rulerun.core.board import Cell
+from rulerun.core.board import Board, Cell
 from rulerun.core.program import Program
 from rulerun.drawing.look import Look
 from rulerun.drawing.shapes import OUTLINES, Pattern, circle, hexagon
 
 Point: TypeAlias = tuple[float, float]
+
+STORE_SIZE = 1.4  # in cells
 
 _HEX_RADIUS = 100 / sqrt(3)
 _SQUARE = "M-50-50H50V50H-50Z"
@@ -39,6 +41,8 @@ class Layout:
     @cached_property
     def centres(self) -> dict[int, Point]:
         board = self.program.board
+        if places := _roomy_loop(board):
+            return {bit: (100 * x, -100 * y) for bit, (x, y) in places.items()}
         across = down = 100.0
         if board.kind == "hex":
             down = 1.5 * _HEX_RADIUS
@@ -51,7 +55,9 @@ class Layout:
         return {cell.bit: (cell.x * across, -cell.y * down) for cell in board.cells}
 
     def outline(self, cell: Cell) -> str:
-        if cell.is_store or self.pattern in ("lines", "holes"):
+        if cell.is_store:
+            return circle(0, 0, 46 * STORE_SIZE)
+        if self.pattern in ("lines", "holes"):
             return circle(0, 0, 46)
         if self.program.board.kind == "hex":
             return hexagon(_HEX_RADIUS)
@@ -69,9 +75,12 @@ class Layout:
         reach: list[Point] = [(-50, -50), (50, -50), (50, 50), (-50, 50)]
         is_hex = self.program.board.kind == "hex"
         if is_hex:
-            high = _HEX_RADIUS
-            reach = [(-67, 0), (-33, -high), (33, -high), (67, 0), (33, high), (-33, high)]
+            reach = [(-54, 0), (-27, -47), (27, -47), (54, 0), (27, 47), (-27, 47)]
         corners = [(x + dx, y + dy) for x, y in self.centres.values() for dx, dy in reach]
+        for cell in self.program.board.cells:
+            if cell.is_store:
+                x, y = self.centres[cell.bit]
+                corners += [(x + dx, y + dy) for dx in (-58, 58) for dy in (-60, 76)]
         if is_hex:
             return _hull(corners)
         xs, ys = zip(*corners, strict=True)
@@ -79,7 +88,7 @@ class Layout:
 
     @property
     def margin(self) -> float:
-        return 36 if self.program.board.kind == "square" else 22
+        return {"square": 36, "hex": 30}.get(self.program.board.kind, 24)
 
     @cached_property
     def box(self) -> tuple[float, float, float, float]:
@@ -96,6 +105,26 @@ class Layout:
         middle = (left + width / 2, top + height / 2 - 5)
         room = min(dist(middle, centre) for centre in self.centres.values()) - 50
         return (middle, room) if room >= 95 and self.program.board.kind == "track" else None
+
+
+def _roomy_loop(board: Board) -> dict[int, Point]:
+    """A long loop laid out nearly square, which suits a screen, with its stores inside it."""
+    fields = [cell.bit for cell in board.cells if not cell.is_store]
+    stores = [cell.bit for cell in board.cells if cell.is_store]
+    half = (len(fields) + 1) // 2
+    high = half * 9 // 20
+    wide = half - high
+    is_loop = board.kind == "track" and len(board.links) == len(fields)
+    if not is_loop or high < 6 or 1.5 * len(stores) > wide - 1.5:
+        return {}
+    round_about: list[Point] = [
+        *((x, 0) for x in range(wide)),
+        *((wide, y) for y in range(high)),
+        *((x, high) for x in range(wide, 0, -1)),
+        *((0, y) for y in range(high, 0, -1)),
+    ]
+    inside = {bit: (1.5 + 1.5 * index, 1.7) for index, bit in enumerate(stores)}
+    return dict(zip(fields, round_about, strict=False)) | inside
 
 
 def _closest(points: list[Point]) -> float:

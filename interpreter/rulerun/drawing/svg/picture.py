@@ -56,6 +56,7 @@ def svg(
         middle, room = layout.hollow
         scale = min(room / 110, room / (55 * max(len(faces_of(program, throw)), 1)), 3)
         parts.append(placed(fallen(program, look, throw), *middle, scale))
+        parts.append(placed([badge(str(throw.score), 0, 72)], *middle, scale))
     zoom = zoom or min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
     return document(parts, layout.box, program.name, zoom)
 

@@ -10,7 +10,7 @@ from rulerun.core.program import Layer, Position, Program
 from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
 from rulerun.drawing.look import Look, Style
 from rulerun.drawing.shapes import OUTLINES
-from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.layout import STORE_SIZE, Layout
 from rulerun.drawing.svg.markup import badge, element, label, placed
 
 _THICKNESS = 7
@@ -53,11 +53,8 @@ def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]
     top = -lift(look, piles)
     if tiles:
         yield from _tiles(layout, cell, tiles, is_bare=not standing)
-    across = ceil(sqrt(len(standing)))
-    for index, pile in enumerate(standing):
-        x = (index % across - (across - 1) / 2) * 92 / across
-        y = (index // across - (ceil(len(standing) / across) - 1) / 2) * 92 / across
-        scale = (0.8 if tiles else 1) * (1 if across == 1 else 1.2 / across)
+    size = 0.76 if tiles else STORE_SIZE if cell.is_store else 1
+    for pile, (x, y, scale) in zip(standing, _places(len(standing)), strict=True):
         # The studio follows `data-piece` from one picture to the next, to slide it.
         whole = element(
             "g",
@@ -66,7 +63,22 @@ def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]
             data_cell=cell.name,
             data_count=pile.count,
         )
-        yield placed([whole], x, top + y, scale)
+        yield placed([whole], x * size, top + y * size - 3 * bool(tiles), scale * size)
+    if (height := sum(pile.count for pile in tiles)) > 1:
+        colour = darker(_style(look, tiles[-1]).colour, 0.55)
+        yield placed([badge(str(height), 0, 0, colour)], 0, top + 31, 0.66)
+
+
+def _places(count: int) -> list[tuple[float, float, float]]:
+    """Where piles that share a cell stand, and at what size."""
+    if count <= 2:
+        return [(0, 0, 1)] * count if count < 2 else [(19, -19, 0.68), (-19, 17, 0.68)]
+    across = ceil(sqrt(count))
+    down, gap = ceil(count / across), 92 / across
+    return [
+        ((n % across - (across - 1) / 2) * gap, (n // across - (down - 1) / 2) * gap, 1.2 / across)
+        for n in range(count)
+    ]
 
 
 def _tiles(layout: Layout, cell: Cell, piles: list[Pile], *, is_bare: bool) -> Iterator[Element]:
@@ -83,23 +95,25 @@ def _tiles(layout: Layout, cell: Cell, piles: list[Pile], *, is_bare: bool) -> I
         faces.append(element("path", d=outline, fill=colour, stroke=rim, stroke_width=1.6))
         yield placed(faces, 0, -level * _THICKNESS)
     style, owner, top = _style(look, stack[-1]), stack[-1].layer.owner, -lift(look, piles)
+    yield placed(_tile_face(look, style, owner, is_bare=is_bare), 0, top - 1)
+    if layout.program.board.kind == "hex" and is_bare:
+        yield label(cell.name, 0, top - 33, 10.5, mix(style.colour, ink(style.colour), 0.8))
+
+
+def _tile_face(look: Look, style: Style, owner: int | None, *, is_bare: bool) -> Iterator[Element]:
     if style.emblem:
         tint = mix(style.colour, ink(style.colour), 0.5 if is_bare else 0.22)
-        yield placed([element("path", d=OUTLINES[style.emblem], fill=tint)], 0, top, 0.8)
-    if owner is not None and is_bare:
-        yield placed(_mark(look.players[owner], style.colour), 0, top, 0.8)
-    count = sum(pile.count for pile in piles)
-    if count > 1:
-        yield placed([badge(str(count), 0, 0, darker(style.colour, 0.55))], 29, top + 19, 0.66)
-    if layout.program.board.kind == "hex" and is_bare:
-        yield label(cell.name, 0, top - 33, 10, mix(style.colour, ink(style.colour), 0.8))
+        yield placed([element("path", d=OUTLINES[style.emblem], fill=tint)], 0, 0, 0.7)
+    if owner is not None:
+        mark = _mark(look.players[owner], style.colour)
+        yield placed(mark, 0, 0, 0.66) if is_bare else placed(mark, -31, -12, 0.34)
 
 
 def _standing(look: Look, pile: Pile) -> Iterator[Element]:
     style = _style(look, pile)
     if style.shape == "pebble" and pile.layer.owner is None:
         yield from _handful(style, pile.count)
-        yield placed([badge(str(pile.count), 0, 0)], 30, 34, 0.8)
+        yield placed([badge(str(pile.count), 0, 0)], 0, 29, 0.9)
         return
     shown = min(pile.count, 3)
     for level in range(shown):
@@ -112,7 +126,7 @@ def _standing(look: Look, pile: Pile) -> Iterator[Element]:
 def _handful(style: Style, count: int) -> Iterator[Element]:
     """Pebbles packed like the florets of a sunflower."""
     shown = min(count, _MOST_PEBBLES)
-    size = min(0.3, 0.78 / sqrt(shown))
+    size = min(0.28, 0.62 / sqrt(shown))
     for index in range(shown):
         reach, angle = 47 * size * sqrt(index + 0.4) * (shown > 1), index * _GOLDEN_ANGLE
         colour = lighter(style.colour, index * 7 % 5 * 0.06)
@@ -126,12 +140,16 @@ def _handful(style: Style, count: int) -> Iterator[Element]:
             ),
             element("ellipse", cx=-11, cy=-11, rx=12, ry=8, fill="#ffffff", opacity=0.4),
         ]
-        yield placed(pebble, reach * cos(angle), reach * sin(angle), size)
+        yield placed(pebble, reach * cos(angle), reach * sin(angle) - 7, size)
 
 
 def piece(look: Look, style: Style, owner: int | None) -> Iterator[Element]:
     """One piece, standing at the origin."""
     colour, shape = style.colour, style.shape or "disc"
+    if shape == "tile":
+        yield element("path", d=OUTLINES[shape], fill=colour)
+        yield from _tile_face(look, style, owner, is_bare=True)
+        return
     if shape == "glyph":
         yield label(style.glyph, 0, 0, 84, colour, font_weight=700, stroke=darker(colour, 0.35))
         return
@@ -149,7 +167,7 @@ def piece(look: Look, style: Style, owner: int | None) -> Iterator[Element]:
         yield placed([element("path", d=OUTLINES[style.emblem], fill=ink(colour))], 0, 0, 0.52)
     if owner is not None and (look.players[owner].emblem or _told_by_colour_alone(look)):
         mark = _mark(look.players[owner], colour)
-        yield placed(mark, 0, 27, 0.4) if style.emblem else placed(mark, 0, _middle(shape), 0.8)
+        yield placed(mark, 0, 27, 0.4) if style.emblem else placed(mark, 0, _middle(shape), 0.76)
 
 
 def _middle(shape: str) -> float:
@@ -159,9 +177,10 @@ def _middle(shape: str) -> float:
 
 def _mark(player: Style, ground: str) -> Iterator[Element]:
     if player.emblem:
-        yield placed([element("path", d=OUTLINES[player.emblem], fill=ink(ground))], 0, 0, 0.72)
+        yield placed([element("path", d=OUTLINES[player.emblem], fill=ink(ground))], 0, 0, 0.62)
     else:
-        yield label(player.glyph, 0, 0, 40, ink(ground), font_weight=700)
+        text = player.initials or player.glyph
+        yield label(text, 0, 0, 40 if len(text) == 1 else 33, ink(ground), font_weight=700)
 
 
 def _told_by_colour_alone(look: Look) -> bool:

@@ -2,6 +2,7 @@
 import { $, picture, refill, shape } from "./dom.js";
 import { piecesOn, slide } from "./slide.js";
 
+const ROUND = "M-45 0a45 45 0 1 1 90 0a45 45 0 1 1-90 0Z";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Board {
@@ -50,14 +51,16 @@ export class Board {
         refused: refused === cell.name,
         moved: last.includes(cell.name),
       };
-      return this.#button(cell, marks, targets.get(cell.name));
+      return this.#button(cell, marks, targets.get(cell.name), targets.size > 20);
     });
     refill(this.#buttons, buttons);
   }
 
-  #button(cell, marks, click) {
+  #button(cell, marks, click, isCrowded) {
     const d = cell.outline;
-    const isDotted = marks.target && cell.bare && !marks.hinted;
+    // A dot would hide a tile's face, but a ring round each of very many is a thicket.
+    const isDotted = marks.target && cell.bare && !marks.hinted && (!cell.tiled || isCrowded);
+    const ring = cell.packed && !cell.tiled ? ROUND : d; // outlines that touch would merge
     const isRinged = !isDotted && (marks.target || marks.picked || marks.hinted);
     const words = [cell.label, marks.picked && "picked", click && `play ${click}`];
     return shape(
@@ -73,8 +76,8 @@ export class Board {
       },
       shape("title", {}, words.filter(Boolean).join("; ")),
       shape("path", { class: "hit", d }),
-      isRinged && shape("path", { class: "halo", d, transform: "scale(0.96)" }),
-      isRinged && shape("path", { class: "ring", d, transform: "scale(0.96)" }),
+      isRinged && shape("path", { class: "halo", d: ring }),
+      isRinged && shape("path", { class: "ring", d: ring }),
       isDotted && shape("circle", { class: "dot", r: 11 }),
       marks.moved && shape("path", { class: "last", d: "M-33 20l8 8-8 8-8-8Z" }),
       marks.refused && shape("path", { class: "cross", d: "M-15-15 15 15M15-15-15 15" }),

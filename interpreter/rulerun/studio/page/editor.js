@@ -36,6 +36,7 @@ function newView(parent, label, language, doc, more) {
     language,
     cited,
     cm.lineNumbers(),
+    cm.EditorView.lineWrapping,
     cm.drawSelection(),
     cm.highlightSpecialChars(),
     cm.highlightSelectionMatches(),

@@ -38,7 +38,7 @@ export class OpenFile {
     const draft = this.#isEdited ? { text: this.#editor.text, version: this.#base } : null;
     this.#isDraftSafe = remember("localStorage", draftKey(this.#disk), draft) || !draft;
     const exists = this.#disk.version !== null;
-    const state = exists ? "Saved" : `Saving creates ${this.#disk.name}`;
+    const state = exists ? "Saved" : "New file";
     $("file-state").textContent = this.#isEdited ? "Unsaved changes" : state;
     $("save").disabled = exists && !this.#isEdited;
     $("save").classList.toggle("main", this.#isEdited);

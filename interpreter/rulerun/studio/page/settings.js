@@ -21,7 +21,7 @@ export function drawSettings(match, complain) {
 
   const count = menu(game.counts.map(String), String(names.length));
   const first = menu(["", ...names], settings.first ?? "");
-  first.firstChild.textContent = "by the rules";
+  first.firstChild.textContent = "as usual";
   refill($("settings"), [
     game.counts.length > 1 &&
       field("players", count, () => match.configure({ players: Number(count.value) })),

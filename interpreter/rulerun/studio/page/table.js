@@ -25,7 +25,7 @@ export class Table {
   say(text, { rule = null, isWrong = false } = {}) {
     const link = rule && html("button", { onclick: () => this.#editor.visit(rule) });
     link?.append(`line ${rule.line}`);
-    $("message").replaceChildren(...prose(text), link ?? "");
+    $("message").replaceChildren(...[...prose(text), link].filter(Boolean));
     $("message").className = isWrong ? "wrong" : "";
     if (!$("editor").contains(document.activeElement)) this.#editor.cite(rule);
   }
@@ -66,7 +66,8 @@ export class Table {
     }
     $("turn").replaceChildren(...players.map((player) => icon(player.picture)), title);
     const told = actions.filter((action) => action.about && !this.#match.isRunning);
-    $("advice").textContent = told.map((action) => action.about).join("\n");
+    const lead = (action) => (actions.length > 1 ? `${spaced(action.name)}: ` : "");
+    $("advice").textContent = told.map((action) => lead(action) + action.about).join("\n");
   }
 
   #offer(picked, choices, refused = null) {
@@ -76,6 +77,7 @@ export class Table {
     this.#board.mark({ targets, picked, hinted: this.#hint?.cells ?? [], refused });
     refill($("offers"), [
       this.#mainButton(),
+      offers[0]?.odds && html("small", {}, "or choose:"),
       ...offers.filter((offer) => !offer.cell).map((offer) => this.#offerButton(offer)),
       picked.length > 0 && button("Choose again", () => this.#pick([])),
       choices.more > 0 && html("small", {}, `and ${choices.more} more, which can be typed`),
@@ -96,9 +98,11 @@ export class Table {
   #offerButton(offer) {
     const isHinted = `${this.#hint?.move} `.startsWith(`${offer.key} `);
     const odds = offer.odds && html("small", {}, offer.odds);
-    const title = offer.odds && "Choose this outcome";
-    const attributes = { class: isHinted ? "hinted" : null, "data-key": offer.key, title };
-    return button([offer.label, odds], () => this.#take(offer, this.#picked), attributes);
+    const title = offer.odds && `Choose ${offer.label}, whose chance is ${offer.odds}`;
+    const label = offer.odds ? offer.label.replace(/^\S+ /, "") : offer.label;
+    const kind = offer.odds ? "outcome" : isHinted ? "hinted" : null;
+    const attributes = { class: kind, "data-key": offer.key, title };
+    return button([label, odds], () => this.#take(offer, this.#picked), attributes);
   }
 
   #take(offer, picked) {
