@@ -26,7 +26,6 @@ import pyspiel
 import rulerun
 from rulerun import shipped
 from rulerun.engine.native import Native, llvm
-from rulerun.engine.native.cache import FOLDER_VARIABLE
 from rulerun.engine.rng import stream
 
 SPIEL_GAMES = {
@@ -218,7 +217,7 @@ def compiling(arguments: argparse.Namespace, folder: Path) -> None:
     )
     uses = [["batch"], ["perft"], ["moves", "count", "apply", "playout"], ["batch"]]
     for name in arguments.games or shipped.games():
-        os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(dir=folder)
+        os.environ["RULERUN_CACHE"] = tempfile.mkdtemp(dir=folder)
         game = rulerun.load(name)
         row(name, *(seconds(game, kernels) for kernels in uses))
 
@@ -265,7 +264,7 @@ def main() -> None:
         parser.error(f"no part is called {unknown.pop()}")
     print(f"{llvm.host().cpu}, {os.cpu_count()} processors, LLVM {llvm.version()}")
     with tempfile.TemporaryDirectory() as folder:
-        os.environ[FOLDER_VARIABLE] = folder
+        os.environ["RULERUN_CACHE"] = folder
         for part in arguments.parts or parts:
             parts[part](arguments, Path(folder))
 

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulerun import limits
-
-FOLDER_VARIABLE = "RULERUN_CACHE"
+from rulerun.files import cache_folder
 
 _SUFFIX = ".kernel"
 _DIGEST = hashlib.sha256().digest_size
@@ -45,11 +44,7 @@ def write(name: str, object_code: bytes) -> None:
 
 
 def _folder() -> Path:
-    if chosen := os.environ.get(FOLDER_VARIABLE):
-        return Path(chosen) / "kernels"
-    from platformdirs import user_cache_path
-
-    return user_cache_path("rulerun", appauthor=False) / "kernels"
+    return cache_folder() / "kernels"
 
 
 def _is_own(entry: os.stat_result) -> bool:

@@ -12,6 +12,8 @@ from typing import Literal
 WORD = "i64"
 FLAG = "i1"
 
+_SPARE_STACK = 64 * 1024  # a thread may have as little as 512 KB in all
+
 _METADATA = """\
 !0 = !{}
 !1 = !{!"branch_weights", i32 1, i32 2000}
@@ -76,6 +78,7 @@ class Function:
         self._stack: list[str] = []
         self._body: list[str] = []
         self._names = 0
+        self._spare = _SPARE_STACK
         self.is_open = True
 
     def lines(self) -> list[str]:
@@ -183,6 +186,13 @@ class Function:
         self._names += 1
         self._stack.append(f"%s{self._names} = alloca {type}, align 32")
         return f"%s{self._names}"
+
+    def can_spare(self, size: int) -> bool:
+        """Claims so many bytes of the stack for something that the kernel could do without."""
+        if size > self._spare:
+            return False
+        self._spare -= size
+        return True
 
     def variable(self, first: str | int | None = None, type: str = WORD) -> Variable:
         variable = Variable(self.reserve(type), type)

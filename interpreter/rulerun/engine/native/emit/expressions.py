@@ -82,17 +82,24 @@ class Expressions:
         self, local: ir.Local, domain: ir.Domain, changes: Iterable[ir.Slot] = ()
     ) -> Iterator[None]:
         """Loops over a domain. The body may write the slots in `changes`."""
-        loop = (
-            self._numbers(domain)
-            if isinstance(domain, ir.Range)
-            else self.sets.members(self.cells(domain))
-        )
+        if isinstance(domain, ir.Range):
+            loop = self._numbers(domain)
+        elif cell := _only_cell(domain):
+            loop = self._once(domain, cell)
+        else:
+            loop = self.sets.members(self.cells(domain))
         with loop as member:
             for slot in changes:
                 self.memory.forget_slot(slot)
             with self.memory.detour():
                 self.bind(local, member)
                 yield
+
+    @contextmanager
+    def _once(self, cells: ir.Expr, cell: ir.Expr) -> Iterator[Number]:
+        member = self.number(cell)
+        with self.code.when(self.flag(ir.Some(cells))):
+            yield member
 
     @contextmanager
     def _numbers(self, domain: ir.Range) -> Iterator[Number]:
@@ -287,3 +294,15 @@ class Expressions:
             )
             self._pools[shape] = geometry.Pool(reached, shore)
         return self._pools[shape]
+
+
+def _only_cell(cells: ir.Expr) -> ir.Expr | None:
+    """The one cell that a set can hold, if its form shows that."""
+    match cells:
+        case ir.Single(cell):
+            return cell
+        case ir.Intersection(left, right):
+            return _only_cell(left) or _only_cell(right)
+        case ir.Difference(left, _):
+            return _only_cell(left)
+    return None

@@ -7,8 +7,8 @@ from rulerun.core.bits import backwards, shifted
 from rulerun.core.ir import Step, Steps
 from rulerun.engine.native.emit.assembly import Variable
 from rulerun.engine.native.emit.bundles import Bundle, bundles
-from rulerun.engine.native.emit.sets import Sets
-from rulerun.engine.native.emit.values import Set
+from rulerun.engine.native.emit.sets import IntegerSets, Sets
+from rulerun.engine.native.emit.values import Number, Set
 
 
 def spread(sets: Sets, cells: Set, steps: Steps) -> Set:
@@ -24,7 +24,7 @@ def spread(sets: Sets, cells: Set, steps: Steps) -> Set:
 
 def ray(sets: Sets, cells: Set, steps: Steps, through: Set) -> Set:
     found = [
-        Set(bundle.gather(_runs(bundle, cells, through)), through.may & sets.cells)
+        Set(bundle.gather(_runs(sets, bundle, cells, through)), through.may & sets.cells)
         for bundle in bundles(sets, steps)
     ]
     return _union(sets, found)
@@ -33,7 +33,7 @@ def ray(sets: Sets, cells: Set, steps: Steps, through: Set) -> Set:
 def beyond(sets: Sets, cells: Set, steps: Steps, through: Set) -> Set:
     found = []
     for bundle in bundles(sets, steps):
-        runs = _runs(bundle, cells, through, onward=True)
+        runs = _runs(sets, bundle, cells, through, onward=True)
         found.append(Set(bundle.gather(bundle.shift(runs, 1)), sets.cells))
     return _union(sets, found)
 
@@ -42,18 +42,20 @@ def enclosed(sets: Sets, cell: Set, steps: Steps, through: Set, ends: Set) -> Se
     stops = sets.difference(ends, through)
     found = []
     for bundle in bundles(sets, steps):
-        runs = _runs(bundle, cell, through, onward=True)
+        runs = _runs(sets, bundle, cell, through, onward=True)
         closed = bundle.both(bundle.shift(runs, 1), bundle.spread(stops.ref))
         found.append(Set(bundle.gather(bundle.provided(runs, closed)), through.may & sets.cells))
     return _union(sets, found)
 
 
-def _runs(bundle: Bundle, cells: Set, through: Set, *, onward: bool = False) -> str:
+def _runs(sets: Sets, bundle: Bundle, cells: Set, through: Set, *, onward: bool = False) -> str:
     """Each step's ray. With `onward`, only as far as cells from which the step can be taken."""
     entered = [
         shifted(step.sources, step.offset) & (step.sources if onward else -1)
         for step in bundle.steps
     ]
+    if cells.cell and len(entered) == 1 and isinstance(sets, IntegerSets):
+        return _sightline(sets, cells.cell, bundle.steps[0].offset, entered[0], through)
     longest = max(
         _longest_run(mask & through.may, step.offset)
         for mask, step in zip(entered, bundle.steps, strict=True)
@@ -67,6 +69,19 @@ def _runs(bundle: Bundle, cells: Set, through: Set, *, onward: bool = False) -> 
         reached = bundle.either(reached, bundle.both(bundle.shift(reached, length), passable))
         length *= 2
     return reached
+
+
+def _sightline(sets: IntegerSets, cell: Number, offset: int, entered: int, through: Set) -> str:
+    """One cell's ray: its line on an empty board, from a table, up to the nearest obstacle."""
+    lines = [0] * (sets.width + 1)
+    for bit in range(sets.width)[:: -1 if offset > 0 else 1]:
+        if first := shifted(1 << bit, offset) & entered:
+            lines[bit] = first | lines[bit + offset]
+    index = cell.ref if cell.is_bit else sets.code.extreme("umin", cell.ref, sets.width)
+    line = sets.lookup(lines, index)
+    obstacles = sets.difference(line, through)
+    nearer = sets.below_all(obstacles) if offset > 0 else sets.above_all(obstacles)
+    return sets.intersection(line, nearer).ref
 
 
 def _longest_run(mask: int, offset: int) -> int:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from rulerun.core import ir
 from rulerun.engine.native.emit.assembly import WORD
 from rulerun.engine.native.emit.expressions import Expressions
-from rulerun.engine.native.emit.survey import Group, Survey
+from rulerun.engine.native.emit.survey import Group, Rounds, Survey
 from rulerun.engine.native.emit.values import Number, Set
 
 # Is given an action and its choices, and leaves the block.
@@ -35,7 +35,7 @@ class Picker:
                 code.jump_if(code.compare("uge", ticket, size), later)
             with self.values.memory.dead_end():
                 if isinstance(run[0].source, ir.For):
-                    self._from_loop(run[0].source, ticket)
+                    self._from_loop(run[0].source, run[0].rounds, ticket)
                 else:
                     self._from_offers(run, ticket)
             if run is not runs[-1]:
@@ -50,8 +50,13 @@ class Picker:
             return offer.action, type(group.members), offer.weight if group.members else 1
         return object()
 
-    def _from_loop(self, loop: ir.For, ticket: str) -> None:
-        values, code, survey = self.values, self.values.code, Survey(self.values)
+    def _from_loop(self, loop: ir.For, rounds: Rounds | None, ticket: str) -> None:
+        values, code, survey = self.values, self.values.code, Survey(self.values, to_pick=True)
+        if rounds:
+            before, member, groups = rounds.find(ticket)
+            values.bind(loop.local, member)
+            self.pick(groups, code.op("sub", ticket, before))
+            return
         left = code.variable(ticket)
         with values.each(loop.local, loop.domain):
             groups = survey.groups(loop.body)

@@ -42,7 +42,11 @@ class _RandomPlay(Machine):
     def limit(self) -> str: ...
 
     def arrive(self, index: int, stuck: str) -> None:
-        code, stage, survey = self.code, self.program.stages[index], Survey(self.values)
+        code, stage, survey = (
+            self.code,
+            self.program.stages[index],
+            Survey(self.values, to_pick=True),
+        )
         groups = survey.groups(stage.moves)
         total = survey.total(groups)
         code.jump_if(code.compare("eq", total, 0), stuck)

@@ -150,6 +150,20 @@ class IntegerSets(Sets):
     def has(self, cells: Set, single: Set) -> str:
         return self.any_bit(self.intersection(cells, single).ref)
 
+    def below_all(self, cells: Set) -> Set:
+        """The bits that are lower than every member."""
+        less = self.code.op("sub", cells.ref, 1, self.type)
+        return self.difference(Set(less, self.register), cells)
+
+    def above_all(self, cells: Set) -> Set:
+        """The bits that are higher than every member."""
+        size = 64 * self.words
+        zeros = self.code.intrinsic(
+            self.type, f"ctlz.{self.type}", (self.type, cells.ref), (FLAG, "false")
+        )
+        masks = [self.register >> size - count << size - count for count in range(size + 1)]
+        return self.lookup(masks, self.code.cast("trunc", zeros, self.type, WORD))
+
     @contextmanager
     def members(self, cells: Set) -> Iterator[Number]:
         code = self.code

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 from rulerun.core import ir
-from rulerun.core.facts import operands, walk
-from rulerun.engine.native.emit.assembly import WORD, Variable
+from rulerun.core.facts import domain_size, operands, walk
+from rulerun.engine.native.emit.assembly import FLAG, WORD, Variable
 from rulerun.engine.native.emit.expressions import Expressions
+from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number, Set, Value
 
 _MOST_TICKETS = 4_096
@@ -27,14 +28,85 @@ class Group:
     source: ir.Offer | ir.For
     size: str
     members: Value | None = None
+    rounds: "Rounds | None" = None
+
+
+class Rounds:
+    """What each round of a loop found, kept on the stack so that picking need not find it again.
+
+    A record holds the weight of the rounds before it, the loop's member, then each group's size
+    and members.
+    """
+
+    def __init__(self, sets: Sets, offers: int, most: int) -> None:
+        self._code, self._sets, self._most = sets.code, sets, most
+        self._type = f"[{self.record_words(sets, offers)} x i64]"
+        self._records = sets.code.reserve(f"[{most} x {self._type}]")
+        self._count = sets.code.variable(0)
+        self._last: tuple[Number, list[Group]] = Number("0"), []
+
+    @staticmethod
+    def record_words(sets: Sets, offers: int) -> int:
+        return 2 + offers * (1 + sets.words)
+
+    def keep(self, before: str, member: Number, groups: list[Group]) -> None:
+        code, self._last = self._code, (member, groups)
+        # The checker has proved that there is room. The stack's safety should not rest on that.
+        index = code.extreme("umin", code.get(self._count), self._most - 1)
+        code.set(self._count, code.op("add", index, 1))
+        record = code.item(self._records, index, self._type)
+        code.store(record, before)
+        code.store(code.item(record, 1), member.ref)
+        for number, group in enumerate(groups):
+            at = self.record_words(self._sets, number)
+            code.store(code.item(record, at), group.size)
+            if group.members:
+                code.store(
+                    code.item(record, at + 1), group.members.ref, _type(self._sets, group.members)
+                )
+
+    def find(self, ticket: str) -> tuple[str, Number, list[Group]]:
+        """The record of the round on which a ticket falls. There is no early exit to mispredict."""
+        code, (member, groups) = self._code, self._last
+        index, found = code.variable(1), code.variable(0)
+        head, done = code.label("round"), code.label("found")
+        code.begin(head)
+        code.jump_if(code.compare("uge", code.get(index), code.get(self._count)), done)
+        before = code.load(code.item(self._records, code.get(index), self._type))
+        code.add_to(found, code.cast("zext", code.compare("ule", before, ticket), FLAG, WORD))
+        code.add_to(index, 1)
+        code.repeat(head)
+        code.begin(done)
+        record, kept = code.item(self._records, code.get(found), self._type), []
+        for number, group in enumerate(groups):
+            at, members = self.record_words(self._sets, number), None
+            if group.members:
+                held = code.load(code.item(record, at + 1), _type(self._sets, group.members))
+                members = _moved(group.members, held)
+            kept.append(Group(group.source, code.load(code.item(record, at)), members))
+        return (
+            code.load(record),
+            Number(code.load(code.item(record, 1)), is_bit=member.is_bit),
+            kept,
+        )
+
+
+def _type(sets: Sets, value: Value) -> str:
+    return sets.type if isinstance(value, Set) else WORD
+
+
+def _moved(value: Value, ref: str) -> Value:
+    """The value as read back from memory."""
+    return Set(ref, value.may) if isinstance(value, Set) else Number(ref)
 
 
 @dataclass(frozen=True)
 class Survey:
-    """Without `weighted`, every move weighs 1."""
+    """Without `weighted`, every move weighs 1. `to_pick` keeps what a pick will need."""
 
     values: Expressions
     weighted: bool = True
+    to_pick: bool = False
 
     def groups(self, block: ir.Block) -> list[Group]:
         found: list[Group] = []
@@ -75,19 +147,33 @@ class Survey:
         return Group(offer, size, members)
 
     def _loop(self, loop: ir.For) -> Group:
-        code = self.values.code
-        size = code.variable(0)
-        with self.values.each(loop.local, loop.domain):
-            code.add_to(size, self.total(self.groups(loop.body)))
-        return Group(loop, code.get(size))
+        values, code = self.values, self.values.code
+        size, rounds = code.variable(0), self._rounds(loop)
+        with values.each(loop.local, loop.domain):
+            groups = replace(self, to_pick=False).groups(loop.body)
+            if rounds:
+                rounds.keep(code.get(size), values.number(loop.local), groups)
+            code.add_to(size, self.total(groups))
+        return Group(loop, code.get(size), rounds=rounds)
+
+    def _rounds(self, loop: ir.For) -> Rounds | None:
+        sets, most = self.values.sets, max(1, domain_size(loop.domain))
+        offers = sum(isinstance(statement, ir.Offer | ir.For) for statement in walk(loop.body))
+        size = 8 * most * Rounds.record_words(sets, offers)
+        if self.to_pick and sets.code.can_spare(size):
+            return Rounds(sets, offers, most)
+        return None
 
     def _branch(self, branch: ir.If) -> list[Group]:
         values, code = self.values, self.values.code
+        match branch:
+            case ir.If(ir.And(first, second), then, ()) if _is_fallback(first):
+                return self._branch(ir.If(first, (ir.If(second, then),)))
         flag = values.flag(branch.condition)
         arms = (flag, branch.then), (code.invert(flag), branch.otherwise)
         found = []
         for taken, block in arms:
-            if self._is_light(block):
+            if not block or (self._is_light(block) and not _is_fallback(branch.condition)):
                 for group in self.groups(block):
                     found.append(replace(group, size=code.select(taken, group.size, 0)))
             else:
@@ -102,8 +188,9 @@ class Survey:
         code.begin(then)
         with values.memory.detour():
             for group in self.groups(block):
-                type = sets.type if isinstance(group.members, Set) else WORD
-                members = code.variable(group.members.ref, type) if group.members else None
+                members = group.members and code.variable(
+                    group.members.ref, _type(sets, group.members)
+                )
                 held.append((group, code.variable(group.size), members))
         code.jump(after)
         code.begin(skip)
@@ -112,13 +199,14 @@ class Survey:
             if members:
                 code.set(members, "zeroinitializer")
         code.begin(after)
-        found = []
-        for group, size, members in held:
-            value: Value | None = Number(code.get(members)) if members else None
-            if value and isinstance(group.members, Set):
-                value = Set(value.ref, group.members.may)
-            found.append(Group(group.source, code.get(size), value))
-        return found
+        return [
+            replace(
+                group,
+                size=code.get(size),
+                members=group.members and members and _moved(group.members, code.get(members)),
+            )
+            for group, size, members in held
+        ]
 
     def _is_light(self, block: ir.Block) -> bool:
         statements = list(islice(walk(block), _MOST_MASKED + 1))
@@ -145,6 +233,17 @@ class Survey:
                 ir.Lookup(column, ticket, column[0]) for column in zip(*rows, strict=True)
             )
             yield ir.Offer(action, choices, ticket, ir.Range(ir.Const(0), ir.Const(ticket.high)))
+
+
+def _is_fallback(condition: ir.Expr) -> bool:
+    """Whether it asks for a set to be empty, as for a move that is allowed only when another is
+    not. That is seldom in doubt, and the choice between the two actions is a branch anyway."""
+    match condition:
+        case ir.And(first, _):
+            return _is_fallback(first)
+        case ir.Not(ir.Some()):
+            return True
+    return False
 
 
 def _fixed_action(statement: ir.Stmt) -> int | None:

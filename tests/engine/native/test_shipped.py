@@ -1,0 +1,96 @@
+"""Both engines play every shipped game alike, however it is set up and whatever the processor."""
+
+from functools import cache
+
+import pytest
+
+import rulerun
+from rulerun import shipped
+from rulerun.engine.native import Native, llvm
+from rulerun.engine.native.emit.kernels import assembly
+from rulerun.engine.native.target import Target
+from rulerun.engine.perft import perft
+from tests.engine.native.agreement import agree_move_by_move, agree_on_playouts, agree_on_totals
+
+load = cache(rulerun.load)
+
+
+def other_setups(name):
+    """Each other player count, and each other value of one option; of a range, the two ends."""
+    rules = load(name)._rules
+    for players in rules.player_counts:
+        if players != rules.default_count:
+            yield {"players": players}
+    for option in rules.options.values():
+        if isinstance(option.default, bool):
+            values = [False, True]
+        elif isinstance(option.default, list | tuple):
+            values = [[option.range[0]], [option.range[-1], *option.default]]
+        else:
+            values = option.choices or [option.range[0], option.range[-1]]
+        yield from ({"options": {option.name: v}} for v in values if v != option.default)
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_every_kernel_agrees(name):
+    native = Native.of(load(name)._program)
+    agree_move_by_move(native, 2, 200)
+    agree_on_playouts(native, 3, 2_000)
+    assert agree_on_totals(native, 12, 2_000).outcomes
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_seeded_games_agree_for_each_player_count_and_option(name):
+    for setup in other_setups(name):
+        native = Native(rulerun.load(name, **setup)._program)
+        agree_on_playouts(native, 2, 300)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cells"),
+    [
+        ("connect-four", {"columns": 9, "rows": 7}, 63),
+        ("breakthrough", {"columns": 9, "rows": 7}, 63),
+        ("hex", {"size": 8}, 64),
+        ("connect-four", {"columns": 8, "rows": 8}, 64),
+        ("breakthrough", {"columns": 5, "rows": 13}, 65),
+        ("connect-four", {"columns": 16, "rows": 8}, 128),
+        ("breakthrough", {"columns": 8, "rows": 16}, 128),
+        ("hex", {"size": 32}, 1_024),
+    ],
+)
+def test_boards_at_the_edges_of_words(name, options, cells):
+    program = rulerun.load(name, options=options)._program
+    assert len(program.board.cells) == cells
+    agree_move_by_move(Native.of(program), 1, 40)
+    agree_on_totals(Native.of(program), 3, 2_000)
+
+
+@pytest.mark.parametrize("name", ["sputnik", "reversi", "amazons", "hex", "draughts"])
+def test_without_bmi2_or_avx2(name):
+    game, plain = load(name), llvm.host().without("bmi2", "avx2")
+    assert "pdep" not in assembly(game._program, "batch", plain.fast, game.start()._position)
+    assert agree_on_totals(Native(game._program, plain), 12, 2_000).outcomes
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("sputnik", {}), ("amazons", {}), ("hex", {"size": 19})]
+)
+def test_the_portable_path_compiles_for_aarch64(name, options):
+    game, arm = rulerun.load(name, options=options), Target("aarch64-unknown-linux-gnu")
+    for kernel in ("batch", "perft"):
+        elf = llvm.compile_object(
+            assembly(game._program, kernel, arm.fast, game.start()._position), arm
+        )
+        assert (elf[:4], int.from_bytes(elf[18:20], "little")) == (b"\x7fELF", 183)  # EM_AARCH64
+
+
+@pytest.mark.parametrize(
+    ("name", "depth"), [("sputnik", 3), ("draughts", 5), ("kalah", 4), ("tic-tac-toe", 10)]
+)
+def test_perft_agrees_by_moves_and_by_turns(name, depth):
+    game = load(name)
+    native, start = Native.of(game._program), game.start()._position
+    for turns in (False, True):
+        for each in (0, 1, 2, depth):
+            assert native.perft(start, each, turns) == perft(game._engine, start, each, turns)
