@@ -167,8 +167,6 @@ def _parenthesis(stop: Stop) -> Diagnostic | None:
     unclosed = stop.line.unclosed
     if unclosed and ")" in stop.expected:
         hint = f"add `)` before `{_short(stop.word())}`" if stop.word() else "add `)`"
-        if not stop.word() and stop.word(-1) != "(":
-            hint += "; inside `[...]` or `{...}` a comma ends the rule, so use a line of its own"
         return SYNTAX.at(unclosed.span, "this `(` is never closed", hint)
     before = stop.line.words[: stop.index]
     if stop.word() == ")" and before.count("(") <= before.count(")"):  # type: ignore[arg-type]
@@ -243,7 +241,7 @@ def _unknown_verb(stop: Stop) -> Diagnostic | None:
     word = _short(stop.word(offset))
     if word == "no" and stop.word(-1) in ("wins", "loses"):
         return SYNTAX.at(stop.span(offset), "something is missing after `no`", _PLAYER_NO)
-    if verb := closest(stop.word(), ("wins", "loses")):
+    if verb := closest(stop.word(), ("win", "lose") if word == "I" else ("wins", "loses")):
         return SYNTAX.at(stop.span(), f"`{stop.word()}` is not a verb", f"did you mean `{verb}`?")
     if offset == -1 and stop.word() and (verb := closest(word, sorted(VERBS | {"if", "else"}))):
         hint = f"did you mean `{verb}`?"

@@ -6,10 +6,12 @@ from rulerun.core.program import Program
 
 # A move of this many steps, at worst, costs as much again as the lightest one.
 _STEPS = 600
+# And so does one on a board this wide, whose sets take many machine words.
+_CELLS = 512
 
 
 def move_cost(program: Program) -> float:
-    return 1 + program.work / _STEPS
+    return (1 + program.work / _STEPS) * (1 + program.board.width / _CELLS)
 
 
 @dataclass

@@ -77,7 +77,8 @@ class Sampler:
         self._start: Trail | None = None
         self._features: set[tuple[int, ...]] = set()
         self._frontier: list[Trail] = []
-        self._last_news = 0
+        self._explored = 0
+        self._news: list[int] = []  # after how many moves of exploring each new thing showed
         try:
             self._start = Trail(game.start()._position)
             coverage.note(game, self._start.position)
@@ -90,8 +91,9 @@ class Sampler:
 
     @property
     def is_progressing(self) -> bool:
-        """Whether the later half of the exploring still came upon anything new."""
-        return 2 * self._last_news >= self.moves
+        """Whether the later half of the exploring still brought more than a trickle of news."""
+        late = sum(2 * moment > self._explored for moment in self._news)
+        return 8 * late > len(self._news)
 
     def play(self, allowance: Allowance) -> None:
         """Plays whole games: evenly at random and, once one has ended, every other with a whim."""
@@ -173,9 +175,10 @@ class Sampler:
                 self._record(error, [*trail.moves(), move])
                 return None
             self._coverage.note(self.game, trail.position)
+            self._explored += watch
             if watch and self._is_new(trail) and trail.position[0] != OVER:
                 self._frontier.append(trail)
-                self._last_news = self.moves
+                self._news.append(self._explored)
         return trail
 
     def _is_new(self, trail: Trail) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rulerun import limits
 from rulerun.check import configure
 from rulerun.check.entries import field, pairs, scalars
-from rulerun.core.program import OVER, Position, stage_of
+from rulerun.core.program import Position
 from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, did_you_mean, past_limit
 from rulerun.play import Game, IllegalMove, State
 from rulerun.source.nodes import Mapping, Node, Scalar
@@ -65,7 +65,7 @@ class Scene:
         return players.index(name)
 
     def phase_named(self, name: Scalar) -> str:
-        phases = dict.fromkeys(stage.phase for stage in self.game._program.stages)
+        phases = [key.text for key, _ in pairs(field(self.game._document.root, "turn"))]
         if name.text not in phases:
             message = f"no phase is called `{name.text}`"
             raise WRONG_TEST.error(name.span, message, did_you_mean(name.text, phases))
@@ -89,12 +89,13 @@ def stage_scene(
     title: Scalar, test: Mapping, games: Games, allowance: Allowance, coverage: Coverage
 ) -> Scene:
     """The position after the test's settings, drawing, statements and moves."""
-    game = games.get(_settings(test, games), title.span)
+    start = _start(_settings(test, games), games, title.span)
+    game = start.game
     shared = field(field(games.document.root, "tests"), "legend")
     symbols = pairs(shared) + pairs(field(test, "legend"))
     keys = {key.text: key for key, _ in symbols}
     legend = Mapping({key.text: node for key, node in symbols}, keys, test.span)
-    scene = Scene(title, game, legend, game.start(), allowance)
+    scene = Scene(title, game, legend, start, allowance)
     _arrive(scene, scene.state, coverage)
     if test.keys.keys() & {"board", "setup", "turn", "phase"}:
         _arrive(scene, game._state(_arranged(scene, test)), coverage)
@@ -109,6 +110,16 @@ def stage_scene(
             faults = (replace(d, labels=(label,), notes=(board,)) for d in error.diagnostics)
             raise RuleError(faults) from None
     return scene
+
+
+def _start(settings: Settings, games: Games, asked_at: Span) -> State:
+    """Where there is a lot, drawing it saves compiling the game again."""
+    state = games.get(replace(settings, first=None), asked_at).start()
+    if settings.first is None:
+        return state
+    if state.is_chance and state.player is None:
+        return state.play(f"first {settings.first}")
+    return games.get(settings, asked_at).start()
 
 
 def _arrive(scene: Scene, state: State, coverage: Coverage) -> None:
@@ -152,7 +163,7 @@ def _arranged(scene: Scene, test: Mapping) -> Position:
     stages = [(stage.phase, stage.player) for stage in game._program.stages]
     if (phase, scene.seat) not in stages:
         message = f"{game.players[scene.seat]} never plays the phase `{phase}`"
-        raise WRONG_TEST.error(test.keys["phase"].span, message)
+        raise WRONG_TEST.error(scene.title.span, message)
     stage = stages.index((phase, scene.seat))
     position: Position = (stage, *scene.state._position[1:])
     for drawing in scalars(field(test, "board")):
@@ -160,6 +171,4 @@ def _arranged(scene: Scene, test: Mapping) -> Position:
     if statements := field(test, "setup"):
         scene.pay(statements.span)
         position = game._engine.run(game._compiled.statements(statements, scene.seat), position)
-    if stage_of(position) == OVER:
-        return position
-    return game._engine.enter(position, stage_of(position))
+    return game._engine.enter(position, stage)

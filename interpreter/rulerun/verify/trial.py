@@ -31,12 +31,13 @@ NEVER_ENDS = Code(
 )
 
 # In the lightest moves, for one file.
-_SAMPLE = 16_000
-_FINISHING = 40_000
-_SEARCH = 120_000
-_SHORTENING = 60_000
+_SAMPLE = 10_000
+_FINISHING = 24_000
+_SEARCH = 60_000
+_SHORTENING = 30_000
 _TRAP = 2_000
 
+_SAY_WHEN = "say when someone `wins` or it is a `draw`"
 _MIXTURES = 8
 _FAIR_TRY = 1_000  # moves: a game so heavy that it gets fewer is not warned about
 
@@ -88,20 +89,22 @@ def _endless(
     span = root.keys["end" if "end" in root.keys else "turn"].span
     reserve = Allowance(_SEARCH)
     for settings, sampler in samplers.items():
+        if not sampler.game._program.verdict.endings:
+            yield NEVER_ENDS.at(span, "no rule ends the game", _SAY_WHEN)
+            return
         if not sampler.has_ended and not shown_to_end:
             allowance = reserve.portion(reserve.left / 2)
             sampler.explore(allowance, lambda: sampler.has_ended)  # noqa: B023
             reserve.left += allowance.left
             if not (sampler.has_ended or sampler.is_progressing) and sampler.moves >= _FAIR_TRY:
-                message = f"no game ended in {sampler.moves:,} moves of sampled play"
+                message = "no game ended in sampled play"
                 if settings.flags():
                     message += f" with {' '.join(settings.flags())}"
-                hint = "say when someone `wins` or it is a `draw`, or add a test that ends a game"
-                yield NEVER_ENDS.at(span, message, hint)
+                yield NEVER_ENDS.at(span, message, f"{_SAY_WHEN}, or add a test that ends a game")
                 return
         if trap := _trap(sampler):
-            hint = "add a rule that ends such a game"
-            warning = NEVER_ENDS.at(span, "play can reach a position from which no game ends", hint)
+            message = "play can reach a position from which no game ends"
+            warning = NEVER_ENDS.at(span, message if trap.length else "no game can end", _SAY_WHEN)
             yield with_moves(warning, sampler.game, settings, trap.moves(), fails=False)
             return
 
@@ -167,7 +170,7 @@ def _never_legal(
         return
     for (phase, action), span in wanted.items():
         if (phase, action) not in coverage.legal:
-            message = f"`{action}` was never legal in {coverage.moves:,} moves of sampled play"
+            message = f"`{action}` was never legal in sampled play"
             hint = "can its conditions all hold? If it is only rare, add a test where it is legal"
             if not any(seen == phase for seen, _ in coverage.legal):
                 hint = f"no move was ever made in the phase `{phase}`: does play get there?"

@@ -1,0 +1,128 @@
+import json
+import os
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from rulerun import shipped
+from rulerun.cli import run
+from rulerun.verify import trial
+from tests.verify.files import DOTS, HEAD
+
+GOOD = HEAD + DOTS + "tests:\n  one starts: {expect: {turn: one}}\n"
+WRONG = GOOD.replace("put my dot", "put my dott")
+WARNED = GOOD.replace("tests:", "terms: {corner: a1}\ntests:")
+FAILING = GOOD + "  two <starts>: {expect: {turn: two}}\n"
+
+
+@pytest.fixture(autouse=True)
+def _folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(trial, "_SAMPLE", 300)
+
+
+@pytest.fixture
+def check(capsys):
+    def check(files, *arguments):
+        for name, text in files.items():
+            os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+            with open(name, "w", encoding="utf-8") as file:
+                file.write(text)
+        status = run(["check", *arguments])
+        return status, *capsys.readouterr()
+
+    return check
+
+
+def test_a_good_file(check):
+    assert check({"a.game": GOOD}, "a.game") == (0, "Checked 1 file and 1 test: no problems.\n", "")
+
+
+def test_a_warning_fails_only_when_strict(check):
+    assert check({"a.game": WARNED}, "a.game")[0] == 0
+    status, out, _ = check({}, "a.game", "--strict")
+    assert status == 1
+    assert out.startswith("warning[unused-name]")
+    assert out.endswith("1 warning.\n")
+
+
+def test_folders_are_searched_in_order_but_not_what_is_hidden_or_installed(check):
+    files = dict.fromkeys(["z.game", "b/c/d.game", "a.GAME"], GOOD)
+    files |= dict.fromkeys([".git/x.game", "env/pyvenv.cfg", "env/x.game", "notes.txt"], WRONG)
+    status, out, _ = check(files, ".", "z.game", "--format", "json")
+    assert status == 0
+    names = [file["file"] for file in json.loads(out)["files"]]
+    assert names == ["a.GAME", "z.game", os.path.join("b", "c", "d.game")]
+
+
+@pytest.mark.parametrize("path", ["empty", "missing.game"])
+def test_finding_no_rule_file_is_an_error(check, path):
+    status, _, err = check({"empty/notes.txt": "", "a.game": GOOD}, "a.game", path)
+    assert status == 2
+    assert path in err
+
+
+def test_an_unreadable_file_does_not_hide_the_others(check):
+    os.symlink("nowhere", "a.game")
+    status, out, err = check({"b.game": WRONG}, ".")
+    assert status == 2
+    assert "a.game" in err
+    assert "dott" in out
+
+
+def test_json(check):
+    status, out, _ = check({"a.game": WRONG}, "a.game", "--format", "json")
+    (diagnostic,) = json.loads(out)["diagnostics"]
+    line = WRONG.splitlines()[diagnostic["line"] - 1]
+    assert status == 1
+    assert line[diagnostic["column"] - 1 :].startswith("dott")
+    assert (diagnostic["file"], diagnostic["severity"]) == ("a.game", "error")
+    assert "dot" in diagnostic["hint"]
+
+
+def test_a_parents_mistake_is_reported_once(check):
+    files = {"a.game": WRONG, "more/b.game": "extends: ../a.game", "c.game": "extends: a.game"}
+    report = json.loads(check(files, ".", "--format", "json")[1])
+    assert len(report["diagnostics"]) == 1
+    assert [file["passed"] for file in report["files"]] == [False] * 3
+
+
+def test_github_and_sarif(check):
+    status, out, _ = check({"a.game": FAILING}, ".", "--format", "github")
+    assert status == 1
+    assert [line.partition(",")[0] for line in out.splitlines()] == ["::error file=a.game"]
+    (result,) = json.loads(check({}, ".", "--format", "sarif")[1])["runs"][0]["results"]
+    assert result["ruleId"] == "test-failed"
+
+
+def test_junit_has_a_case_for_each_test(check):
+    out = check({"a.game": FAILING}, ".", "--format", "junit")[1]
+    cases = ElementTree.fromstring(out).iter("testcase")
+    failed = {case.get("name"): case.find("failure") is not None for case in cases}
+    assert failed == {"rules": False, "one starts": False, "two <starts>": True}
+
+
+def test_several_processes_report_what_one_does(check):
+    files = {f"{n}.game": WRONG for n in range(7)} | {"7.game": FAILING}
+    assert check(files, ".", "--jobs", "2") == check({}, ".", "--jobs", "1")
+
+
+def test_resolved_rules_need_no_parent(check):
+    files = {"a.game": GOOD, "b.game": "extends: a.game\nboard: {rows: 5}\n"}
+    status, out, _ = check(files, "--resolved", "b.game")
+    rules = yaml.safe_load(out)
+    assert status == 0
+    assert rules["board"] == {"grid": "square", "columns": 3, "rows": 5}
+    assert not {"extends", "tests"} & set(rules)
+    assert check({"c.game": out}, "c.game")[0] == 0
+    assert check({}, "--resolved", "a.game", "b.game")[0] == 2
+
+
+def test_the_pre_commit_hook_fails_on_a_wrong_file(check):
+    hooks = shipped.RULES.parent / ".pre-commit-hooks.yaml"
+    (hook,) = yaml.safe_load(hooks.read_text(encoding="utf-8"))
+    program, command, *flags = shlex.split(hook["entry"])
+    assert (program, command) == ("rulerun", "check")
+    assert check({"a.game": GOOD, "b.game": WRONG}, *flags, "a.game", "b.game")[0] == 1
