@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -123,6 +122,13 @@ def command(
         raise click.UsageError(f"there will be no game {which}: they are numbered from 0")
     settings["seed"] = shared.choose_seed(settings["seed"])
 
+    if settings["cluster"] is not None:
+        from rulerun.playtest.cluster import connect
+
+        # One cluster serves every variant, and is closed only when the results are out.
+        cluster = connect(settings["cluster"], settings["jobs"])
+        settings["cluster"] = click.get_current_context().with_resource(cluster)
+
     playtests = _play(planned, settings)
     partial = len(playtests) < len(planned) or playtests[-1].partial
     labels = [each.label for each in planned[: len(playtests)]] if compared else None
@@ -144,14 +150,7 @@ def _play(planned: Sequence["Variant"], settings: dict[str, Any]) -> list["Playt
     from rulerun.playtest import simulate
 
     playtests: list[Playtest] = []
-    with ExitStack() as stack:
-        if settings["cluster"] is not None:
-            from rulerun.playtest.cluster import connect
-
-            settings["cluster"] = stack.enter_context(
-                connect(settings["cluster"], settings["jobs"])
-            )
-        run = stack.enter_context(Run(len(planned)))
+    with Run(len(planned)) as run:
         try:
             for number, variant in enumerate(planned):
                 with run.variant(number, variant.label) as progress:

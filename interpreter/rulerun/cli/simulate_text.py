@@ -14,12 +14,13 @@ from rulerun.playtest.tables import Table
 
 _GAP = "  "
 _WIDEST = 100
+_PARTIAL = "PARTIAL: interrupted, so this covers only the games that were complete."
 
 
 def show_playtest(playtest: Playtest) -> None:
     say(f"{playtest.label}: {tables.describe(playtest)}")
     if playtest.partial:
-        say("PARTIAL: interrupted, so this covers only the games that were complete.")
+        say(_PARTIAL)
     if not playtest.games:
         return
     others = (tables.lengths(playtest), tables.actions(playtest), tables.endings(playtest))
@@ -33,7 +34,7 @@ def show_comparison(playtests: Sequence[Playtest], labels: Sequence[str], partia
     names = ", ".join(dict.fromkeys(playtest.game.name for playtest in playtests))
     say(f"{names}: {tables.describe(playtests[0])}")
     if partial:
-        say("PARTIAL: interrupted, so this covers only the games that were complete.")
+        say(_PARTIAL)
     comparison = compare(playtests, labels)
     _show_table(tables.side_by_side(comparison, playtests))
     _show_findings(comparison.findings())
@@ -57,16 +58,23 @@ def _show_speed(playtests: Sequence[Playtest]) -> None:
 def _show_table(table: Table) -> None:
     if not table.rows:
         return
-    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for columns in _blocks(widths):
+    for columns in _blocks(_widths(table)):
+        part = table.part(columns)
+        widths = _widths(part)
         say()
-        for row in rows:
-            name = row[0] + " " * (widths[0] - cell_len(row[0]))
-            figures = (" " * (widths[at] - cell_len(row[at])) + row[at] for at in columns)
-            say(_GAP.join((name, *figures)).rstrip())
-    if table.note:
-        say(textwrap.fill(table.note, _width()))
+        for row in (part.header, *part.rows):
+            name, *figures = map(printable, row)
+            cells = [name + " " * (widths[0] - cell_len(name))]
+            for figure, width in zip(figures, widths[1:], strict=True):
+                cells.append(" " * (width - cell_len(figure)) + figure)
+            say(_GAP.join(cells).rstrip())
+        if part.note:
+            say(textwrap.fill(part.note, _width()))
+
+
+def _widths(table: Table) -> list[int]:
+    columns = zip(table.header, *table.rows, strict=True)
+    return [max(cell_len(printable(cell)) for cell in column) for column in columns]
 
 
 def _blocks(widths: Sequence[int]) -> Iterator[list[int]]:

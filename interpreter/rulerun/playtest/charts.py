@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from rulerun.diagnostics import printable
@@ -19,6 +20,7 @@ from rulerun.playtest.wording import percent
 
 PLAIN = "#5b7fa6"
 _INK, _FAINT, _MARKED = "#24272c", "#d9dce1", "#c8501e"
+_HALO = [withStroke(linewidth=2.4, foreground="white")]  # a bar may be as dark as the ink
 _WIDTH = 4.6  # inches
 _LONGEST_LABEL = 34
 
@@ -50,7 +52,7 @@ def shares(standings: Sequence[Standing], colours: Sequence[str], *, even: bool)
         for row, (standing, colour) in enumerate(zip(standings, colours, strict=True)):
             low, high = standing.wins.interval
             axes.barh(row, standing.wins.value, 0.62, color=colour, edgecolor="#00000055", lw=0.6)
-            axes.plot((low, high), (row, row), "|-", color=_INK, lw=1.1, markersize=6)
+            axes.plot((low, high), (row, row), "|-", color=_INK, lw=1.1, path_effects=_HALO)
             axes.text(highest * 1.04, row, percent(standing.wins.value), va="center")
         if even:
             axes.axvline(standings[0].even_share, color=_INK, ls=":", lw=1)
@@ -72,7 +74,7 @@ def histogram(spread: Spread, unit: str) -> str:
             axes.set_xlim(max(-0.5, centres[0] - 2.5), centres[-1] + 2.5)
         axes.set_xlabel(f"{unit} (dotted: the mean, {spread.mean.value:,.1f})")
         axes.set_ylabel("games")
-        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -93,7 +95,7 @@ def across(measure: Measure, labels: Sequence[str]) -> str:
             axes.axvline(base.measured.value, color=PLAIN, ls=":", lw=1)
         if measure.name == EDGE:
             axes.axvline(0, color=_INK, lw=0.6)
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         if measure.kind == "share":
             axes.xaxis.set_major_formatter(PercentFormatter(1))
         _name_rows(axes, labels)

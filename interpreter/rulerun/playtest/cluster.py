@@ -95,7 +95,8 @@ class Cluster:
         self._counted = float("-inf")
         self._manned = monotonic()
         with _explained():
-            client.run(_play, self._plan, range(0), rulerun.__version__)  # compiles, untimed
+            # Compiles, outside the timing. Whatever fails here fails again in the first batch.
+            client.run(_play, self._plan, range(0), rulerun.__version__, on_error="ignore")
 
     def capacity(self) -> int:
         if (now := monotonic()) - self._counted > 1:

@@ -32,6 +32,7 @@ class Measure:
 
     name: str
     kind: Kind
+    per_table: bool
     figures: tuple[Figure | None, ...]
 
     def text(self, figure: Figure) -> str:
@@ -60,16 +61,21 @@ class Comparison:
     def findings(self) -> list[str]:
         """The supported differences, in plain sentences."""
         sentences = []
-        for index, label in enumerate(self.labels):
-            changes = [
-                f"{measure.name} {measure.text(figure)} against {measure.text(base)}"
-                for measure in self._measures
-                if (base := measure.figures[0]) and (figure := measure.figures[index])
-                if figure.differs
-            ]
-            if changes:
+        for measure in self._measures:
+            marked = sorted(
+                (figure.measured.value, index, measure.text(figure))
+                for index, figure in enumerate(measure.figures)
+                if figure and figure.differs
+            )
+            if marked and (base := measure.figures[0]):
+                ends = [f"{text} in `{self.labels[at]}`" for _, at, text in (marked[0], marked[-1])]
+                found = " and ".join(dict.fromkeys(ends))
+                if len(marked) > 2:
+                    found = f"{len(marked)} variants differ, from {ends[0]} to {ends[1]}"
+                against = f"against {measure.text(base)} in `{self.labels[0]}`"
+                subject = measure.name[0].upper() + measure.name[1:]
                 sentences.append(
-                    f"`{label}` differs from `{self.labels[0]}`: {'; '.join(changes)}."
+                    f"{measure.name if measure.per_table else subject}: {found}, {against}."
                 )
         return sentences or [f"These games show no difference from `{self.labels[0]}`."]
 
@@ -122,7 +128,8 @@ def compare(playtests: Sequence[Playtest], labels: Sequence[str] | None = None) 
             for index, column in enumerate(columns)
         )
         is_share = key[1] == EDGE or any(f and isinstance(f.measured, Share) for f in figures)
-        measures.append(Measure(key[1], "share" if is_share else "mean", figures))
+        per_table = any(column[key].per_table for column in columns if key in column)
+        measures.append(Measure(key[1], "share" if is_share else "mean", per_table, figures))
     return Comparison(labels, measures)
 
 

@@ -96,5 +96,7 @@ def _rules_in_play(playtest: "Playtest") -> Iterator[str]:
     forced = playtest._forced
     if playtest._tally.details.games and not forced.total:
         yield "Chance makes every move."
+    elif forced.value == 1:
+        yield "The players never had a choice of moves."
     elif forced.value > _MOSTLY_FORCED:
         yield f"In {percent(forced.value)} of their moves the players have no choice."

@@ -7,7 +7,6 @@ from rulerun.core.bits import bits
 from rulerun.core.program import Position, Program, RawMove, value
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.tally import KEPT_GAMES
-from rulerun.playtest.wording import counted
 
 _MOST_MAPS = 6
 _MOST_MOVES = 20_000  # to be made again on the reference engine
@@ -17,7 +16,8 @@ _MOST_MOVES = 20_000  # to be made again on the reference engine
 class Heat:
     """`times` is by a cell's bit."""
 
-    caption: str
+    title: str
+    games: int
     times: Counter[int]
 
 
@@ -27,9 +27,8 @@ def heat_maps(playtest: Playtest) -> list[Heat]:
     maps: dict[str, Counter[int]] = {usage.action: Counter() for usage in playtest._usages}
     for (action, bit), times in details.cells.items():
         maps[action][bit] = times
-    sampled = counted(details.games, "game")
     chosen = [
-        Heat(f"The cell chosen for `{action}`, in {sampled}", times)
+        Heat(f"Cells chosen for `{action}`", details.games, times)
         for action, times in maps.items()
         if times
     ]
@@ -56,7 +55,7 @@ def _changes(playtest: Playtest) -> Heat:
             before, position = position, engine.apply(position, move)
             times.update(_changed(engine.program, before, position))
         games, made = games + 1, made + len(moves)
-    return Heat(f"Moves that changed each cell, in {counted(games, 'game')}", times)
+    return Heat("Moves that changed each cell", games, times)
 
 
 def _changed(program: Program, before: Position, after: Position) -> set[int]:

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -17,9 +17,11 @@ from rulerun.playtest.heat import heat_maps
 from rulerun.playtest.standings import Standing
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.tables import Table
+from rulerun.playtest.wording import counted
 
 _CHARTED_VARIANTS = 12  # beyond these, a variant has its tables only
 _CHARTED_MEASURES = 16
+_COLUMNS = 6  # of variants, in the width of the page
 _INTERVALS = "Whiskers are 95% intervals"
 
 
@@ -39,7 +41,7 @@ class _Part:
     title: str
     subtitle: str
     findings: Sequence[str]
-    overview: Table | None = None
+    overview: Sequence[Table] = ()
     sections: dict[str, list[_Panel]] = field(default_factory=dict)
 
 
@@ -71,8 +73,9 @@ def page(
 
 def _comparison_part(playtests: Sequence[Playtest], labels: Sequence[str]) -> _Part:
     comparison = compare(playtests, labels)
-    # A player who sits in only some variants would make a chart of gaps.
-    measures = sorted(comparison._measures, key=lambda measure: None in measure.figures)
+    one_size = len({len(playtest.wins) for playtest in playtests}) == 1
+    measures = [each for each in comparison._measures if one_size or not each.per_table]
+    table, columns = tables.side_by_side(comparison, playtests), range(1, len(labels) + 1)
     caption = "Lines are 95% intervals; a diamond differs from the first row."
     panels = [
         _Panel(each.name, _address(charts.across(each, labels)), caption="" if number else caption)
@@ -82,7 +85,7 @@ def _comparison_part(playtests: Sequence[Playtest], labels: Sequence[str]) -> _P
         "",
         f"{len(playtests)} variants; for the first, {tables.describe(playtests[0])}",
         comparison.findings(),
-        tables.side_by_side(comparison, playtests),
+        [table.part(columns[at : at + _COLUMNS]) for at in range(0, len(columns), _COLUMNS)],
         {"Measure by measure": panels},
     )
 
@@ -103,7 +106,12 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
         even = len(standings) == len(program.players) > 1
         caption = f"{_INTERVALS}; the dotted line is an even share." if even else f"{_INTERVALS}."
         chart = _address(charts.shares(standings, colours, even=even))
-        return _Panel(table.header[0], chart, table=table, caption=caption)
+        return _Panel(
+            table.header[0],
+            chart,
+            table=replace(table, header=("", *table.header[1:])),
+            caption=caption,
+        )
 
     part.sections["Who wins"] = [wins(*each) for each in tables.wins(playtest)]
     part.sections["How long it takes"] = [
@@ -113,8 +121,10 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
     ] + [_Panel(table=tables.lengths(playtest))]
     part.sections["Where it is played"] = [
         _Panel(
+            heat.title,
             board=Markup(svg(program, look, heat=heat.times)),
-            caption=f"{heat.caption}: from never (palest) to {max(heat.times.values()):,} times.",
+            caption=f"From never (palest) to {counted(max(heat.times.values()), 'time')} "
+            f"in {counted(heat.games, 'game')}.",
         )
         for heat in (heat_maps(playtest) if charted else ())
     ]

@@ -38,7 +38,7 @@ class Workers(Protocol):
 class Threads:
     """Daemon threads, so that a bot deep in thought cannot hold up an exit."""
 
-    batch_seconds = 0.05
+    batch_seconds = 0.1
 
     def __init__(self, play: Callable[[range, Event], Tally], jobs: int) -> None:
         self._play = play

@@ -98,6 +98,7 @@ class Spread:
             return []
         least, most = min(self.counts), max(self.counts)
         width = (most - least) // _BARS + 1
+        width += width % 2 * (width > 1)  # or games that favour odd lengths would look like a comb
         bars: Counter[int] = Counter()
         for length, games in self.counts.items():
             bars[length - (length - least) % width] += games

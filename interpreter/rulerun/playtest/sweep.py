@@ -41,7 +41,7 @@ def variants(
     The name is an option's, or `players`. Every game is checked here, before any is played.
     """
     options = options or {}
-    planned = []
+    planned: list[tuple[str, source.Document, dict[str, str]]] = []
     for file, prefix in zip(files, _file_labels(files), strict=True):
         document = source.read(file)
         axes = _axes(document, sweeps, options, players)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from pathlib import PurePath
 
 from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
 from rulerun.playtest.standings import Standing, order_follows_seats
-from rulerun.playtest.statistics import Share, Spread
+from rulerun.playtest.statistics import Mean, Share, Spread
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.wording import counted, interval, percent, rule_text
 
@@ -20,6 +21,12 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
+
+    def part(self, columns: Sequence[int]) -> "Table":
+        """The names and some of the figures. The note goes with the last column."""
+        header, *rows = ([row[at] for at in (0, *columns)] for row in (self.header, *self.rows))
+        rows = [row for row in rows if any(cell.strip() != "-" for cell in row[1:])]
+        return Table(header, rows, self.note if len(self.header) - 1 in columns else "")
 
 
 def describe(playtest: Playtest) -> str:
@@ -77,7 +84,7 @@ def actions(playtest: Playtest) -> Table:
             f"{usage.per_game:,.2f}",
             percent(usage.games.value),
             interval(usage.games),
-            percent(usage.user_wins.value) if usage.uses else "-",
+            percent(usage.user_wins.value) + _margin(usage.user_wins, 100) if usage.uses else "-",
         )
         for usage in playtest._usages
         if sampled
@@ -104,7 +111,8 @@ def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> Table
     def cell(measure: Measure, figure: Figure | None) -> str:
         if figure is None:
             return "-  "
-        return f"{measure.text(figure)}{_margin(measure, figure)} {MARK if figure.differs else ' '}"
+        margin = _margin(figure.measured, 100 if measure.kind == "share" else 1)
+        return f"{measure.text(figure)}{margin} {MARK if figure.differs else ' '}"
 
     rows = [["games", *(f"{playtest.games:,}  " for playtest in playtests)]]
     rows += [[m.name, *(cell(m, figure) for figure in m.figures)] for m in comparison._measures]
@@ -114,6 +122,8 @@ def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> Table
     )
     if any(measure.name == EDGE for measure in comparison._measures):
         note += " The edge is the first mover's share of wins, less an even share."
+    if len({len(playtest.wins) for playtest in playtests}) > 1:
+        note += " Wins are compared only where the number of players is the same."
     sampled = sorted(
         {p._tally.details.games for p in playtests if p._tally.details.games < p.games}
     )
@@ -123,8 +133,9 @@ def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> Table
     return Table(("", *(f"{label}  " for label in comparison.labels)), rows, note)
 
 
-def _margin(measure: Measure, figure: Figure) -> str:
-    if (bounds := figure.measured.interval) is None:
+def _margin(measured: Share | Mean, scale: int) -> str:
+    """The longer arm of the interval, rounded up."""
+    if (bounds := measured.interval) is None:
         return ""
-    reach = max(abs(bound - figure.measured.value) for bound in bounds)
-    return f" ±{reach * (100 if measure.kind == 'share' else 1):,.1f}"
+    reach = scale * max(abs(bound - measured.value) for bound in bounds)
+    return f" ±{ceil(round(reach * 10, 6)) / 10:,.1f}"
