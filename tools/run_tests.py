@@ -53,6 +53,8 @@ def find_browser() -> None:
 
 
 if __name__ == "__main__":
+    # Modules are compiled as they are first used, which must not be done anew by every process.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install()
     find_browser()
     run(PYTHON, "-m", "pytest", *(sys.argv[1:] or ["--numprocesses", "auto"]))

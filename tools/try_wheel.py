@@ -72,5 +72,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile every module
     with tempfile.TemporaryDirectory() as name:
         main(Path(name).resolve())

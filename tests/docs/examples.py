@@ -63,10 +63,11 @@ def matches(expected, actual):
         return "\n".join(line.rstrip() for line in text.splitlines() if line.strip())
 
     # A line of dots may also stand for no line at all.
-    pattern = re.sub(r"(?m)^ *\.\.\.\n|\n *\.\.\.\Z", "...", tidy(expected))
-    return doctest.OutputChecker().check_output(
-        pattern + "\n", tidy(actual) + "\n", doctest.ELLIPSIS
-    )
+    gap = r"(?m)^ *\.\.\.\n|\n *\.\.\.\Z|\.\.\.(?!\.)"
+    first, *parts = map(re.escape, re.split(gap, tidy(expected)))
+    middle = "".join(f"(?>.*?{part})" for part in parts[:-1])
+    last = f".*{parts[-1]}" if parts else ""
+    return re.fullmatch(first + middle + last, tidy(actual), re.DOTALL) is not None
 
 
 class _Page:

@@ -40,3 +40,8 @@ def test_blocks_share_a_folder_and_variables(tmp_path):
 )
 def test_dots_stand_for_anything(expected, fits):
     assert matches(expected, "a\nb\nc\n") is fits
+
+
+def test_a_full_stop_may_come_before_the_dots():
+    assert matches("Done.\n...", "Done.\nSaved")
+    assert not matches("Done.\n...", "Done!\nSaved")

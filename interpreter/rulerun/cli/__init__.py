@@ -86,7 +86,9 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
 
     def invoke() -> object:
-        return _rulerun.main(arguments, prog_name="rulerun", standalone_mode=False)
+        # Not click's own `main`, which has other ideas about interruptions and broken pipes.
+        with _rulerun.make_context("rulerun", [*arguments]) as context:
+            return _rulerun.invoke(context)
 
     return errors.exit_status(invoke, as_json=_asks_for_json(arguments))
 

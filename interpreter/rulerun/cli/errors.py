@@ -41,18 +41,16 @@ def exit_status(command: Callable[[], object], *, as_json: bool) -> int:
         return _reported(command, as_json)
     except BrokenPipeError:
         return _reader_left()
-    except SystemExit as stop:  # click turns a broken pipe into exit status 1
-        if isinstance(stop.__context__, BrokenPipeError):
-            return _reader_left()
-        raise
 
 
 def _reported(command: Callable[[], object], as_json: bool) -> int:
     try:
         status = command()
         sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
     except (KeyboardInterrupt, click.Abort):
-        note("interrupted")
+        note("\ninterrupted")
         return INTERRUPTED
     except RuleError as error:
         return _report_rules(error.diagnostics, as_json)

@@ -37,7 +37,8 @@ class Keyboard:
         self._stream = stream
         self._completer = _NextWord()
         self._session: PromptSession[str] | None = None
-        if sys.stdin.isatty() and stream.isatty():
+        self._echoes = sys.stdin.isatty() and stream.isatty()
+        if self._echoes and os.environ.get("TERM") not in ("dumb", "unknown"):
             # The prompt has no menu to place, so it need not ask where the cursor is.
             os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
             self._session = PromptSession(
@@ -55,7 +56,8 @@ class Keyboard:
         self._stream.write(prompt)
         self._stream.flush()
         line = sys.stdin.readline()
-        self._stream.write(printable(line.strip()) + "\n")
+        if not (line and self._echoes):
+            self._stream.write(printable(line.strip()) + "\n")
         if not line:
             raise EOFError
         return line.strip()

@@ -97,8 +97,8 @@ class Session:
             lines = flowed([opening, *((Run(word),) for word in words)], width, " ", "  ")
             if len(lines) <= _MOVE_LINES:
                 return lines
-        words = f"{len(moves):,} moves, such as `{moves[len(moves) // 2]}`; `moves` lists them"
-        return flowed([opening, *((Run(word),) for word in words.split())], width, " ", "  ")
+        gist = f"{len(moves):,} moves, such as `{moves[len(moves) // 2]}`; `moves` lists them"
+        return flowed([opening, *((Run(word),) for word in gist.split())], width, " ", "  ")
 
     def _obey(self, text: str) -> None:
         """A legal move comes before a command of the same name, unless it starts with `/`."""

@@ -31,6 +31,11 @@ def layouts(contents: Contents, places: Places, width: int) -> Iterator[Canvas]:
     if has_axes:
         yield _bare(contents, places)
     elif contents.program.board.kind == "track":
+        last_row = max(row for _, row in places)
+        if not named_inside and last_row > 1:  # a loop may stand on its end
+            upright = {(last_row - row, column): cell for (column, row), cell in places.items()}
+            for room in dict.fromkeys((contents.roomy, 3)):
+                yield _Boxes(contents, upright, names, room, ruled=False, inside=False).canvas
         # Too long for its shape: the fields run on like words.
         across = max((width - 1) // (widest(names.values()) + 4), 1)
         fields = enumerate(places.values())
@@ -83,7 +88,8 @@ class _Boxes:
             x, y = column * self.pitch, self.lines[row]
             self._walls(column, row)
             name = names[cell.bit] if names is not None and inside else ""
-            if inside and contents.needs(cell) < room - width_of(name):
+            # Only an arrow may touch the name: a count of pieces would read as part of it.
+            if inside and (contents.in_full(cell) or contents.needs(cell) < room - width_of(name)):
                 name += " "
             held = contents.fitted(cell, room - width_of(name), dotted=not (ruled or inside))
             self.canvas.write(x + 1, y, (Run(name, FAINT), *held))

@@ -29,6 +29,11 @@ class Contents:
         values = [self._value(v, bit) for v in self.program.variables if v.per_cell]
         return (*(Run(text) for text in values if text), *pieces)
 
+    def _kinds(self, bit: int) -> Line:
+        """One column for each kind of piece that is there."""
+        layers = (layer for layer in self.program.layers if layer is not self.glyphs.heap)
+        return tuple(self.glyphs.piece(each) for each in layers if each.height(self._position, bit))
+
     def _value(self, variable: Variable, bit: int) -> str:
         if variable.slot.shape == "set":
             return variable.name[0] if value(self._position, variable.slot) >> bit & 1 else ""
@@ -71,7 +76,7 @@ class Contents:
         line = next((form for form in forms if 0 < width_of(form) <= width), None)
         if line is None:
             self.crowded.append(cell)
-            line = (Run(CROWDED, "bold"),)
+            line = (*self._kinds(cell.bit)[: width - 1], Run(CROWDED, "bold"))
         if self._marked >> cell.bit & 1:
             line = tuple(Run(run.text, f"{run.style} underline".strip()) for run in line)
         return centred(line, width)

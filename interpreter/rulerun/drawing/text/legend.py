@@ -65,7 +65,7 @@ def _key(program: Program, glyphs: Glyphs) -> Iterator[Line]:
 
 
 def _shown(program: Program, position: Position) -> Iterator[Variable]:
-    """All but those per cell, those that say nothing, and rolls or choices that no longer matter."""
+    """All but those per cell or unset, and rolls or choices that no longer matter."""
     stage = stage_of(position)
     stale = program.remembered if stage == OVER else program.stages[stage].forgets
     for variable in program.variables:

@@ -1,0 +1,72 @@
+"""Nothing in the language goes without a description and an example that runs."""
+
+import re
+from typing import get_args
+
+import pytest
+
+from rulerun import source, syntax
+from rulerun.check import values
+from rulerun.check.builtins import BUILTINS
+from rulerun.syntax import tree
+from tests.docs.examples import examples
+from tools.language_pages import DOCS, PAGES, keys
+
+
+def game_files(page):
+    blocks = examples(page.read_text(encoding="utf-8"))
+    return [b.text for b in blocks if (b.file or "").endswith(".game") and "wrong" not in b.words]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_generated_page_is_current(name):
+    assert (DOCS / name).read_text(encoding="utf-8") == PAGES[name](), (
+        "run `python -m tools.language_pages`"
+    )
+
+
+@pytest.mark.parametrize("builtin", BUILTINS.values(), ids=BUILTINS)
+def test_a_builtin_is_used_by_its_own_example(builtin):
+    assert builtin.about.endswith(".")
+    assert builtin.name in re.findall(r"\w+", builtin.example)
+
+
+def test_every_keyword_and_operator_is_explained_and_used():
+    page = DOCS / "language.md"
+    token = r"\w+|<=|>=|\.\.|[-+*/<>]"
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+    explained = set(re.findall(token, " ".join(re.findall(r"`([^`]+)`", prose))))
+    used = set(re.findall(token, "\n".join(game_files(page))))
+    operators = {word for operator in get_args(tree.BinaryOperator) for word in operator.split()}
+    assert (syntax.KEYWORDS | operators) - explained == set()
+    assert (syntax.KEYWORDS | operators) - used == set()
+
+
+def test_every_type_is_explained():
+    page = (DOCS / "language.md").read_text(encoding="utf-8")
+    table = page.partition("## Types")[2].partition("## ")[0]
+    listed = {name for cell in re.findall(r"(?m)^\| (.+?) \|", table) for name in cell.split(", ")}
+    assert set(values.TYPE_NAMES.values()) | {"player", "direction"} <= listed
+    assert set(values.TYPE_NAMES) | {values.Members} == set(get_args(values.Value))
+
+
+def paths_in(node, path=()):
+    yield path
+    if isinstance(node, source.Mapping):
+        for key, child in node.entries.items():
+            yield from paths_in(child, (*path, key))
+
+
+def test_every_key_is_used_by_an_example(tmp_path):
+    written = set()
+    for page in DOCS.glob("*.md"):
+        for block in examples(page.read_text(encoding="utf-8")):
+            if (block.file or "").endswith(".game") and "wrong" not in block.words:
+                path = tmp_path / block.file
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(block.text, encoding="utf-8")
+                written.update("\n".join(at) for at in paths_in(source.read(path).root))
+                written.update(re.findall(r"(?m)^extends\b", block.text))
+    patterns = {key: key.replace(".", "\n").replace("*", ".+") for key in keys()}
+    unused = [key for key, p in patterns.items() if not any(re.fullmatch(p, w) for w in written)]
+    assert unused == []

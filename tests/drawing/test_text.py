@@ -1,0 +1,181 @@
+"""Positions as text."""
+
+import re
+from functools import cache
+from textwrap import dedent
+
+import pytest
+from wcwidth import wcswidth
+
+from rulerun import Match, load, shipped
+from rulerun.drawing import colours
+from rulerun.drawing.text import TextDrawing
+from rulerun.drawing.text.canvas import text_of
+from rulerun.drawing.text.glyphs import legible
+from rulerun.play import game_from
+from rulerun.source import parse
+
+
+def drawn(state, width=100, height=23, *, unicode=True):
+    drawing = TextDrawing(state.game._program, state.game._document, unicode=unicode)
+    return [text_of(line).rstrip() for line in drawing.lines(state._position, width, height)]
+
+
+def start(rules, players="[one, two]"):
+    text = (
+        f"language: 1\nname: A\nplayers: {players}\nturn: {{go: {{wait: {{}}}}}}\n{dedent(rules)}"
+    )
+    return game_from(parse(text, "a.game", None)).start()
+
+
+def board_of(state, **room):
+    """The drawing as far as a legend beside or under it."""
+    lines = drawn(state, **room)
+    edge = min(re.search(r"[▸ ] (one|two)\b|$", line).start() for line in lines if "one" in line)
+    return "\n".join(line[: edge or None].rstrip() for line in lines).split("\n\n")[0]
+
+
+def picture(text):
+    return dedent(text).strip("\n")
+
+
+@cache
+def sampled(name):
+    match = Match(load(name), seed=1, move_limit=12)
+    while not match.is_over:
+        match.play_random()
+    return match.states
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_every_game_fits_any_width_and_has_an_ascii_form(name):
+    for width in (24, 40, 80):
+        assert max(map(wcswidth, drawn(sampled(name)[-1], width))) <= width
+    assert str(sampled(name)[-1]).isascii()
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_different_positions_look_different_without_colour(name):
+    states = sampled(name)[-1:] + sampled(name)[-3:-2]
+    states += [sampled(name)[-2].play(move) for move in sampled(name)[-2].moves()[:4]]
+    # The phase is not drawn: the prompt tells it.
+    positions = {(state.player, state._position[1:]): state for state in states}
+    assert len({str(state) for state in positions.values()}) == len(positions)
+
+
+def test_a_grid_keeps_its_rows_columns_and_holes():
+    state = start("""
+        board: {grid: square, map: "A . .\\n. - B", legend: {A: one man, B: 2 man of two}}
+        pieces: {man: {owned: true, stack: 2}}
+    """)
+    assert board_of(state) == picture("""
+          ┌─────┬─────┬─────┐
+        2 │  O  │     │     │
+          ├─────┼─────┼─────┤
+        1 │     │     │ 2T  │
+          └─────┘     └─────┘
+             a     b     c
+    """)
+
+
+def test_a_large_grid_shrinks_and_then_breaks_into_strips():
+    state = start("""
+        board: {grid: square, columns: 28, rows: 2}
+        pieces: {man: {owned: true}}
+        setup: put man of two on ab2
+    """)
+    assert drawn(state, 90)[0].split() == ["2", *"·" * 27, "T"]
+    strips = " ".join(drawn(state, 30)).split()
+    assert {*"abcdefghijklmnopqrstuvwxyz", "aa", "ab"} <= set(strips)
+    assert strips.count("·") == 55
+
+
+def test_hexagons_carry_their_names_and_heights():
+    state = start("""
+        board: {grid: hex, map: " 1\\n2 .", legend: {1: slab, 2: 2 slab}}
+        pieces: {slab: {stack: 2}}
+    """)
+    assert board_of(state) == picture("""
+             .-' '-.
+            │  a2   │
+            │   1   │
+         .-' '-. .-' '-.
+        │  a1   │  b1   │
+        │   2   │       │
+         '-. .-' '-. .-'
+    """)
+
+
+def test_a_graph_has_its_links_and_no_others():
+    state = start("""
+        board: {links: [p q r, p r], points: {p: [0, 0], q: [1, 0], r: [1, 1]}}
+        pieces: {man: {owned: true}}
+        setup: put man of one on q
+    """)
+    text = board_of(state)
+    assert re.search(r"· ─+ O", text)
+    assert "/" in text
+    assert "│" in text
+    assert "\\" not in text
+    assert set(re.findall("[pqr]", text)) == set("pqr")
+
+
+def test_points_that_cannot_be_drawn_apart_are_listed():
+    state = start("""
+        board: {links: [p q r], points: {p: [0, 0], q: [0.001, 0], r: [100, 0]}}
+        pieces: {man: {owned: true}}
+        setup: put man of one on q
+    """)
+    assert "p: ·  q: O  r: ·" in "\n".join(drawn(state))
+
+
+def test_a_loop_shows_every_field_and_its_regions_and_lists_a_crowded_one():
+    state = load("totolospi", players=8).start()
+    board = [line for line in drawn(state) if "animal" not in line and "+ 0:" not in line]
+    assert set(map(str, range(40))) <= set(" ".join(board).split())
+    [ring] = re.findall(r"(\S) ring", "\n".join(drawn(state)))
+    assert len(re.findall(rf"│ +{re.escape(ring)} +(?=│)", "\n".join(drawn(state)))) == 7
+    [crowd] = re.findall(r"\+ 0: ((?:\S ?)+)", "\n".join(drawn(state)))
+    assert len(set(crowd.split())) == 8
+
+
+def test_pits_are_numbered_from_each_side_with_the_stores_at_the_ends():
+    lines = drawn(load("kalah", options={"pits": 3, "seeds": 2}).start().play("sow 3"))
+    numbers = [re.findall(r"(?<![\w.])\d+(?!,)", line) for line in lines]
+    assert [row for row in numbers if row] == [
+        list(row) for row in ("321", "223", "1", "22", "123")
+    ]
+
+
+def test_a_roll_is_shown_only_while_it_matters():
+    thrown = load("totolospi").start().play("throw 2")
+    assert "steps 2" in str(thrown)
+    assert "steps" not in str(thrown.play("advance 0"))
+
+
+def test_a_game_without_a_board_shows_its_variables():
+    state = start("""
+        variables:
+          purse: {per: player, range: 0..9, start: 3}
+          pot: {range: 0..9, start: 7}
+    """)
+    assert drawn(state) == ["▸ one  purse 3", "  two  purse 3", "  pot 7"]
+
+
+def test_sides_differ_even_if_the_look_gives_them_one_glyph():
+    state = start("""
+        board: {grid: square, map: A B, legend: {A: one man, B: two man}}
+        pieces: {man: {owned: true}}
+        look: {pieces: {man: {glyph: "●"}}}
+    """)
+    assert "│ O │ T │" in board_of(state)
+
+
+def test_wide_names_keep_the_legend_in_line():
+    state = start("variables: {purse: {per: player, range: 0..9, start: 3}}", "[黒, white]")
+    assert len({wcswidth(line) for line in drawn(state)}) == 1
+
+
+@pytest.mark.parametrize("colour", colours.NAMED.values())
+def test_text_in_any_colour_reads_on_black_and_on_white(colour):
+    assert min(colours.contrast(legible(colour), ground) for ground in ("#000000", "#ffffff")) > 2.3
