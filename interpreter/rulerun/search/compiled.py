@@ -14,9 +14,10 @@ from numba import extending, types
 from numba.core import cgutils
 
 from rulerun.engine.native import abi
-from rulerun.search import graph, iteration, kernels, mcts, proof, table, tree
+from rulerun.search import components, graph, iteration, kernels, mcts, proof, table, tree
 
-SEARCH_MODULES = (kernels, tree, mcts, table, proof, graph, iteration)
+# Each imports only from those before it.
+SEARCH_MODULES = (kernels, tree, mcts, table, graph, components, iteration, proof)
 
 # Search code allocates nothing, so reference counting would only slow it down.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -40,7 +41,7 @@ def _compile(function: Callable[..., Any], argument_types: Any) -> Callable[...,
         return function(*arguments)
 
     # Numba names its cache files after this, and would not notice a change in another module.
-    entry.__qualname__ = f"{function.__name__}_{_fingerprint()}"
+    entry.__qualname__ = f"{function.__name__}_{_fingerprint(function)}"
     signature = (argument_types,)
     try:
         result: Callable[..., Any] = numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(
@@ -61,8 +62,9 @@ def _without_reading_cache(entry: Callable[..., Any], signature: Any) -> Any:
     return dispatcher
 
 
-def _fingerprint() -> str:
-    files = [inspect.getfile(module) for module in (*SEARCH_MODULES, abi)] + [__file__]
+def _fingerprint(function: Callable[..., Any]) -> str:
+    last = [module.__name__ for module in SEARCH_MODULES].index(function.__module__)
+    files = [inspect.getfile(module) for module in (abi, *SEARCH_MODULES[: last + 1])] + [__file__]
     return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]
 
 

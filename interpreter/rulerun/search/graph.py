@@ -19,7 +19,7 @@ from rulerun.search.kernels import (
     mover_of,
     winners_of,
 )
-from rulerun.search.proof import score_of
+from rulerun.search.table import score_of
 
 # Nodes 0, 1 and 2 are every finished game that the first side has lost, drawn and won.
 ROOT = 3

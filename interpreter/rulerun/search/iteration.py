@@ -4,7 +4,7 @@
 the first side's value lies between `1 - ceilings[node, 1]` and `ceilings[node, 0]`. Play that goes
 on for ever is worth a half to each.
 
-Each function sweeps the nodes from `stop - 1` down to `start`, and returns the largest change.
+Each function sweeps some `nodes` in order, and returns the largest change.
 """
 
 from typing import TypeAlias
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulerun.search.graph import Graph
-from rulerun.search.kernels import CHANCE
+from rulerun.search.kernels import CHANCE, Numbers
 
 Pairs: TypeAlias = NDArray[np.float64]
 
@@ -22,10 +22,10 @@ TOLERANCE = 1e-9
 SETTLED = 1e-13
 
 
-def lower(graph: Graph, ceilings: Pairs, start: int, stop: int) -> float:
+def lower(graph: Graph, ceilings: Pairs, nodes: Numbers) -> float:
     """Lowers each ceiling to what the moves from there allow."""
     change = 0.0
-    for node in range(stop - 1, start - 1, -1):
+    for node in nodes:
         if ceilings[node, 0] + ceilings[node, 1] - 1 < SETTLED:
             continue
         chooser = graph.choosers[node]
@@ -46,7 +46,7 @@ def lower(graph: Graph, ceilings: Pairs, start: int, stop: int) -> float:
     return change
 
 
-def widen(graph: Graph, ceilings: Pairs, exits: Pairs, start: int, stop: int) -> float:
+def widen(graph: Graph, ceilings: Pairs, exits: Pairs, nodes: Numbers) -> float:
     """Raises `exits` towards the best way out of endless play that each side can force.
 
     A ring of positions holds its own ceilings up, since each can move to the next. But to get more
@@ -54,7 +54,7 @@ def widen(graph: Graph, ceilings: Pairs, exits: Pairs, start: int, stop: int) ->
     ceilings too. This is the widest-path bound of Phalakarn, Takisaka, Haas and Hasuo (2020).
     """
     change = 0.0
-    for node in range(stop - 1, start - 1, -1):
+    for node in nodes:
         for side in range(2):
             if exits[node, side] >= ceilings[node, side]:
                 continue
@@ -71,14 +71,14 @@ def widen(graph: Graph, ceilings: Pairs, exits: Pairs, start: int, stop: int) ->
 
 
 def hasten(
-    graph: Graph, ceilings: Pairs, distances: Pairs, side: int, start: int, stop: int
+    graph: Graph, ceilings: Pairs, distances: Pairs, side: int, nodes: Numbers
 ) -> float:
     """Lowers `distances`: the moves that a side needs to end the game without losing value.
 
     A move can keep a win in hand and yet lead round in a circle; one that shortens this cannot.
     """
     change = 0.0
-    for node in range(stop - 1, start - 1, -1):
+    for node in nodes:
         chooser = graph.choosers[node]
         is_opposed = chooser == 1 - side
         distance = 0.0 if is_opposed else np.inf

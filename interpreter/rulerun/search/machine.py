@@ -1,7 +1,8 @@
 """Runs search code for one game: compiled over the native engine, or as it is over the other."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -107,7 +108,7 @@ class Pace:
         self._steps = 0
         self._started = 0.0
 
-    def steps(self, deadline: float) -> int:
+    def steps(self, deadline: float = math.inf) -> int:
         """The size of the next slice, which ends no later than the deadline."""
         self._started = self._machine.now()
         self._steps = max(1, int(self._rate * min(SLICE, (deadline - self._started) * 0.7)))
@@ -118,6 +119,14 @@ class Pace:
         took = max(self._machine.now() - self._started, 1e-6)
         if done >= self._steps or took > SLICE:
             self._rate = min(done / took, 16 * self._rate)
+
+    def slices(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Cuts a range into starts and stops, each of which keeps the caller busy for a slice."""
+        while start < end:
+            stop = min(end, start + self.steps())
+            yield start, stop
+            self.record(stop - start)
+            start = stop
 
 
 def _choose(program: Program, engine: str, notify: Callable[[str], None] | None) -> Native | None:

@@ -29,7 +29,7 @@ from rulerun.search.kernels import (
     stage_of,
     winners_of,
 )
-from rulerun.search.table import DRAW, LOSS, WIN, home, lower_of, recall, remember, upper_of
+from rulerun.search.table import DRAW, LOSS, WIN, home, lower_of, recall, remember, score_of, upper_of
 
 RUNNING, PROVED, MET_CHANCE, MET_REPETITION, TOO_DEEP = range(5)
 
@@ -63,11 +63,6 @@ class Proof(NamedTuple):
     cost: np.ndarray
     rng: Words
     spare: Words
-
-
-def score_of(winners: int, ours: int) -> int:
-    """The first side's score; `ours` has a bit for each of its seats."""
-    return DRAW + int(winners & ours != 0) - int(winners & ~ours != 0)
 
 
 def prove(game: Kernels, proof: Proof, until: int) -> int:

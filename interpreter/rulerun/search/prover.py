@@ -104,17 +104,13 @@ class Prover:
 
     def _grow(self) -> None:
         old = self._proof.table
-        if self.positions < len(old) // 2 or len(old) + WAYS > self._most_rows:
+        if self.positions < len(old) or len(old) + WAYS > self._most_rows:
             return
         rows = self._most_rows
-        while rows // 4 > 2 * self.positions + 2**14:
+        while rows // 4 > self.positions + 2**12:
             rows //= 4
         new = np.zeros((rows // WAYS * WAYS, old.shape[1]), np.int64)
-        pace, start = Pace(self._machine), 0
-        while start < len(old):
+        for start, stop in Pace(self._machine).slices(0, len(old)):
             self._budget.check("searching for a proof", self.positions)
-            stop = min(len(old), start + pace.steps(self._budget.deadline))
             self._machine.run(table.rehash, old, new, start, stop)
-            pace.record(stop - start)
-            start = stop
         self._proof = self._proof._replace(table=new)

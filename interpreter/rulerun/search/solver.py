@@ -20,15 +20,14 @@ from rulerun.search.budget import (
 from rulerun.search.iteration import TOLERANCE
 from rulerun.search.kernels import winners_of
 from rulerun.search.machine import Machine
-from rulerun.search.proof import score_of
 from rulerun.search.prover import Prover, Unprovable
 from rulerun.search.solution import Solution
-from rulerun.search.table import DRAW, WIN
+from rulerun.search.table import DRAW, WIN, score_of
 from rulerun.search.valuer import Valuer
 
 # A first look this far settles small games, and short wins that a depth-first search would miss.
 _GLANCE = {"native": 30_000, "reference": 6_000}
-_GLANCE_SWEEPS = 2_000
+_GLANCE_SWEEPS = 20
 # Chance at the start, such as the lot, is written out for the proof search up to this many states.
 _OPENINGS = 2_000
 _ESTIMATE_SECONDS = 0.5

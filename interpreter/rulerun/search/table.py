@@ -12,6 +12,11 @@ LOSS, DRAW, WIN = 0, 1, 2
 WAYS = 4
 
 
+def score_of(winners: int, ours: int) -> int:
+    """The first side's score; `ours` has a bit for each of its seats."""
+    return DRAW + int(winners & ours != 0) - int(winners & ~ours != 0)
+
+
 def lower_of(note: int) -> int:
     return note & 3
 

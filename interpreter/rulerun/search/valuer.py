@@ -4,18 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rulerun.search import graph, iteration
+from rulerun.search import components, graph, iteration
 from rulerun.search.budget import Bounds, Budget
+from rulerun.search.components import Walk
 from rulerun.search.graph import ROOT, TALLY, Graph
 from rulerun.search.iteration import SETTLED, TOLERANCE
-from rulerun.search.kernels import Words
+from rulerun.search.kernels import Numbers, Words
 from rulerun.search.machine import Machine, Pace
 
+_REPEATS = 100
 _MOST_NODES = 2**31 - 2
 _EDGE_BYTES = 12
-# Beside its position a node has its first edge and chooser, up to four places in the index, and
-# then its ceilings.
-_NODE_BYTES = 9 + 16 + 16
+# Beside its position, a node has its first edge, its chooser, and up to six places in the old and
+# new index. Once all is explored, its values and its place in the order take over that room.
+_NODE_BYTES = 8 + 1 + 28
 
 
 class Valuer:
@@ -36,6 +38,7 @@ class Valuer:
         self._tally = self._graph.tally[0]
         self._graph.positions[ROOT] = position
         self._ceilings = np.array([[0, 1], [0.5, 0.5], [1, 0], [1, 1]])
+        self._batches: list[Numbers] = []
         self._paces: dict[Callable[..., object], Pace] = {}
         self.is_out_of_memory = False
 
@@ -70,7 +73,8 @@ class Valuer:
                 return
 
     def iterate(self, sweeps: float) -> None:
-        """Sweeps until the root's value is known or the bounds stop closing."""
+        """Sweeps until the root's value is known or the bounds stop closing. Ends exploring."""
+        self._sort()
         known = len(self._ceilings)
         self._ceilings.resize((int(self._tally["nodes"]), 2), refcheck=False)
         self._ceilings[known:] = 1
@@ -112,16 +116,40 @@ class Valuer:
         return gained
 
     def _sweep(self, function: Callable[..., float], *arguments: object) -> float:
+        """Goes through the batches once, repeating each until it settles or has had its share."""
         pace = self._paces.setdefault(function, Pace(self._machine))
-        change, stop = 0.0, int(self._tally["expanded"])
         doing = f"narrowing the value, now within {max(0, self.bounds().gap):.1e}"
-        while stop > ROOT:
-            self._budget.check(doing, self.positions)
-            start = max(ROOT, stop - pace.steps(self._budget.deadline))
-            change = max(change, self._machine.run(function, self._graph, *arguments, start, stop))
-            pace.record(stop - start)
-            stop = start
-        return change
+        largest = 0.0
+        for batch in self._batches:
+            for _ in range(_REPEATS):
+                change = 0.0
+                for start, stop in pace.slices(0, len(batch)):
+                    self._budget.check(doing, self.positions)
+                    nodes = batch[start:stop]
+                    change = max(change, self._machine.run(function, self._graph, *arguments, nodes))
+                largest = max(largest, change)
+                if change < SETTLED / 100:
+                    break
+        return largest
+
+    def _sort(self) -> None:
+        # The positions are no longer needed, and their memory is.
+        self._graph.positions.resize((1, 1), refcheck=False)
+        self._graph.lookup.resize(1, refcheck=False)
+        expanded = int(self._tally["expanded"])
+        walk = Walk(
+            visits=np.zeros(expanded, components.VISIT),
+            stack=np.full(expanded, ROOT, np.int32),
+            waiting=np.empty(expanded, np.int32),
+            order=np.empty(expanded - ROOT, np.int32),
+            cuts=np.zeros(expanded // components.BATCH + 2, np.int32),
+            tally=np.zeros(1, components.TALLY),
+        )
+        pace = Pace(self._machine)
+        while walk.tally[0]["placed"] < len(walk.order):
+            self._budget.check("sorting positions", self.positions)
+            pace.record(self._machine.run(components.sort, self._graph, walk, pace.steps()))
+        self._batches = np.split(walk.order, walk.cuts[1 : walk.tally[0]["batches"]])
 
     def _grow(self, wanted: int) -> bool:
         """Makes room for a position's moves, if memory allows. Arrays grow where they lie."""
@@ -152,10 +180,6 @@ class Valuer:
 
     def _reindex(self, places: int) -> None:
         self._graph = self._graph._replace(lookup=np.zeros(places, np.int32))
-        pace, start, nodes = Pace(self._machine), ROOT, int(self._tally["nodes"])
-        while start < nodes:
+        for start, stop in Pace(self._machine).slices(ROOT, int(self._tally["nodes"])):
             self._budget.check("listing positions", self.positions)
-            stop = min(nodes, start + pace.steps(self._budget.deadline))
             self._machine.run(graph.reindex, self._graph, start, stop)
-            pace.record(stop - start)
-            start = stop
