@@ -161,17 +161,20 @@ def expressions_in(value: Value) -> list[ir.Expr]:
             assert_never(value)
 
 
+TYPE_NAMES = {
+    Number: "number",
+    Truth: "condition",
+    Cell: "cell",
+    Cells: "set of cells",
+    Pieces: "set of pieces",
+    Numbers: "range of numbers",
+    Word: "one of an option's words",
+    Table: "table",
+    Throw: "set of dice",
+}
+
+
 def describe(value: Value) -> str:
     if isinstance(value, Members):
         return f"a {value.sort}" if value.is_single else f"a set of {value.sort}s"
-    return {
-        Number: "a number",
-        Truth: "a condition",
-        Cell: "a cell",
-        Cells: "a set of cells",
-        Pieces: "a set of pieces",
-        Numbers: "a range of numbers",
-        Word: "one of an option's words",
-        Table: "a table",
-        Throw: "a set of dice",
-    }[type(value)]
+    return "a " * (not isinstance(value, Word)) + TYPE_NAMES[type(value)]
