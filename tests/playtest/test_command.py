@@ -105,6 +105,7 @@ def test_a_saved_game_replays():
         ("--save a.json --which best", "longest"),
         ("--save a.json --which 10 --games 10", "from 0"),
         ("--save a --report a", "the same file"),
+        ("--report ''", "name of a file"),
         ("--report kept.html", "already exists"),
         ("--report missing/a.html", "no folder"),
     ],

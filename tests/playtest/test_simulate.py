@@ -9,7 +9,7 @@ from rulerun import limits
 from rulerun.play import game_from
 from rulerun.search.agents import AgentFault
 from rulerun.source import parse
-from tests.playtest.runs import OVERFLOW, TOSS, figures, game, near
+from tests.playtest.runs import HERE, OVERFLOW, TOSS, figures, game, near
 
 FIRST_MOVE = "tests.playtest.bots:first_move"
 
@@ -110,6 +110,17 @@ def test_a_game_that_is_over_at_the_start():
     for engine in ("reference", "native"):
         playtest = rulerun.simulate(game_from(parse(rules, "x.game")), 9, engine=engine)
         assert (playtest.draws, playtest.as_dict()["mean_moves"]) == (9, 0)
+
+
+def test_two_endings_on_one_line_are_told_apart():
+    rules = """
+        extends: toss.game
+        turn: {cast: {throw: {do: if pips > 1 then me wins else draw}}}
+    """
+    playtest = rulerun.simulate(game_from(parse(rules, "x.game", HERE)), 400, seed=1)
+    won, drawn = playtest.as_dict()["endings"]
+    assert (won["rule"], won["games"]) == ("if pips > 1 then me wins", playtest.wins["ann"])
+    assert (drawn["rule"][-4:], drawn["games"]) == ("draw", playtest.draws)
 
 
 def test_a_cancelled_run_equals_a_shorter_one():

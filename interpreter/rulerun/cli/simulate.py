@@ -105,6 +105,8 @@ def command(
     if report and save and os.path.realpath(report) == os.path.realpath(save):
         raise click.UsageError("--report and --save name the same file")
     for path in (report, save):
+        if path == "":
+            raise click.UsageError("--report and --save need the name of a file")
         if path is not None:
             shared.refuse_to_overwrite(path, force)
     try:

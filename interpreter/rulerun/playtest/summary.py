@@ -93,12 +93,15 @@ class Playtest:
         return self._batches.follow(which, self._tally.leads[which])
 
     @property
-    def _endings(self) -> list[tuple[Span, Share]]:
+    def _endings(self) -> list[tuple[Span, str, Share]]:
         """Every rule that can end the game, the commonest first."""
         counts: Counter[Span] = Counter()
         for index, span in enumerate(self.game._program.verdict.endings):
             counts[span] += self._tally.endings[index]
-        return [(span, Share(games, self.games)) for span, games in counts.most_common()]
+        return [
+            (span, rule_text(span, counts), Share(games, self.games))
+            for span, games in counts.most_common()
+        ]
 
     @property
     def _forced(self) -> Share:
@@ -135,13 +138,13 @@ class Playtest:
             "lengths": self._lengths.as_dict(),
             "endings": [
                 {
-                    "rule": rule_text(span),
+                    "rule": text,
                     "file": span.source.name,
                     "line": span.line,
                     "games": share.count,
                     "share": share.value,
                 }
-                for span, share in self._endings
+                for span, text, share in self._endings
             ],
             "sample": self._sample_dict(),
             "findings": self.findings(),

@@ -9,7 +9,7 @@ from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
 from rulerun.playtest.standings import Standing, order_follows_seats
 from rulerun.playtest.statistics import Mean, Share, Spread
 from rulerun.playtest.summary import Playtest
-from rulerun.playtest.wording import counted, interval, percent, rule_text
+from rulerun.playtest.wording import counted, interval, percent
 
 MARK = "*"
 
@@ -98,11 +98,11 @@ def actions(playtest: Playtest) -> Table:
 def endings(playtest: Playtest) -> Table:
     rows = [
         (
-            f"{PurePath(span.source.name).name}:{span.line}  {rule_text(span)}",
+            f"{PurePath(span.source.name).name}:{span.line}  {text}",
             f"{share.count:,}",
             percent(share.value),
         )
-        for span, share in playtest._endings
+        for span, text, share in playtest._endings
     ]
     return Table(("Ended by", "games", "share"), rows)
 

@@ -1,5 +1,7 @@
 """Figures and rules as people read them."""
 
+from collections.abc import Iterable
+
 from rulerun.diagnostics import Span
 from rulerun.playtest.statistics import Share
 
@@ -26,8 +28,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def rule_text(span: Span) -> str:
-    """The line that a rule starts on, without its list mark or comment."""
+def rule_text(span: Span, rules: Iterable[Span]) -> str:
+    """The line that a rule starts on, without list mark or comment, unless others share it."""
     line = span.source.text.split("\n")[span.line - 1]
     text = line.partition(" #")[0].strip().removeprefix("- ")
+    if any(each != span and (each.source, each.line) == (span.source, span.line) for each in rules):
+        text = " ".join(span.text.split())
     return text if len(text) <= _RULE_WIDTH else f"{text[: _RULE_WIDTH - 3]}..."
