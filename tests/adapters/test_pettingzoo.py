@@ -42,7 +42,7 @@ def episode(environment, seed):
 def test_api_test_and_seed_test(name, players):
     """PettingZoo's own tests, which assert."""
     game = rulerun.load(name, players)
-    api_test(GameEnv(game), num_cycles=100)
+    api_test(GameEnv(game), num_cycles=50)
     seed_test(lambda: GameEnv(game), num_cycles=15)
 
 

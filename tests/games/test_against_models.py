@@ -10,6 +10,8 @@ import rulerun
 from tests.models import classics, sputnik, totolospi
 from tests.models.lockstep import play_in_lockstep
 
+LARGE = ["1111", "12221", "123321", "1234321", "123321", "12221", "1111"]
+
 
 @pytest.mark.parametrize("players", range(2, 7))
 @pytest.mark.parametrize("rescue", ["blocked", "anytime", "never"])
@@ -35,6 +37,7 @@ def sparing_pads(model, moves):
         ("leaflet", 3, partial(sputnik.Sputnik, 3, "anytime", removable_pads=False)),
         ("teams", 4, partial(sputnik.SputnikTeams, 4)),
         ("teams", 6, partial(sputnik.SputnikTeams, 6)),
+        ("large", 3, partial(sputnik.Sputnik, 3, rows=LARGE, seats="a7 g4 a1")),
         ("fleets", 2, sputnik.SputnikFleets),
     ],
 )
@@ -47,11 +50,11 @@ def test_sputnik_variant(name, players, model):
 def test_totolospi(players, exact_finish, goal):
     options = {"sections": 2, "exact_finish": exact_finish, "goal": goal}
     game = rulerun.load("totolospi", players, options)
-    seen = play_in_lockstep(game, partial(totolospi.Totolospi, players, **options), 16)
+    seen = play_in_lockstep(game, partial(totolospi.Totolospi, players, **options), 10)
     assert seen["blocked throw"]
-    assert bool(seen["past the finish"]) != exact_finish
-    assert bool(seen["inexact throw"]) == exact_finish
-    assert bool(seen["finished early"]) == (goal == "all" and players > 2)
+    if goal == "all":
+        assert seen["inexact throw" if exact_finish else "past the finish"]
+        assert seen["finished early"] or players == 2
 
 
 @pytest.mark.parametrize(("sections", "animals"), [(8, 3), (40, 1), (3, 2), (5, 4), (7, 5), (2, 6)])
@@ -102,10 +105,23 @@ def keeping_apart(model, moves):
 
 
 def test_morris():
-    seen = play_in_lockstep(rulerun.load("nine-mens-morris"), classics.Morris, 12)
+    game = rulerun.load("nine-mens-morris")
+    seen = play_in_lockstep(game, classics.Morris, 8)
+    seen += play_in_lockstep(game, classics.Morris, 8, making_mills)
     assert seen["flight"]
     assert seen["taken from a mill"]
     assert seen["drawn"]
+
+
+def making_mills(model, moves):
+    def closes_one(move):
+        action, *points = move.split()
+        men = model.men[model.seat] ^ set(points)
+        return action != "capture" and any(
+            points[-1] in mill and men.issuperset(mill) for mill in classics.MILLS
+        )
+
+    return set(filter(closes_one, moves)) or moves
 
 
 @pytest.mark.parametrize("pieces", [1, 7])

@@ -130,7 +130,7 @@ def test_the_end_has_a_full_result_and_no_moves(name):
 
 
 # Names of shipped games and pieces that are also plain words of programming or of any game.
-PLAIN_WORDS = {"hex", "seed", "mark", "tile", "pad", "arrow", "token", "counter", "disc", "piece"}
+PLAIN_WORDS = {"arrow", "counter", "disc", "hex", "mark", "pad", "piece", "seed", "stone", "token"}
 
 
 def test_the_interpreter_knows_no_game():
@@ -147,4 +147,4 @@ def test_the_interpreter_knows_no_game():
         if path.suffix in (".py", ".js", ".html", ".css", ".game") and "_shipped" not in path.parts
         for word in pattern.findall(path.read_text("utf-8"))
     ]
-    assert not found
+    assert not found, "\n".join(found)

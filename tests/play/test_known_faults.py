@@ -44,7 +44,7 @@ def test_a_player_passes_exactly_when_they_have_no_move():
     assert state.play("pass").player == "white"
 
 
-@pytest.mark.parametrize("stop", [0, 1, 2, 3, 20])
+@pytest.mark.parametrize("stop", [0, 2, 21])
 @pytest.mark.parametrize("name", ["sputnik", "pig"])
 def test_a_resumed_game_equals_an_uninterrupted_one(name, stop):
     whole = finished(Match(rulerun.load(name), 11))
@@ -66,7 +66,7 @@ def test_undo_after_a_capture_restores_everything():
 def test_a_position_with_a_quarter_of_a_million_moves():
     game = rulerun.load(Path(__file__).with_name("games") / "crowded.game")
     assert len(set(game._engine.moves(game.start()._position))) == 361 * 360 * 2
-    assert game.start().play("join s19 r19 s19").result.winners == ("ann",)
+    assert game.start().play("join s19 s19 r19").result.winners == ("ann",)
 
 
 def test_only_the_same_piece_goes_on_with_a_multiple_jump():

@@ -136,7 +136,7 @@ def test_a_record_reads_no_other_file(record, tmp_path, monkeypatch):
     (tmp_path / "other.game").write_text(record["rules"], "utf-8")
     for path in ("other.game", (tmp_path / "other.game").as_posix()):
         (tmp_path / "saved.json").write_text(json.dumps(record | {"rules": f"extends: {path}\n"}))
-        with pytest.raises(RuleError, match="extend"):
+        with pytest.raises(RuleError, match="no folder to look in"):
             read_record("saved.json")
 
 

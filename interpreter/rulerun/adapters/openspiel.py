@@ -102,6 +102,9 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_game_type(program.name, len(self.outcomes) > 0, is_zero_sum), info, given)
 
+    def __reduce__(self) -> tuple[type["SpielGame"], tuple[dict[str, Any]]]:
+        return SpielGame, (self.get_parameters(),)
+
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
 

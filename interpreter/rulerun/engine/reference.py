@@ -102,10 +102,15 @@ class Reference:
     def advance(self, position: Position, move: RawMove) -> tuple[Position, bool]:
         """The position after a legal move, and whether the turn or the game ended with it."""
         frame = self._frame(position)
-        groups, turn_ended = self._enter(frame, self._make(frame, move))
+        groups, turn_ended, _ = self._enter(frame, self._make(frame, move))
         after = self._position(frame)
         self._latest = after, groups
         return after, turn_ended
+
+    def stuck_after(self, position: Position, move: RawMove) -> list[int]:
+        """The stages whose `stuck` rule a legal move sets off, in order."""
+        frame = self._frame(position)
+        return self._enter(frame, self._make(frame, move))[2]
 
     def random_move(self, position: Position, rng: Rng) -> RawMove:
         """A legal move by one draw, each as likely as its weight. The game must not be over."""
@@ -164,11 +169,14 @@ class Reference:
         action.bind(frame, move)
         return _then_end(action.effect, stage, frame)
 
-    def _enter(self, frame: Frame, leaving: Exit | None) -> tuple[list[Group], bool]:
-        """Goes on to a stage that has moves, or to the end: those moves, and if a turn ended."""
+    def _enter(self, frame: Frame, leaving: Exit | None) -> tuple[list[Group], bool, list[int]]:
+        """Goes on to a stage that has moves, or to the end.
+
+        Returns those moves, whether a turn ended, and the stages that were stuck on the way.
+        """
         groups: list[Group] = []
         turn_ended = False
-        stuck = 0
+        stuck: list[int] = []
         while isinstance(leaving, ir.Goto):
             turn_ended |= leaving.ends_turn
             frame[0] = leaving.stage
@@ -177,16 +185,16 @@ class Reference:
                 frame[index] = value
             stage.moves(frame, groups)
             if groups:
-                return groups, turn_ended
-            stuck += 1
-            if stuck > limits.STUCK.value:
+                return groups, turn_ended, stuck
+            stuck.append(leaving.stage)
+            if len(stuck) > limits.STUCK.value:
                 raise failure(self.program.stages[leaving.stage].endless, frame, self.program)
             leaving = _then_end(stage.stuck, stage, frame)
         assert leaving is not None, "an effect always leaves by Goto or Finish"
         frame[0] = OVER
         for index, value in self._remembered:
             frame[index] = value
-        return groups, True
+        return groups, True, stuck
 
 
 def _then_end(effect: Run, stage: _StageCode, frame: Frame) -> Exit | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, assert_never
 
 from rulerun.core import ir
+from rulerun.core.facts import locals_in, slots_in
 from rulerun.core.meaning import Closure, Frame, closure, members
 from rulerun.core.program import Program, RawMove
 from rulerun.engine.groups import Group
@@ -146,17 +147,34 @@ def _move_maker(offer: ir.Offer) -> Callable[[Frame], Callable[[int], RawMove]]:
         return lambda frame: member_alone
 
     choices = [closure(choice) for choice in offer.choices]
-    index = None if offer.local is None else place(offer.local)
+    if offer.local is None:
 
-    def maker(frame: Frame) -> Callable[[int], RawMove]:
-        offered = frame[:]  # the loops around the offer go on to change their locals
+        def only_move(frame: Frame) -> Callable[[int], RawMove]:
+            move = (action, *[choice(frame) for choice in choices])
+            return lambda member: move
+
+        return only_move
+
+    index = place(offer.local)
+    read = [{*slots_in(each), *(-1 - i for i in locals_in(each))} for each in offer.choices]
+    if offer.choices[-1:] == (offer.local,) and not any(index in each for each in read[:-1]):
+        earlier = choices[:-1]
+
+        def member_last(frame: Frame) -> Callable[[int], RawMove]:
+            start = (action, *[choice(frame) for choice in earlier])
+            return lambda member: (*start, member)
+
+        return member_last
+
+    needed = set().union(*read)
+
+    def member_anywhere(frame: Frame) -> Callable[[int], RawMove]:
+        offered = {at: frame[at] for at in needed}  # enclosing loops go on to change their locals
 
         def make(member: int) -> RawMove:
-            own = offered[:]  # threads may share a group
-            if index is not None:
-                own[index] = member
+            own = offered | {index: member}
             return (action, *[choice(own) for choice in choices])
 
         return make
 
-    return maker
+    return member_anywhere

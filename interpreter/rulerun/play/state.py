@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 class State:
     """Immutable and hashable. States of equal games are equal when their positions are."""
 
-    __slots__ = ("_game", "_legal", "_position")
+    __slots__ = ("_game", "_legal", "_position", "_text")
 
     def __init__(self, game: "Game", position: Position) -> None:
         self._game = game
         self._position = position
         self._legal: list[RawMove] | None = None
+        self._text: str | None = None
 
     @property
     def game(self) -> "Game":
@@ -115,7 +116,9 @@ class State:
     def __str__(self) -> str:
         from rulerun.drawing.text import plain
 
-        return plain(self._game._program, self._position, self._game._document)
+        if self._text is None:
+            self._text = plain(self._game._program, self._position, self._game._document)
+        return self._text
 
     def _repr_svg_(self) -> str:
         """The board as a picture, which is how a notebook shows a state."""

@@ -1,0 +1,20 @@
+"""What the reference engine tells beyond a move's outcome."""
+
+import rulerun
+
+
+def advance(state, text):
+    """Whether the turn ended, and the phases that were stuck."""
+    engine, raw = state.game._engine, state.move(text)._raw
+    stuck = engine.stuck_after(state._position, raw)
+    stages = state.game._program.stages
+    return engine.advance(state._position, raw)[1], [stages[index].phase for index in stuck]
+
+
+def test_a_throw_that_cannot_be_used_is_stuck_but_keeps_the_turn():
+    state = rulerun.load("totolospi", options={"animals": 1}).start()
+    for move in ["throw 2", "advance 0", "throw 2", "advance 2"]:
+        state = state.play(move)
+    assert advance(state, "throw 0") == (True, [])
+    assert advance(state, "throw 1") == (False, ["race"])
+    assert advance(state, "throw 2") == (False, [])
