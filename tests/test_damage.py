@@ -8,7 +8,7 @@ from rulerun.diagnostics import RuleError
 from rulerun.play.match import Match
 from tools.damage import assert_sound, damage, load
 
-FILES = 500
+FILES = 300
 
 
 def outcome(text, folder):

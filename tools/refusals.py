@@ -70,6 +70,10 @@ PAST = {
     "CELLS": f"board: {{grid: null, rows: null, columns: null, track: {limits.CELLS.value + 1}}}",
     "BOARD_SPAN": "board:\n  rows: null\n  columns: null\n  map: |\n"
     + ("    ." + " -" * 98 + " .\n") * (limits.BOARD_SPAN.value // 100 + 1),
+    "POINT": "board:\n  grid: null\n  rows: null\n  columns: null\n  links: [p q]\n"
+    f"  points: {{p: [0, 0], q: [{limits.POINT.value + 1}, 0]}}",
+    "TABLE": f"tables: {{far: {{0: 1, {limits.TABLE.value}: 1}}}}\n"
+    + _action(require="count(stone) not in far"),
     "PLAYERS": f"players: [{', '.join(f'p{n}' for n in _past(limits.PLAYERS))}]",
     "CHOICES": _action(
         choose="\n".join(f"x{n}x in cells" for n in _past(limits.CHOICES)), do="draw"
@@ -87,7 +91,9 @@ PAST = {
     "TERM_DEPTH": _terms(limits.TERM_DEPTH.value, "neighbours(X)"),
     "RULE_DEPTH": _action(require="not " * (limits.RULE_DEPTH.value + 1) + "true"),
     "RULE_DEPTH by terms": _terms(20, "neighbours(" * 10 + "X" + ")" * 10),
-    "EXPANSION": _terms(20, "step(X, north) or step(X, south) or step(X, east)"),
+    "EXPANSION": "terms:\n  twice(x): step(x, north) or step(x, south)\n"
+    + _action(do=f"take all stone from {'twice(' * 18}stone{')' * 18}"),
+    "WRITTEN_OUT": _terms(20, "step(X, north) or step(X, south) or step(X, east)"),
     "WORK": _LARGE_BOARD + _action(do=_loops(4)),
     "STUCK": "turn: {main: {place: {when: some stone}, stuck: end turn}}",
     "MOVE_LIMIT": f"move_limit: {limits.MOVE_LIMIT.value + 1}",

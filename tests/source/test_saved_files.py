@@ -85,6 +85,8 @@ def test_odd_names_and_drawings_are_played_as_written(tmp_path):
         ("     . .\n    # . #\n", " . .\n# . #\n"),
         ("\n        \n     . .\n    . . .\n", "\n\n . .\n. . .\n"),
         ("     . .\n    . . .\n   # the stones come later\n", " . .\n. . .\n"),
+        ("    . .\n  # ok\n", ". .\n"),
+        ("    . .\n#---------------\n", ". .\n"),
     ],
 )
 def test_a_drawing_needs_no_indentation_mark(rows, drawing):

@@ -60,7 +60,7 @@ class Analysis:
         if cursor.path == ("extends",) and len(self.document.sources) > 1:
             return Span(self.document.sources[1], 0, 0)
         name = self._declared(cursor)
-        return self._resolved.get(cursor.start) or (name and name.span)
+        return self._resolved.get(cursor.start) or (name.span if name else None)
 
     def _declared(self, cursor: Cursor) -> Declared | None:
         if cursor.in_prose or cursor.schema.format in ("text", "drawing"):

@@ -13,7 +13,7 @@ from rulerun.diagnostics import Source
 from rulerun.source.slips import explain
 
 _LINE = re.compile(r"( *)(.*)\n")
-_KEY = re.compile(r"[^\s\"]*[^\s\":]:( |$)")
+_KEY = re.compile(r"[^\"#]*?[^\s\":]:( |$)")
 _DRAWN_ROW = re.compile(r"#\S?( +\S{1,2})* *|#[#.\-]+ *")
 
 

@@ -88,6 +88,9 @@ def explain(error: yaml.MarkedYAMLError, source: Source) -> RuleError:
 
 
 def special_sign(sign: Span) -> RuleError:
+    if sign.source.text.startswith("```", sign.start):
+        message = "this is the fence round a Markdown code block, not part of the rules"
+        return LAYOUT.error(_line(sign), message, "delete this line and the closing one")
     if sign.text == "!":
         hint = "for the opposite of a condition write `not`; put any other such text in quotes"
     else:

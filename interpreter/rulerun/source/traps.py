@@ -141,10 +141,17 @@ def _drawing(node: Scalar) -> Iterator[Diagnostic]:
         ):
             comments.append(above.span(2))
     for start, end in comments:
-        if is_drawn_row(source.text[start:end]):
+        if _could_be_row(source.text[start:end].rstrip(), node.text):
             yield DRAWING.at(
                 Span(source, start, end),
                 "this looks like part of the drawing, but `#` makes it a comment",
                 "write `|` after the key, and indent every row further than the key",
             )
             return
+
+
+def _could_be_row(comment: str, drawing: str) -> bool:
+    """A rule of dashes is too long to be a row, and a short remark has other symbols."""
+    widest = max(map(len, drawing.split("\n")))
+    fits = len(comment) <= 2 * widest + 1 and (set(comment) - set("#.- ") <= set(drawing))
+    return fits and is_drawn_row(comment)

@@ -250,10 +250,17 @@ def _scalar_hint(node: Scalar, place: _Place) -> str | None:
 
 
 def _missing_value(node: Scalar, place: _Place) -> Diagnostic:
-    hint = f"it must be {_expected(place.schema)}; a variant removes a key with `null`"
+    hint = f"it must be {_expected(place.schema)}"
+    if place.parent and not place.in_list and _has_inherited_keys(place.parent):
+        hint += "; a variant removes a key with `null`"
     if comment := re.compile(r" +(#\S+)").match(node.span.source.text, node.span.end):
         hint = f'`#` starts a comment; as a value it needs quotes: "{comment[1]}"'
     elif place.schema.keys and not place.schema.first("required") and not place.in_list:
         hint = "indent its keys below it, or write `{}` if it needs none"
     span = node.span if place.in_list else place.heading
     return MISSING_VALUE.at(span, f"{place.name} has no value", hint)
+
+
+def _has_inherited_keys(place: _Place) -> bool:
+    keys = place.node.keys.values() if isinstance(place.node, Mapping) else ()
+    return any(key.span.source is not place.node.span.source for key in keys)
