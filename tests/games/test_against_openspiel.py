@@ -1,4 +1,7 @@
-"""The classics agree with OpenSpiel's on the moves, mover and result at every step."""
+"""The classics agree with OpenSpiel's on the moves, mover and result at every step.
+
+For a longer run: `LOCKSTEP_GAMES=1000 pytest -s tests/games/test_against_openspiel.py`.
+"""
 
 import pytest
 
@@ -40,4 +43,5 @@ PAIRS = [
 def test_lockstep(ours, options, model, theirs, parameters, games):
     game = rulerun.load(ours, options=options)
     seen = play_in_lockstep(game, lambda: model(game.players, theirs, **parameters), games)
+    print(ours, options, dict(seen))
     assert seen["won"]

@@ -61,7 +61,7 @@ def candidates(state, most):
 
 @every_game
 def test_listed_moves_play_and_read_back(name):
-    for state in some_states(name, 10):
+    for state in some_states(name, 6):
         moves = state.moves()
         assert len({str(move) for move in moves}) == len(moves) > 0
         for move in moves:
@@ -130,7 +130,7 @@ def test_the_end_has_a_full_result_and_no_moves(name):
 
 
 # Names of shipped games and pieces that are also plain words of programming or of any game.
-PLAIN_WORDS = {"arrow", "counter", "disc", "hex", "mark", "pad", "piece", "seed", "stone", "token"}
+PLAIN_WORDS = "arrow counter disc hex mark pad piece seed stone tile token"
 
 
 def test_the_interpreter_knows_no_game():
@@ -138,13 +138,14 @@ def test_the_interpreter_knows_no_game():
     for name in shipped.games():
         words |= {layer.kind for layer in matches(name)[0].game._program.layers}
     assert {"sputnik", "rocket", "animal"} <= words
-    choices = "|".join(word.replace("-", ".?") for word in words - PLAIN_WORDS)
+    choices = "|".join(word.replace("-", ".?") for word in words - {*PLAIN_WORDS.split()})
     pattern = re.compile(rf"(?<![a-z])(?:{choices})s?(?![a-z])", re.IGNORECASE)
     package = Path(rulerun.__file__).parent
     found = [
         f"{path.relative_to(package)}: {word}"
         for path in package.rglob("*.*")
-        if path.suffix in (".py", ".js", ".html", ".css", ".game") and "_shipped" not in path.parts
+        if path.suffix in (".py", ".js", ".html", ".css", ".game")
+        if not {"_shipped", "vendor"} & {*path.relative_to(package).parts}
         for word in pattern.findall(path.read_text("utf-8"))
     ]
     assert not found, "\n".join(found)

@@ -24,11 +24,11 @@ def play_in_lockstep(game, new_model, games, prefer=None):
     for seed in range(max(games, int(os.environ.get("LOCKSTEP_GAMES", 0)))):
         model, state, played, dice = new_model(), game.start(), [], random.Random(seed)
         while not getattr(model, "parted", False):
-            difference = _difference(state, model)
+            moves = model.moves() if model.winners is None else None
+            difference = _difference(state, model, moves)
             assert not difference, f'{difference}\nafter --moves "{", ".join(played)}"\n{state}'
             if state.is_over:
                 break
-            moves = model.moves()
             texts = sorted(prefer(model, moves) if prefer else moves)
             weights = [float(moves[text]) for text in texts] if state.is_chance else None
             played += dice.choices(texts, weights)
@@ -39,7 +39,7 @@ def play_in_lockstep(game, new_model, games, prefer=None):
     return seen
 
 
-def _difference(state, model):
+def _difference(state, model, moves):
     if state.is_over != (model.winners is not None):
         return f"the rules give the result {state.result}, the model {model.winners}"
     if state.is_over:
@@ -50,7 +50,6 @@ def _difference(state, model):
     else:
         listed = sorted(map(str, state.moves()))
         chances = {str(move): chance for move, chance in state.chances().items()}
-        moves = model.moves()
         ours = {"player": state.player, "moves": listed, "chances": chances}
         theirs = {
             "player": model.player,

@@ -33,10 +33,11 @@ class Spiel:
         return {self.text(a, state.action_to_string(a)): [a] for a in state.legal_actions()}
 
     def moves(self):
-        return set(self.actions())
+        self.offered = self.actions()
+        return set(self.offered)
 
     def play(self, move):
-        for action in self.actions()[move]:
+        for action in self.offered[move]:
             self.state.apply_action(action)
 
 
@@ -146,12 +147,13 @@ class Pig(Spiel):
         return theirs.replace("Roll", "throw").replace("stop", "hold")
 
     def moves(self):
+        moves = super().moves()
         if self.state.is_chance_node():
             odds = dict(self.state.chance_outcomes())
-            return {m: Fraction(odds[a]).limit_denominator(99) for m, [a] in self.actions().items()}
-        return super().moves() - ({"hold"} if "total: 0" in str(self.state) else set())
+            return {m: Fraction(odds[a]).limit_denominator(99) for m, [a] in self.offered.items()}
+        return moves - ({"hold"} if "total: 0" in str(self.state) else set())
 
     def play(self, move):
         super().play(move)
-        if set(self.actions()) == {"hold"}:
+        if super().moves() == {"hold"}:
             super().play("hold")
