@@ -37,7 +37,7 @@ SPIEL_GAMES = {
     "amazons": "amazons",
     "draughts": "checkers",
 }
-# Random games differ in length there, or are so short that a game says little: compared by the move.
+# These are compared by the move.
 SPIEL_BY_MOVE = {"pig": "pig", "nim": "nim", "kalah": "mancala"}
 GAMES = ["sputnik", "isolation", *SPIEL_GAMES, *SPIEL_BY_MOVE, "totolospi"]
 SIZED = {"hex": ["size"], "connect-four": ["columns", "rows"], "breakthrough": ["columns", "rows"]}
@@ -45,7 +45,8 @@ SIZED = {"hex": ["size"], "connect-four": ["columns", "rows"], "breakthrough": [
 MEMORY_PROBE = """
 import resource, sys, rulerun
 rulerun.simulate(rulerun.load("tic-tac-toe"), int(sys.argv[1]), engine="native")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+unit = 1 if sys.platform == "darwin" else 1024
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
 """
 
 

@@ -209,6 +209,7 @@ def check(maker, depth, target):
         (10, 11, 11, 1),
         (3, 43, 3, 1),
         (17, 17, 18, 1),
+        (23, 23, 24, 1),
     ],
 )
 def test_every_form_of_expression(columns, rows, stride, depth):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from rulerun.core.program import Program
 from rulerun.engine.native.abi import SEATS_MASK
 
+_BLOCK = 512
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -57,7 +59,12 @@ class Tally:
 
     def read(self, words: memoryview) -> Totals:
         def table(start: int, stop: int) -> Counter[int]:
-            return Counter({key: games for key, games in enumerate(words[start:stop]) if games})
+            found: Counter[int] = Counter()
+            for first in range(start, stop, _BLOCK):
+                block = words[first : min(stop, first + _BLOCK)]
+                if block.tobytes() != bytes(block.nbytes):  # long games leave long gaps
+                    found.update({key: n for key, n in enumerate(block, first - start) if n})
+            return found
 
         outcomes = {
             (key // (SEATS_MASK + 1) - 1, key & SEATS_MASK): games

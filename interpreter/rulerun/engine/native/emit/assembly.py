@@ -4,7 +4,7 @@ Lines are written directly because `llvmlite.ir` takes longer to build a kernel 
 optimise it, and the text is needed on every run, to look the kernel up in the cache.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -17,9 +17,6 @@ _SPARE_STACK = 64 * 1024  # a thread may have as little as 512 KB in all
 _METADATA = """\
 !0 = !{}
 !1 = !{!"branch_weights", i32 1, i32 2000}
-!2 = distinct !{!2, !3, !4}
-!3 = !{!"llvm.loop.unroll.disable"}
-!4 = !{!"llvm.loop.vectorize.enable", i1 false}
 """
 
 
@@ -44,12 +41,12 @@ class Module:
         self.features = features
         self._functions: list[Function] = []
         self._declarations: dict[str, str] = {}
+        self.routines: dict[Hashable, str] = {}  # the names of shared functions, by what they do
         self._tables: dict[bytes, str] = {}
 
-    def function(self, name: str, *parameters: str, exported: bool = True) -> "Function":
-        """A function that returns a word. Each parameter is a type and a name."""
-        linkage = "" if exported else "internal "
-        head = f"define {linkage}i64 @{name}({', '.join(parameters)}) nounwind"
+    def function(self, name: str, *parameters: str, result: str = WORD) -> "Function":
+        """Each parameter is a type and a name."""
+        head = f"define {result} @{name}({', '.join(parameters)}) nounwind"
         self._functions.append(Function(self, head))
         return self._functions[-1]
 
@@ -114,10 +111,6 @@ class Function:
     def jump(self, label: str) -> None:
         self.leave(f"br label %{label}")
 
-    def repeat(self, label: str) -> None:
-        """Jumps back to the head of a loop that is too short to gain from unrolling."""
-        self.leave(f"br label %{label}, !llvm.loop !2")
-
     def branch(self, flag: str, then: str, otherwise: str, *, rare: bool = False) -> None:
         weights = ", !prof !1" if rare else ""
         self.leave(f"br i1 {flag}, label %{then}, label %{otherwise}{weights}")
@@ -164,8 +157,8 @@ class Function:
     ) -> str:
         return value if old == new else self.value(f"{how} {old} {value} to {new}")
 
-    def call(self, name: str, *arguments: str) -> str:
-        return self.value(f"call i64 @{name}({', '.join(arguments)})")
+    def call(self, name: str, *arguments: str, result: str = WORD) -> str:
+        return self.value(f"call {result} @{name}({', '.join(arguments)})")
 
     def intrinsic(self, result: str, name: str, *arguments: tuple[str, str | int]) -> str:
         self.module.declare(result, f"llvm.{name}", [type for type, _ in arguments])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import assert_never
 
 from rulerun.core import ir
@@ -111,11 +112,12 @@ class Expressions:
         code.jump_if(code.compare("sgt", number, high), done)
         code.add_to(counter, 1)
         yield Number(number)
-        code.repeat(head)
+        code.jump(head)
         code.begin(done)
 
     def _compute(self, expr: ir.Expr) -> Value:
         code, sets, cells = self.code, self.sets, self.cells
+        shared = partial(geometry.shared, sets)
         match expr:
             case ir.Const(value):
                 return Number(str(value))
@@ -148,7 +150,7 @@ class Expressions:
             case ir.Has(members, cell):
                 return self._truth(sets.has(cells(members), self.cells(ir.Single(cell))))
             case ir.Some(ir.Line(members, steps, length)):
-                ends = geometry.line(sets, cells(members), steps, length, whole=False)
+                ends = shared(geometry.line_ends, cells(members), steps, length)
                 return self._truth(sets.some(ends))
             case ir.Some():
                 return self._truth(sets.some(cells(expr.cells)))
@@ -167,16 +169,16 @@ class Expressions:
             case ir.Spread(origins, steps):
                 return geometry.spread(sets, cells(origins), steps)
             case ir.Ray(origins, steps, through):
-                return geometry.ray(sets, cells(origins), steps, cells(through))
+                return shared(geometry.ray, cells(origins), steps, cells(through))
             case ir.Beyond(origins, steps, through):
-                return geometry.beyond(sets, cells(origins), steps, cells(through))
+                return shared(geometry.beyond, cells(origins), steps, cells(through))
             case ir.Enclosed(cell, steps, through, stops):
                 origin = cells(ir.Single(cell))
-                return geometry.enclosed(sets, origin, steps, cells(through), cells(stops))
+                return shared(geometry.enclosed, origin, steps, cells(through), cells(stops))
             case ir.Flood(origins, steps, through):
                 return geometry.flood(sets, cells(origins), steps, cells(through), self._pool(expr))
             case ir.Line(members, steps, length):
-                return geometry.line(sets, cells(members), steps, length, whole=True)
+                return shared(geometry.line, cells(members), steps, length)
             case ir.Gather() | ir.Sum():
                 return self._total(expr)
             case ir.Exists():

@@ -1,5 +1,6 @@
 """Steps, rays, lines and floods, by shifts that double their reach."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 
@@ -7,8 +8,31 @@ from rulerun.core.bits import backwards, shifted
 from rulerun.core.ir import Step, Steps
 from rulerun.engine.native.emit.assembly import Variable
 from rulerun.engine.native.emit.bundles import Bundle, bundles
-from rulerun.engine.native.emit.sets import IntegerSets, Sets
+from rulerun.engine.native.emit.sets import IntegerSets, Sets, sets_for
 from rulerun.engine.native.emit.values import Number, Set
+
+# On a board of more words than this, a ray or a line is hundreds of instructions.
+_MOST_INLINED_WORDS = 8
+
+
+def shared(sets: Sets, operation: Callable[..., Set], *operands: Set | Steps | int) -> Set:
+    """Does an operation in place or, on a large board, calls the one copy of it."""
+    if sets.words <= _MOST_INLINED_WORDS:
+        return operation(sets, *operands)
+    module, type = sets.code.module, sets.type
+    purpose = operation, *(None if isinstance(each, Set) else each for each in operands)
+    given = {f"%set{at}": each for at, each in enumerate(operands) if isinstance(each, Set)}
+    if purpose not in module.routines:
+        name = module.routines[purpose] = f"routine{len(module.routines)}"
+        code = module.function(name, *(f"{type} {ref}" for ref in given), result=type)
+        inner = sets_for(code, sets.board)
+        passed = [
+            Set(f"%set{at}", sets.cells) if isinstance(each, Set) else each
+            for at, each in enumerate(operands)
+        ]
+        code.leave(f"ret {type} {inner.clean(operation(inner, *passed)).ref}")
+    arguments = [f"{type} {sets.clean(each).ref}" for each in given.values()]
+    return Set(sets.code.call(module.routines[purpose], *arguments, result=type), sets.cells)
 
 
 def spread(sets: Sets, cells: Set, steps: Steps) -> Set:
@@ -91,8 +115,16 @@ def _longest_run(mask: int, offset: int) -> int:
     return length
 
 
-def line(sets: Sets, cells: Set, steps: Steps, length: int, *, whole: bool) -> Set:
-    """The cells of every run; without `whole`, just one end of each."""
+def line(sets: Sets, cells: Set, steps: Steps, length: int) -> Set:
+    return _line(sets, cells, steps, length, whole=True)
+
+
+def line_ends(sets: Sets, cells: Set, steps: Steps, length: int) -> Set:
+    """One end of each run, which is enough to tell whether there is any."""
+    return _line(sets, cells, steps, length, whole=False)
+
+
+def _line(sets: Sets, cells: Set, steps: Steps, length: int, *, whole: bool) -> Set:
     cells = sets.clean(cells)
     rising = (
         max(pair, key=lambda step: step.offset)
@@ -163,7 +195,7 @@ def flood(sets: Sets, cells: Set, steps: Steps, through: Set, kept: Pool | None 
     code.set(
         pool.shore, sets.difference(sets.union(shore, spread(sets, fresh, steps)), reached).ref
     )
-    code.repeat(head)
+    code.jump(head)
     code.begin(done)
     return Set(code.get(pool.reached), through.may)
 

@@ -12,9 +12,9 @@ from rulerun.engine.native.emit.assembly import Function, Variable
 from rulerun.engine.native.emit.effects import Effects
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.frame import Frame
+from rulerun.engine.native.emit.groups import Group
 from rulerun.engine.native.emit.picking import Picker
 from rulerun.engine.native.emit.sets import sets_for
-from rulerun.engine.native.emit.survey import Group
 from rulerun.engine.native.emit.values import Number
 from rulerun.engine.native.layout import Layout
 

@@ -11,7 +11,8 @@ from typing import TypeAlias
 from rulerun.core import ir
 from rulerun.engine.native.emit.assembly import WORD
 from rulerun.engine.native.emit.expressions import Expressions
-from rulerun.engine.native.emit.survey import Group, Rounds, Survey
+from rulerun.engine.native.emit.groups import Group, Rounds
+from rulerun.engine.native.emit.survey import Survey
 from rulerun.engine.native.emit.values import Number, Set
 
 # Is given an action and its choices, and leaves the block.

@@ -8,7 +8,7 @@ from rulerun.core.bits import shifted
 from rulerun.core.board import Board
 from rulerun.core.ir import NOWHERE
 from rulerun.engine.native.emit.assembly import FLAG, WORD, Function, vector, vector_of
-from rulerun.engine.native.emit.values import Number, Set
+from rulerun.engine.native.emit.values import Number, Set, Value
 from rulerun.engine.native.emit.words import nth_bit, population, trailing_zeros
 from rulerun.engine.native.layout import WORD_MASK, set_words
 
@@ -20,6 +20,7 @@ class Sets(ABC):
 
     def __init__(self, code: Function, board: Board) -> None:
         self.code = code
+        self.board = board
         self.cells = board.mask
         self.width = board.width
         self.words = set_words(board)
@@ -54,6 +55,9 @@ class Sets(ABC):
     @contextmanager
     def members(self, cells: Set) -> Iterator[Number]:
         """Loops over the members in rising order."""
+
+    def type_of(self, value: Value) -> str:
+        return self.type if isinstance(value, Set) else WORD
 
     def constant(self, mask: int) -> Set:
         return Set(self.literal(mask), mask)
@@ -174,7 +178,7 @@ class IntegerSets(Sets):
         code.jump_if(code.invert(self.any_bit(ref)), done)
         code.set(left, code.op("and", ref, code.op("sub", ref, 1, self.type), self.type))
         yield self._first(ref)
-        code.repeat(head)
+        code.jump(head)
         code.begin(done)
 
     def _single(self, cell: str, is_real: bool) -> str:
@@ -274,11 +278,11 @@ class VectorSets(Sets):
         code.add_to(index, 1)
         code.jump_if(code.compare("eq", code.get(index), self.words), done)
         code.set(left, code.load(code.item(copy, code.get(index))))
-        code.repeat(head)
+        code.jump(head)
         code.begin(body)
         code.set(left, code.op("and", word, code.op("sub", word, 1)))
         yield self._member(code.get(index), trailing_zeros(code, word))
-        code.repeat(head)
+        code.jump(head)
         code.begin(done)
 
     def _member(self, index: str, place: str) -> Number:

@@ -103,7 +103,7 @@ class _Walk:
         old, new = (code.load(code.item(self._position(each), at)) for each in (anchor, child))
         code.jump_if(code.compare("ne", old, new), differs)
         code.add_to(word, 1)
-        code.repeat(head)
+        code.jump(head)
         code.begin(differs)
         before = self._get(node, Header.WITHIN)
         within = code.op("add", before, 1)

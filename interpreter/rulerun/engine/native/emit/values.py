@@ -32,3 +32,8 @@ class Number:
 
 
 Value: TypeAlias = Number | Set
+
+
+def moved(value: Value, ref: str) -> Value:
+    """The value as read back from memory."""
+    return Set(ref, value.may) if isinstance(value, Set) else Number(ref)
