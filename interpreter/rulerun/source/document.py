@@ -21,7 +21,7 @@ from rulerun.source.decoding import clean, read_source
 from rulerun.source.merging import inherit, without
 from rulerun.source.nodes import Mapping, Scalar
 from rulerun.source.traps import misread
-from rulerun.source.validation import MOST_PROBLEMS, UNKNOWN_KEY, WRONG_VALUE, validate
+from rulerun.source.validation import UNKNOWN_KEY, WRONG_VALUE, validate
 from rulerun.source.writer import write
 
 MISSING_PARENT = Code(
@@ -99,11 +99,11 @@ class _Reading:
         return Document(root, tuple(self.sources), tuple(self.paths), warnings)
 
     def _errors(self) -> list[Diagnostic]:
-        return [p for p in self.problems if p.severity == "error"][:MOST_PROBLEMS]
+        return [p for p in self.problems if p.severity == "error"][: limits.ERRORS.value]
 
     def _in_order(self, problems: list[Diagnostic]) -> list[Diagnostic]:
         files = {source.name: number for number, source in enumerate(self.sources)}
-        kept = sorted(dict.fromkeys(problems), key=lambda p: p.severity)[:MOST_PROBLEMS]
+        kept = sorted(dict.fromkeys(problems), key=lambda p: p.severity)[: limits.ERRORS.value]
         return sorted(kept, key=lambda p: (files.get(p.file, len(files)), p.span.start))
 
     def _merged(self, source: Source, folder: Path | None) -> Mapping:

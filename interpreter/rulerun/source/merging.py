@@ -1,5 +1,6 @@
 """A variant laid over its parent."""
 
+from rulerun import limits
 from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.source.nodes import Mapping, Scalar
 
@@ -32,7 +33,7 @@ def _merge(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Map
         if isinstance(value, Scalar) and value.value is None and value.text:
             if inherited is not None:
                 del entries[name], keys[name]
-            elif len(problems) < 50:
+            elif len(problems) < limits.ERRORS.value:
                 message = f"the parent has no `{name}` here to remove"
                 hint = did_you_mean(name, parent.entries)
                 problems.append(NOTHING_TO_REMOVE.at(variant.keys[name].span, message, hint))

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from rulerun import limits
 from rulerun.diagnostics import Code, Diagnostic, Span, closest, did_you_mean, listing
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence, plain
 from rulerun.source.schema import Schema, game_schema, schema_document
@@ -34,7 +35,6 @@ LANGUAGE = Code(
     "The file is written in a version of the rule language that this release does not read.",
 )
 
-MOST_PROBLEMS = 50
 _KINDS = {
     "object": "a section of `key: value` lines",
     "array": "a list such as `[a, b]`",
@@ -98,7 +98,7 @@ def validate(root: Mapping) -> list[Diagnostic]:
         message = f"this release reads version 1 of the rule language, not {version.text}"
         return [LANGUAGE.at(version.span, message, "write `language: 1`, or update rulerun")]
     found = _explain_all(_validator().iter_errors(plain(root)), _Place(root, None, game_schema()))
-    return list(dict.fromkeys(islice(found, MOST_PROBLEMS)))
+    return list(dict.fromkeys(islice(found, limits.ERRORS.value)))
 
 
 def _explain_all(errors: Iterable[Any], root: _Place) -> Iterator[Diagnostic]:
