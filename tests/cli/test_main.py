@@ -53,6 +53,7 @@ def test_a_game_alone_is_played():
         ("sputnik --agents random,random,random", "3 agents are named for 2 seats"),
         (f"sputnik --move-limit {limits.MOVE_LIMIT.value + 1}", "--move-limit"),
         ("sputnik --save no/such.json", "there is no folder no"),
+        ("sputnik --save ''", "is a folder"),
         ("perft sputnik", "--depth"),
         (f"perft sputnik --depth {limits.PERFT_DEPTH.value + 1}", "--depth"),
     ],

@@ -47,6 +47,13 @@ def test_the_text_tells_every_move_and_the_seed_that_was_chosen():
     assert "Places: 1. " in text
 
 
+def test_a_throw_that_cannot_be_used_is_told():
+    moves = "throw 2, 0, throw 2, 2, throw 1"  # from the fourth field, onto the ringed fifth
+    told = rulerun(f"totolospi --set animals=1 --moves '{moves}' --move-limit 5").out
+    assert "throw 1 (flat flat; sun has no move)" in told
+    assert told.count("has no move") == 1
+
+
 def test_the_hash_seed_changes_nothing():
     def printed(hash_seed):
         command = [sys.executable, "-m", "rulerun", "sputnik", "--players", "5", "--seed", "9"]

@@ -136,8 +136,8 @@ def state_after(game: "Game", moves: Sequence[str]) -> "State":
 def refuse_to_overwrite(path: str | os.PathLike[str], force: bool) -> None:
     """Fail before any work is done if the result could not be written to `path`."""
     name = os.fspath(path)
-    if os.path.isdir(name):
-        raise Failure(f"{name} is a folder", "name a file to write", status=USAGE)
+    if os.path.isdir(name or "."):
+        raise Failure(f"{name or '.'} is a folder", "name a file to write", status=USAGE)
     if os.path.lexists(name) and not force:
         raise Failure(f"{name} already exists", "choose another name, or add --force", status=USAGE)
     if not os.path.isdir(folder := os.path.dirname(name) or "."):

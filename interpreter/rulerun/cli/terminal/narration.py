@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulerun.cli.terminal.screen import Screen
-from rulerun.core.program import value
+from rulerun.core.program import stage_of, value
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
 from rulerun.play import Move, State
 from rulerun.play.match import Match, option_text
@@ -66,7 +66,7 @@ class Narrator:
         moves = (
             (
                 Run(str(match.moves[index])),
-                Run(_faces(match.states[index], match.moves[index]), FAINT),
+                Run(_remark(match.states[index], match.moves[index]), FAINT),
                 Run("," if index + 1 < end else ""),
             )
             for index in range(start, end)
@@ -92,13 +92,18 @@ class Narrator:
             screen.say(f"Places: {', '.join(places)}")
 
 
-def _faces(state: State, move: Move) -> str:
-    """How dice with named faces fell."""
-    action = state._stage.actions[move._raw[0]] if state._stage else None
-    for dice in state.game._program.dice:
-        if action and action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
-            return f" ({' '.join(dice.throws[move._raw[1]])})"
-    return ""
+def _remark(state: State, move: Move) -> str:
+    """What a move's text does not say: how dice with named faces fell, and who was left stuck."""
+    program, remarks = state.game._program, []
+    action = program.stages[stage_of(state._position)].actions[move._raw[0]]
+    for dice in program.dice:
+        if action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
+            remarks.append(" ".join(dice.throws[move._raw[1]]))
+    stuck = state.game._engine.stuck_after(state._position, move._raw)
+    for seat in dict.fromkeys(program.stages[stage].player for stage in stuck):
+        if seat is not None:
+            remarks.append(f"{program.players[seat]} has no move")
+    return f" ({'; '.join(remarks)})" if remarks else ""
 
 
 def changes(before: State, after: State) -> int:
