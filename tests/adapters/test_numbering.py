@@ -1,5 +1,7 @@
 """Action numbers and observation planes, which trained networks depend on."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -39,6 +41,8 @@ def test_different_positions_look_different(name):
         ("amazons", 100 * 100 + 100, {3 * 100 + 43: "move d1 d5", 10_000: "shoot a1"}),
         ("kalah", 6, {0: "sow 1"}),
         ("nim", 4 * 7, {0: "take 1 1", 8: "take 2 2"}),
+        ("ur", 15, {0: "advance 0"}),
+        ("draughts", 2 * 64 * 64, {4096 + 18: "jump a1 c3"}),
         ("pig", 2, {0: "roll", 1: "hold"}),
     ],
 )
@@ -75,6 +79,22 @@ def test_the_planes_of_sputnik():
     assert np.argwhere(seen["rocket of red"]).tolist() == [list(planes.places["b4"])]
     full = [name for name, plane in seen.items() if plane.all()]
     assert full == ["launched of red", "phase removal", "turn of red", "seen by blue"]
+
+
+def test_every_sort_of_choice_and_variable():
+    game = rulerun.load(Path(__file__).with_name("every-sort.game"))
+    numbers, planes = ActionNumbers(game), Planes(game)
+    ways = game._program.directions
+    assert len(numbers) == 3 * len(ways) + 1
+    assert numbers.number(game.start(), "send cy east") == 2 * len(ways) + ways.index("east")
+    state = game.start().play("send cy east")
+    seen = dict(zip(planes.names, planes.observe(state, "bob"), strict=True))
+    assert planes.places["box"] == (2, 0)
+    assert (20 * seen["stone"]).tolist() == [[0, 0], [0, 0], [1, 0]]
+    assert seen["wear"].tolist() == [[0.5, 0.5], [0.75, 0.5], [0.5, 0]]
+    assert seen["trodden"].tolist() == [[0, 1], [0, 0], [0, 0]]
+    full = {name for name, plane in seen.items() if plane.all()}
+    assert full == {"friend is cy", "way is east", "phase walk", "turn of ann", "seen by bob"}
 
 
 def test_a_grid_keeps_its_rows_and_columns():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import rulerun
-from rulerun import IllegalMove, Match, RuleError
+from rulerun import IllegalMove, Match, RuleError, limits
 
 GAMES = Path(__file__).with_name("games")
 
@@ -32,6 +32,12 @@ def test_taking_a_throw_back_does_not_change_it():
     assert finished(match).moves == moves
     with pytest.raises(ValueError, match="cannot take back"):
         match.undo(len(moves) + 1)
+
+
+@pytest.mark.parametrize("limit", [-1, limits.MOVE_LIMIT.value + 1])
+def test_a_limit_that_no_record_could_hold_is_refused(limit):
+    with pytest.raises(ValueError, match="a move limit is from 0"):
+        Match(rulerun.load("nim"), 0, limit)
 
 
 def test_a_list_of_moves_stops_at_the_first_illegal_one():

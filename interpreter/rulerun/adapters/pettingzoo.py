@@ -88,7 +88,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             seed = self._seeds.below(2**32)
         else:
             self._seeds = Rng(index(seed))
-        self.match = Match(self.game, index(seed), self._move_limit)
+        self.match = Match(self.game, seed, self._move_limit)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import index
 
+from rulerun import limits
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import stream
 from rulerun.play.game import Game
@@ -19,10 +21,12 @@ class Match:
     """
 
     def __init__(self, game: Game, seed: int, move_limit: int | None = None) -> None:
+        if move_limit is not None and not 0 <= move_limit <= limits.MOVE_LIMIT.value:
+            raise ValueError(f"a move limit is from 0 to {limits.MOVE_LIMIT.value:,}")
         self.game = game
-        self.seed = seed
+        self.seed = index(seed)
         self.move_limit = game._program.move_limit if move_limit is None else move_limit
-        self._stream = stream(seed, 0)
+        self._stream = stream(self.seed, 0)
         self.moves: list[Move] = []
         self.states: list[State] = [game.start()]
 

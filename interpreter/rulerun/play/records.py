@@ -103,7 +103,7 @@ def _settings_checksum(record: dict[str, Any]) -> str:
 
 def _written_moves(text: str) -> tuple[list[re.Match[str]], int] | None:
     """The moves that stand whole in the text, and where they stop. None if the list is missing."""
-    opening = _MOVES.search(text)
+    *_, opening = None, *_MOVES.finditer(text)  # the last: an option may be called `moves` too
     if opening is None:
         return None
     items, end = [], opening.end()
