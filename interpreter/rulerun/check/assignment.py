@@ -29,8 +29,11 @@ def assign(node: tree.Assign, scope: Scope, out: Emitter) -> None:
     sort = storage.copies[0].sort
     given = lower(node.value, scope, "player" if sort == "player" else None)
     if node.verb != "set" and sort not in ("number", "cells"):
-        message = f"`{node.verb}` works on a number or a set of cells, and this is a {sort}"
-        raise WRONG_TYPE.error(target.span, message, f"write `set {target.span.text} to`")
+        held = "true or false" if sort == "truth" else f"a {sort}"
+        message = (
+            f"`{node.verb}` needs a number or a set of cells, but `{name.span.text}` is {held}"
+        )
+        raise WRONG_TYPE.error(target.span, message, "use `set` to give it a new value")
     value = out.hold(_as_sort(given, sort))
     owner = None if isinstance(target, tree.Name) else owner_of(target, scope)
     if (owner is None) != (storage.per == "game"):

@@ -13,7 +13,7 @@ from rulerun.core import build, ir
 from rulerun.core.facts import facts
 from rulerun.core.groups import Pick, groups
 from rulerun.core.program import Choice, Guard
-from rulerun.diagnostics import RuleError, past_limit
+from rulerun.diagnostics import RuleError
 from rulerun.syntax import tree
 
 
@@ -115,12 +115,10 @@ def offers(action: ActionText, index: int, offered: Offered) -> ir.Block:
         picks = [p.given(pick.local, fresh) for p in picks]
         tests = [build.substitute(test, pick.local, fresh) for test in tests]
     size = sum(facts(test).size for test in tests)
-    context.spend(span, size)
-    if size * len(offered.dice.weights if offered.dice else ()) > limits.EXPANSION.value:
-        raise past_limit(span, limits.EXPANSION)
-    board = context.game.geometry().board.mask
+    context.spend(span, size * len(offered.dice.weights if offered.dice else [1]) // 4)
+    forms = context.game.geometry().set_forms
     if offered.dice is None or _is_even_run(offered.dice):
-        return groups(index, picks, tests, board)
+        return groups(index, picks, tests, forms)
     block: list[ir.Stmt] = []
     for score, weight in offered.dice.weights.items():
         test = build.substitute(build.all_of(tests), picks[0].local, ir.Const(score))

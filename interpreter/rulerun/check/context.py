@@ -180,8 +180,8 @@ class Context:
     def spend(self, span: Span, operations: int = 1) -> None:
         """Counts towards the size of the rules when written out."""
         self._expansion += operations
-        if self._exhausted or self._expansion > limits.EXPANSION.value:
-            raise self._give_up(span, limits.EXPANSION)
+        if self._exhausted or self._expansion > limits.WRITTEN_OUT.value:
+            raise self._give_up(span, limits.WRITTEN_OUT)
 
     def keep(self, span: Span, operations: int) -> None:
         """Counts towards the size of the finished program, in which terms are written out."""

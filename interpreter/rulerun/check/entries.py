@@ -75,9 +75,9 @@ def interval(node: Scalar) -> range:
     """`2..6`, or one number."""
     match = re.fullmatch(r"\s*(-?[0-9]+)\s*(?:\.\.\s*(-?[0-9]+)\s*)?", node.text)
     if not match:
-        raise BAD_VALUE.error(
-            node.span, "a range of numbers is needed here", "write it like `2..6`"
-        )
+        ends = re.findall("[0-9]+", node.text)
+        hint = "write it like `{}..{}`".format(*(ends if len(ends) == 2 else (2, 6)))
+        raise BAD_VALUE.error(node.span, "a range of numbers is needed here", hint)
     low, high = _number(match[1], node), _number(match[2] or match[1], node)
     if high < low:
         raise BAD_VALUE.error(node.span, "this range is empty", f"write `{high}..{low}`")

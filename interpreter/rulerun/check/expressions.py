@@ -6,7 +6,7 @@ from typing import assert_never
 
 from rulerun import limits
 from rulerun.check import operators
-from rulerun.check.coercion import WRONG_TYPE, Operand
+from rulerun.check.coercion import Operand
 from rulerun.check.context import Scope, Want, already_reported
 from rulerun.check.names import UNKNOWN_NAME
 from rulerun.check.uses import Use
@@ -24,7 +24,7 @@ from rulerun.check.values import (
     expressions_in,
     only,
 )
-from rulerun.core import build, ir, setwise
+from rulerun.core import build, ir
 from rulerun.diagnostics import did_you_mean, past_limit
 from rulerun.syntax import tree
 
@@ -185,14 +185,12 @@ def _where(among: Operand, node: tree.Binary, scope: Scope) -> Value:
             when[member] = build.both_of(condition, test)
         return replace(among.value, when=when)
     if not isinstance(among.value, Cell | Cells | Pieces):
-        raise WRONG_TYPE.error(
-            among.span, "`where` picks from cells, pieces, players or directions", None
-        )
+        raise among.mismatch("a set of cells, pieces, players or directions")
     cells = among.cells()
     cell = context.local_over(cells)
     test = lower(node.right, replace(scope, it=Cell(cell))).truth()
     context.afford_loop(ir.Exists(cell, cells, test), node.span)
-    kept = setwise.filtered(cells, cell, [test], context.game.geometry().board.mask)
+    kept = context.game.geometry().set_forms.filtered(cells, cell, [test])
     if isinstance(among.value, Pieces):
         return operators.join("on", among, Operand(Cells(kept), node.span))
     return Cells(kept)

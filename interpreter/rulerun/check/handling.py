@@ -27,7 +27,9 @@ OFF_BOARD = Code(
     "In play, a rule needed one cell and had none or several: a step left the board, say, or a "
     "move began from `my piece` when there was more than one.",
 )
-NEGATIVE_AMOUNT = Code("negative-amount", "In play, a rule handled fewer than no pieces.")
+NEGATIVE_AMOUNT = Code(
+    "negative-amount", "In play, a rule put, took or moved an amount of pieces below 0."
+)
 
 
 def literal(span: Span) -> str:
@@ -139,7 +141,7 @@ class Handler:
         if node is None or node == "all":
             return build.ONE
         amount = self.out.hold(lower(node, self.scope, "number").number())
-        message = f"`{literal(node.span)}` is {{0}}, and no fewer than 0 pieces can be handled"
+        message = f"`{literal(node.span)}` is {{0}}, but an amount cannot be below 0"
         fault = ir.Fault(NEGATIVE_AMOUNT, node.span, message, None, (("number", amount),))
         self.out.require(build.compare("<=", build.ZERO, amount), fault)
         return build.arithmetic("max", amount, build.ZERO)

@@ -62,10 +62,14 @@ def claim(name: tree.Name, kind: str, context: Context) -> None:
     if earlier := context.declared.get(name.text):
         raise entries.DUPLICATE_NAME.error(
             name.span,
-            f"`{name.text}` is already the name of the {earlier.definition.kind} `{name.text}`",
+            f"`{name.text}` is already the name of {_with_article(earlier.definition.kind)}",
             f"give this {kind} another name",
             (Label(earlier.definition.span, "first named here"),),
         )
+
+
+def _with_article(kind: str) -> str:
+    return "a set of dice" if kind == "dice" else f"a {kind}"
 
 
 def declare_name(

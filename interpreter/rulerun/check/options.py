@@ -15,6 +15,8 @@ BAD_OPTION = Code(
     "by a test; or the game has no option of that name.",
 )
 
+_TRUTH_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+
 OptionValue: TypeAlias = bool | int | str | tuple[int, ...]
 
 
@@ -101,6 +103,8 @@ def read_option(key: Scalar, node: Node) -> Option:
             default = entries.integer(written)
         elif isinstance(flag := entries.scalar(written).value, bool):
             default = flag
+        elif (meant := _TRUTH_WORDS.get(str(flag).lower())) is not None:
+            raise BAD_OPTION.error(written.span, f"`{flag}` is only a word", f"write `{meant}`")
         else:
             raise BAD_OPTION.error(
                 written.span,

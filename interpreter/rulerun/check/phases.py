@@ -8,7 +8,7 @@ from typing import TypeVar
 from rulerun import limits, syntax
 from rulerun.check import entries
 from rulerun.check.context import Context, Definition
-from rulerun.diagnostics import Code, RuleError, past_limit
+from rulerun.diagnostics import Code, Label, RuleError, past_limit
 from rulerun.source.nodes import Node, Scalar
 from rulerun.syntax import tree
 
@@ -95,8 +95,12 @@ def _action(key: Scalar, node: Node, context: Context) -> ActionText:
     rolls, choices = part("roll", lambda text: (syntax.roll(text),)), part("choose", syntax.choices)
     with context.recovering():
         if rolls and choices:
-            hint = "roll in one phase, `then` choose in the next"
-            raise BAD_ACTION.error(choices[0].span, "an action cannot both roll and choose", hint)
+            raise BAD_ACTION.error(
+                choices[0].span,
+                "an action cannot both roll and choose",
+                "roll in one phase, `then` choose in the next; in a variant, `null` removes a key",
+                (Label(rolls[0].span, "it rolls here"),),
+            )
         if len(choices) > limits.CHOICES.value:
             hint = "make further choices in a later phase"
             raise past_limit(choices[limits.CHOICES.value].span, limits.CHOICES, hint)

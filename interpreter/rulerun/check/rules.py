@@ -97,7 +97,7 @@ def _players(node: Node) -> Players:
     if first is not None and not by_lot and first.text not in names[: counts[0]]:
         raise BAD_PLAYERS.error(
             first.span,
-            f"`{first.text}` is not a player in every game",
+            f"`{first.text}` is not a player" + " in every game" * (first.text in names),
             did_you_mean(first.text, ["lot", *names[: counts[0]]]),
         )
     return Players(

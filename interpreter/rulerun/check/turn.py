@@ -167,7 +167,7 @@ class Turn:
         if node.player is None:
             return self._pass(me + 1, me, node, may_be_out)
         players: Members = lower(node.player, scope, "player").members("player")
-        fault = ir.Fault(NO_NEXT_PLAYER, node.span, f"`{literal(node.player.span)}` is nobody")
+        fault = ir.Fault(NO_NEXT_PLAYER, node.span, "there is no player here to give the turn to")
         block: ir.Block = (ir.Require(build.FALSE, fault), ir.Finish())
         for seat, condition in reversed(players.when.items()):
             block = build.branch(condition, self._pass(seat, me, node, may_be_out), block)

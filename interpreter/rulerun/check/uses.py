@@ -65,7 +65,7 @@ class Use:
         if isinstance(owner.value, Cell | Cells | Pieces) and self._belongs_to(meaning) == "cell":
             return self._value(meaning, cell=owner.cell())
         if self._belongs_to(meaning) is None:
-            message = f"`{self.name.text}` belongs to no player and to no cell"
+            message = f"`{self.name.text}` has no owner"
             is_piece = isinstance(meaning, Declared) and meaning.definition.kind == "piece"
             hint = f"write just `{self.name.text}`" + ", or give it `owned: true`" * is_piece
             raise WRONG_TYPE.error(self.span, message, hint)

@@ -112,9 +112,9 @@ def operands(statement: ir.Stmt) -> list[ir.Expr]:
         case ir.If(condition, _, _):
             return [condition]
         case ir.For(_, domain, _):
-            return _parts(domain)
+            return domain_parts(domain)
         case ir.Offer(_, choices, _, members):
-            return [*choices, *(() if members is None else _parts(members))]
+            return [*choices, *(() if members is None else domain_parts(members))]
         case ir.Goto() | ir.Finish():
             return []
         case _:
@@ -159,7 +159,7 @@ def most_offers(block: ir.Block) -> int:
     return total
 
 
-def _parts(domain: ir.Domain) -> list[ir.Expr]:
+def domain_parts(domain: ir.Domain) -> list[ir.Expr]:
     return [domain.low, domain.high] if isinstance(domain, ir.Range) else [domain]
 
 

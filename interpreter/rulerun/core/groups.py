@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rulerun.core import build, ir, setwise
+from rulerun.core import build, ir
 from rulerun.core.bits import shifted
-from rulerun.core.facts import domain_size, locals_in
+from rulerun.core.facts import domain_parts, domain_size, locals_in
+from rulerun.core.setwise import SetForms, conjuncts, shifted_cell
 
 # A short constant range is written out, so that what depends on its number folds away.
 _MOST_UNROLLED = 16
@@ -29,7 +30,7 @@ def groups(
     action: int,
     picks: Sequence[Pick],
     tests: Sequence[ir.Expr],
-    board: int,
+    forms: SetForms,
     made: tuple[ir.Expr, ...] = (),
 ) -> ir.Block:
     """Offers every way of making the picks that passes the tests, after the choices `made`."""
@@ -39,7 +40,7 @@ def groups(
         return ()
     if not picks:
         return build.branch(condition, (ir.Offer(action, made),))
-    return build.branch(condition, _pick(action, picks, waiting, board, made))
+    return build.branch(condition, _pick(action, picks, waiting, forms, made))
 
 
 def any_offer(block: ir.Block) -> ir.Expr:
@@ -60,10 +61,14 @@ def _offers(statement: ir.Stmt) -> ir.Expr:
     raise AssertionError(statement)
 
 
+def _domains(picks: Sequence[Pick]) -> list[ir.Expr]:
+    return [part for pick in picks for part in domain_parts(pick.domain)]
+
+
 def _split(tests: Sequence[ir.Expr], picks: Sequence[Pick]) -> tuple[list[ir.Expr], list[ir.Expr]]:
     """The tests that read none of the picks, and the others."""
     unmade = {pick.local.index for pick in picks}
-    parts = [part for test in tests for part in setwise.conjuncts(test)]
+    parts = [part for test in tests for part in conjuncts(test)]
     return (
         [test for test in parts if not locals_in(test) & unmade],
         [test for test in parts if locals_in(test) & unmade],
@@ -74,15 +79,15 @@ def _pick(
     action: int,
     picks: Sequence[Pick],
     tests: Sequence[ir.Expr],
-    board: int,
+    forms: SetForms,
     made: tuple[ir.Expr, ...],
 ) -> ir.Block:
     local, domain, rest = picks[0].local, picks[0].domain, picks[1:]
     if not isinstance(domain, ir.Range):
         own, tests = _split(tests, rest)
-        domain = setwise.filtered(domain, local, own, board)
+        domain = forms.filtered(domain, local, own)
         if len(rest) == 1 and (
-            shifts := _by_direction(action, local, domain, rest[0], tests, board, made)
+            shifts := _by_direction(action, local, domain, rest[0], tests, forms, made)
         ):
             return shifts
     if not domain_size(domain):
@@ -91,15 +96,15 @@ def _pick(
         return (ir.Offer(action, (*made, local), local, domain),)
     match domain:
         case ir.Range(ir.Const(low), ir.Const(high)) if high - low < _MOST_UNROLLED and (
-            len(made) + len(picks) < 3 or not made
+            len(made) < 2 and forms.affords_rewriting([*tests, *_domains(rest)], high - low + 1)
         ):
             block: list[ir.Stmt] = []
             for value in map(ir.Const, range(low, high + 1)):
                 later = [pick.given(local, value) for pick in rest]
                 given = [build.substitute(test, local, value) for test in tests]
-                block += groups(action, later, given, board, (*made, value))
+                block += groups(action, later, given, forms, (*made, value))
             return tuple(block)
-    body = groups(action, rest, tests, board, (*made, local))
+    body = groups(action, rest, tests, forms, (*made, local))
     return (ir.For(local, domain, body),) if body else ()
 
 
@@ -109,24 +114,27 @@ def _by_direction(
     origins: ir.Expr,
     last: Pick,
     tests: Sequence[ir.Expr],
-    board: int,
+    forms: SetForms,
     made: tuple[ir.Expr, ...],
 ) -> ir.Block:
     """One group of targets for each fixed distance from origin to target; none if that fails."""
     if isinstance(last.domain, ir.Range):
         return ()
-    reach, _ = setwise.narrow(last.domain, last.local, tests, board)
+    reach, _ = forms.narrow(last.domain, last.local, tests)
+    board, offsets = forms.board, forms.offsets(reach, origin)
+    if not offsets or not forms.affords_rewriting([last.domain, *tests], len(offsets)):
+        return ()
     # The target is named afresh for any cell, as its own bounds assume a legal move.
     target = replace(last.local, low=0, high=board.bit_length() - 1)
     wanted = [build.substitute(test, last.local, target) for test in tests]
     wanted.append(build.has(last.domain, target))
     block: list[ir.Stmt] = []
-    for offset in setwise.offsets(reach, origin, board) or ():
+    for offset in offsets:
         sources = board & shifted(board, -offset) & (2 << origin.high) - (1 << origin.low)
         targets = build.spread(origins, (ir.Step(offset, sources),)) if offset else origins
-        back = setwise.shifted_cell(target, -offset, shifted(sources, offset))
+        back = shifted_cell(target, -offset, shifted(sources, offset))
         given = [build.substitute(test, origin, back) for test in wanted]
-        targets, left = setwise.narrow(targets, target, given, board)
+        targets, left = forms.narrow(targets, target, given)
         if left:
             return ()
         if targets != build.NO_CELLS:

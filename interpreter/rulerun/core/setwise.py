@@ -6,7 +6,9 @@ shifts and masks in place of a loop.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+from rulerun import limits
 from rulerun.core import build, ir
 from rulerun.core.bits import backwards, bits, by_offset, mask_of, shifted
 from rulerun.core.facts import bounds, children, facts, is_set, locals_in, possible
@@ -16,7 +18,11 @@ from rulerun.core.meaning import tabulate
 _MOST_SHIFTS = 16
 _MOST_CASES = 64
 _MOST_TABULATING = 100_000
-_MOST_REWRITES = 2_000
+_MOST_CASE_SIZE = 2_000
+
+# In steps of evaluation: about a second in all, and what rewriting one operation costs.
+_EFFORT = 2_000_000
+_REWRITE = 50
 
 
 class _NoSetForm(Exception):
@@ -31,32 +37,47 @@ def conjuncts(test: ir.Expr) -> Iterator[ir.Expr]:
         yield test
 
 
-def narrow(
-    cells: ir.Expr, local: ir.Local, tests: Iterable[ir.Expr], board: int
-) -> tuple[ir.Expr, list[ir.Expr]]:
-    """The cells that pass those of the tests that have a set form, and the other tests."""
-    left = []
-    for test in (part for whole in tests for part in conjuncts(whole)):
-        try:
-            cells = build.intersection(cells, _Solver(local, board).where(test))
-        except _NoSetForm:
-            left.append(test)
-    return cells, left
+@dataclass
+class SetForms:
+    """Finds set forms on one board. Loops serve once its effort is spent, so no file stalls it."""
 
+    board: int
+    effort: int = _EFFORT
 
-def filtered(cells: ir.Expr, local: ir.Local, tests: Iterable[ir.Expr], board: int) -> ir.Expr:
-    """The cells that pass every test, with a loop only for tests that need one."""
-    cells, left = narrow(cells, local, tests, board)
-    if not left:
-        return cells
-    kept = build.provided(build.all_of(left), build.single(local))
-    return build.simplify(ir.Gather(local, cells, kept))
+    def affords(self, steps: int) -> bool:
+        self.effort -= steps
+        return self.effort >= 0
 
+    def affords_rewriting(self, parts: Iterable[ir.Expr], times: int) -> bool:
+        return self.affords(sum(facts(part).size for part in parts) * times * _REWRITE)
 
-def offsets(cells: ir.Expr, local: ir.Local, board: int) -> list[int] | None:
-    """How far in bits any of `cells` can be from the local's cell, if there are few answers."""
-    found = _Solver(local, board).offsets(cells)
-    return sorted(found) if found is not None and len(found) <= _MOST_SHIFTS else None
+    def narrow(
+        self, cells: ir.Expr, local: ir.Local, tests: Iterable[ir.Expr]
+    ) -> tuple[ir.Expr, list[ir.Expr]]:
+        """The cells that pass those of the tests that have a set form, and the other tests."""
+        solver, left = _Solver(local, self), []
+        for test in (part for whole in tests for part in conjuncts(whole)):
+            try:
+                narrowed = build.intersection(cells, solver.where(test))
+                if facts(narrowed).depth > limits.RULE_DEPTH.value:
+                    raise _NoSetForm
+                cells = narrowed
+            except _NoSetForm:
+                left.append(test)
+        return cells, left
+
+    def filtered(self, cells: ir.Expr, local: ir.Local, tests: Iterable[ir.Expr]) -> ir.Expr:
+        """The cells that pass every test, with a loop only for tests that need one."""
+        cells, left = self.narrow(cells, local, tests)
+        if not left:
+            return cells
+        kept = build.provided(build.all_of(left), build.single(local))
+        return build.simplify(ir.Gather(local, cells, kept))
+
+    def offsets(self, cells: ir.Expr, local: ir.Local) -> list[int]:
+        """How far in bits any of `cells` can be from the local's cell; empty unless it is few."""
+        found = _Solver(local, self).offsets(cells)
+        return sorted(found) if found and len(found) <= _MOST_SHIFTS else []
 
 
 def shifted_cell(cell: ir.Expr, offset: int, sources: int) -> ir.Expr:
@@ -72,12 +93,14 @@ class _Solver:
     """Results are only right for cells within the local's bounds, which is all a caller keeps."""
 
     local: ir.Local
-    board: int
-    rewrites: int = 0
+    forms: SetForms
 
     def __post_init__(self) -> None:
-        self.everywhere = ir.Cells(self.board)
-        self.cells = [bit for bit in bits(self.board) if self.local.low <= bit <= self.local.high]
+        self.everywhere = ir.Cells(self.forms.board)
+
+    @cached_property
+    def cells(self) -> list[int]:
+        return [bit for bit in bits(self.forms.board) if self.local.low <= bit <= self.local.high]
 
     def free(self, *parts: ir.Expr) -> bool:
         return all(self.local.index not in locals_in(part) for part in parts)
@@ -85,18 +108,20 @@ class _Solver:
     def static(self, expr: ir.Expr, cases: int = 1) -> bool:
         """Whether it depends on the cell alone, and is cheap to work out for every cell."""
         known = facts(expr)
-        cheap = known.work * len(self.cells) * cases <= _MOST_TABULATING
-        return cheap and not known.slots and known.locals <= {self.local.index}
+        if known.slots or known.locals - {self.local.index}:
+            return False
+        return known.work * len(self.cells) * cases <= _MOST_TABULATING
 
     def table(self, expr: ir.Expr) -> Iterator[tuple[int, int]]:
+        if not self.forms.affords(facts(expr).work * len(self.cells)):
+            raise _NoSetForm
         return zip(self.cells, tabulate(expr, self.local, self.cells), strict=True)
 
     def passing(self, test: ir.Expr) -> int:
         return mask_of(bit for bit, passes in self.table(test) if passes)
 
     def where(self, test: ir.Expr) -> ir.Expr:
-        self.rewrites += 1
-        if self.rewrites > _MOST_REWRITES:
+        if not self.forms.affords(2 * _REWRITE):
             raise _NoSetForm
         if self.free(test):
             return build.provided(test, self.everywhere)
@@ -142,7 +167,9 @@ class _Solver:
         if key is None or is_set(key):
             raise _NoSetForm
         low, high = bounds(key)
-        if high - low >= _MOST_CASES or facts(test).size * (high - low) > _MOST_REWRITES:
+        if high - low >= _MOST_CASES or facts(test).size * (high - low) > _MOST_CASE_SIZE:
+            raise _NoSetForm
+        if not self.forms.affords_rewriting([test], high - low + 1):
             raise _NoSetForm
 
         def fixed(part: ir.Expr, value: int) -> ir.Expr:

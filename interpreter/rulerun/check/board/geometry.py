@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from rulerun.core import ir
 from rulerun.core.bits import by_offset, mask_of
 from rulerun.core.board import Board, Cell
+from rulerun.core.setwise import SetForms
 from rulerun.diagnostics import Code
 
 BAD_BOARD = Code(
@@ -47,6 +48,10 @@ class Geometry:
     @cached_property
     def on_board(self) -> int:
         return mask_of(cell.bit for cell in self.board.cells if not cell.is_store)
+
+    @cached_property
+    def set_forms(self) -> SetForms:
+        return SetForms(self.board.mask)
 
     @cached_property
     def bit_at(self) -> dict[Vector, int]:

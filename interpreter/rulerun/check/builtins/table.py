@@ -51,7 +51,8 @@ class Builtin:
             raise WRONG_ARGUMENTS.error(
                 site.span,
                 f"`{self.name}` is given {given or 'no'} argument{'s' * (given != 1)}",
-                f"it is written `{self.signature.replace('?', '')}`, as in `{self.example}`",
+                f"it is written `{self.signature}`, as in `{self.example}`"
+                + "; an argument with `?` may be left out" * ("?" in self.signature),
             )
         return self.lower(site)
 
