@@ -43,8 +43,7 @@ def runner(block: ir.Block, program: Program) -> Run:
 def failure(fault: ir.Fault, frame: Frame, program: Program) -> Exception:
     """The error for a fault, with its details as they are in `frame`."""
     details = [value_name(program, sort, closure(expr)(frame)) for sort, expr in fault.details]
-    message = fault.message.format(*details) if details else fault.message
-    return fault.code.error(fault.span, message, fault.hint)
+    return fault.code.error(fault.span, fault.message.format(*details), fault.hint)
 
 
 def _step(statement: ir.Stmt, program: Program) -> tuple[int, Closure | Run]:
