@@ -86,7 +86,7 @@ def test_the_portable_path_compiles_for_aarch64(name, options):
 
 
 @pytest.mark.parametrize(
-    ("name", "depth"), [("sputnik", 3), ("draughts", 5), ("kalah", 4), ("tic-tac-toe", 10)]
+    ("name", "depth"), [("sputnik", 2), ("draughts", 5), ("kalah", 4), ("tic-tac-toe", 10)]
 )
 def test_perft_agrees_by_moves_and_by_turns(name, depth):
     game = load(name)

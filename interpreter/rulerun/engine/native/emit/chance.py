@@ -10,10 +10,8 @@ def below(code: Function, rng: Variable, bound: str) -> str:
     return wide_product(code, _scrambled(code, code.get(rng)), bound)[0]
 
 
-def stream(code: Function, seed: str, game_number: str) -> str:
-    """The state in which a game's generator starts."""
-    run = _scrambled(code, code.op("add", seed, INCREMENT))
-    return _scrambled(code, code.op("add", code.op("xor", run, game_number), INCREMENT))
+def first_draw(code: Function, state: str) -> str:
+    return _scrambled(code, code.op("add", state, INCREMENT))
 
 
 def _scrambled(code: Function, state: str) -> str:

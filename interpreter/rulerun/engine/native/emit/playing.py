@@ -97,10 +97,12 @@ class _Batch(_RandomPlay):
         opener = None if opening == OVER else self.program.stages[opening].player
         self._has_lot = opening != OVER and opener is None
         played, head, count = code.variable(0), code.label("game"), code.label("count")
+        run = chance.first_draw(code, "%seed")  # the half of `rng.stream` that all games share
 
         code.begin(head)
         code.jump_if(code.compare("eq", code.get(played), "%count"), self.fault, rare=True)
-        code.set(self.rng, chance.stream(code, "%seed", code.op("add", "%first", code.get(played))))
+        number = code.op("add", "%first", code.get(played))
+        code.set(self.rng, chance.first_draw(code, code.op("xor", run, number)))
         code.set(self._first_seat, ir.NOBODY if opener is None else opener)
         self.frame.assign(start)
         self.restart()
