@@ -139,6 +139,14 @@ def test_a_test_vouches_for_what_play_never_reached():
 
 
 @pytest.mark.usefixtures("_short_search")
+def test_an_action_at_the_end_of_a_long_climb_gets_no_warning():
+    late = "    boast: {when: total > 900000, do: I win}\n    wait:"
+    assert (
+        found((TALLY % (9, 10**6)).replace("    wait:", late).replace(">= goal", "is goal")) == []
+    )
+
+
+@pytest.mark.usefixtures("_short_search")
 def test_a_game_that_is_endless_under_one_setting():
     rules = (TALLY % (9, 11)).replace("total >= goal", "total >= goal and count(players) is 2")
     (warning,) = checked(rules.replace("add n to total", "set total to min(total + n, 11)"))

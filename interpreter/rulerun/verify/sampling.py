@@ -1,10 +1,10 @@
 """Seeded play that notes what happened: faults, endings, and the actions that were legal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from rulerun.core.program import OVER, Position, RawMove, stage_of
+from rulerun.core.program import OVER, Position, Program, RawMove, stage_of
 from rulerun.diagnostics import Diagnostic, RuleError, Span
 from rulerun.engine.rng import Rng, stream
 from rulerun.play import Game
@@ -13,6 +13,7 @@ from rulerun.verify.allowance import Allowance, move_cost
 _EXCURSION = 40  # moves from a position that showed something new
 
 Policy: TypeAlias = Callable[[Position], RawMove]
+Measure: TypeAlias = tuple[int, str]
 
 
 class Trail(NamedTuple):
@@ -48,12 +49,11 @@ class Coverage:
     """What a file's play and tests have shown to be possible, under any settings."""
 
     legal: set[tuple[str, str]] = field(default_factory=set)  # phase and action
-    ended: set[int] = field(default_factory=set)  # the `id` of each game that has been seen to end
-    moves: int = 0
+    ended: set[Program] = field(default_factory=set)
 
     def note(self, game: Game, position: Position) -> None:
         if stage_of(position) == OVER:
-            self.ended.add(id(game))
+            self.ended.add(game._program)
             return
         stage = game._program.stages[stage_of(position)]
         if any((stage.phase, action.name) not in self.legal for action in stage.actions):
@@ -75,10 +75,12 @@ class Sampler:
         self._games = 0
         self._longest = 0
         self._start: Trail | None = None
-        self._features: set[tuple[int, ...]] = set()
+        self._seen: set[tuple[Measure, int]] = set()
+        self._extremes: dict[Measure, tuple[int, int]] = {}
         self._frontier: list[Trail] = []
+        self._leaders: list[Trail] = []  # those of the frontier that passed an extreme
         self._explored = 0
-        self._news: list[int] = []  # after how many moves of exploring each new thing showed
+        self._records: list[int] = []  # after how many moves of exploring each extreme was passed
         try:
             self._start = Trail(game.start()._position)
             coverage.note(game, self._start.position)
@@ -87,13 +89,13 @@ class Sampler:
 
     @property
     def has_ended(self) -> bool:
-        return id(self.game) in self._coverage.ended
+        return self.game._program in self._coverage.ended
 
     @property
     def is_progressing(self) -> bool:
-        """Whether the later half of the exploring still brought more than a trickle of news."""
-        late = sum(2 * moment > self._explored for moment in self._news)
-        return 8 * late > len(self._news)
+        """Whether the later half of the exploring still broke more than a few records."""
+        late = sum(2 * moment > self._explored for moment in self._records)
+        return 4 * late > len(self._records)
 
     def play(self, allowance: Allowance) -> None:
         """Plays whole games: evenly at random and, once one has ended, every other with a whim."""
@@ -102,7 +104,9 @@ class Sampler:
             if self._longest and self._games % 2 == 0:
                 self._run(self._start, self._whim(rng), 3 * self._longest + 50, allowance)
                 continue
-            last = self._run(self._start, self._even(rng), None, allowance)
+            # One game that goes on for ever must leave room for others.
+            length = max(10 * self._longest + 200, int(allowance.left / self._cost / 2))
+            last = self._run(self._start, self._even(rng), length, allowance)
             if last and stage_of(last.position) == OVER:
                 self._longest = max(self._longest, last.length)
             elif last and (not self.unfinished or last.length > self.unfinished.length):
@@ -124,8 +128,9 @@ class Sampler:
             self._frontier = [each for each in starts if each and stage_of(each.position) != OVER]
         while self._frontier and allowance.spend(1) and not enough():
             rng = self._next_stream()
-            reach = len(self._frontier) if rng.below(2) else min(4, len(self._frontier))
-            start = self._frontier[-1 - rng.below(reach)]
+            pools = [self._frontier[:1], self._frontier, self._frontier[-4:], self._leaders[-2:]]
+            pool = pools[min(3, rng.below(5))] or self._frontier
+            start = pool[rng.below(len(pool))]
             policy = self._whim(rng) if rng.below(2) else self._even(rng)
             length = _EXCURSION << rng.below(3)
             self._run(start, policy, start.length + length, allowance, watch=True)
@@ -168,38 +173,51 @@ class Sampler:
         while trail.position[0] != OVER and trail.length < limit and allowance.spend(self._cost):
             move = policy(trail.position)
             self.moves += 1
-            self._coverage.moves += 1
             try:
                 trail = trail.then(move, self._engine.apply(trail.position, move))
             except RuleError as error:
                 self._record(error, [*trail.moves(), move])
                 return None
             self._coverage.note(self.game, trail.position)
-            self._explored += watch
-            if watch and self._is_new(trail) and trail.position[0] != OVER:
-                self._frontier.append(trail)
-                self._news.append(self._explored)
+            if watch:
+                self._watch(trail)
         return trail
 
-    def _is_new(self, trail: Trail) -> bool:
-        """Whether a number has a value, or a set a size or an extent, that it never had."""
+    def _watch(self, trail: Trail) -> None:
+        """Keeps a position in which some measure has a value that it never had."""
         assert trail.before is not None
-        known = len(self._features)
-        for slot in self.game._program.slots:
-            now = trail.position[slot.index]
-            if now == trail.before.position[slot.index]:
-                continue
-            if isinstance(now, tuple):
-                self._features.add((slot.index, max(now)))
-            elif slot.shape == "number":
-                self._features.add((slot.index, now))
-            else:
-                sizes = now.bit_count(), now.bit_length(), (now & -now).bit_length()
-                self._features.update((slot.index, *size) for size in enumerate(sizes))
-        return len(self._features) > known
+        self._explored += 1
+        fresh = set(_measures(self.game._program, trail.before.position, trail.position))
+        fresh -= self._seen
+        self._seen |= fresh
+        if not fresh or trail.position[0] == OVER:
+            return
+        self._frontier.append(trail)
+        for measure, value in fresh:
+            low, high = self._extremes.setdefault(measure, (value, value))
+            if not low <= value <= high:
+                self._extremes[measure] = min(low, value), max(high, value)
+                self._records.append(self._explored)
+                self._leaders.append(trail)
 
     def _record(self, error: RuleError, moves: list[RawMove]) -> None:
         for diagnostic in error.diagnostics:
             key = diagnostic.code, diagnostic.span
             if key not in self.faults or len(moves) < len(self.faults[key].moves):
                 self.faults[key] = Fault(diagnostic, moves)
+
+
+def _measures(program: Program, before: Position, now: Position) -> Iterator[tuple[Measure, int]]:
+    """Of what has changed: a number's value, the highest counter, and a set's size and extent."""
+    for slot in program.slots:
+        held = now[slot.index]
+        if held == before[slot.index]:
+            continue
+        if isinstance(held, tuple):
+            yield (slot.index, "most"), max(held)
+        elif slot.shape == "number":
+            yield (slot.index, "value"), held
+        else:
+            yield (slot.index, "size"), held.bit_count()
+            yield (slot.index, "last"), held.bit_length()
+            yield (slot.index, "first"), (held & -held).bit_length()

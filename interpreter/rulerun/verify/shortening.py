@@ -99,6 +99,6 @@ def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowan
             position = engine.apply(position, move)
         except RuleError as error:
             again = _same(error, fault)
-            return again and Fault(again, made)
+            return Fault(again, made) if again else None
         legal = engine.moves(position)
     return None

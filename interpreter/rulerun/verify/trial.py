@@ -4,10 +4,12 @@ All files get the same short sample. Only one that leaves a doubt gets the longe
 that stands between a rare rule and a warning.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from rulerun.core.program import OVER
+from rulerun.core.facts import walk
+from rulerun.core.ir import Offer
+from rulerun.core.program import OVER, Position, Program
 from rulerun.diagnostics import Code, Diagnostic, RuleError, Span
 from rulerun.play import Game
 from rulerun.verify.allowance import Allowance, move_cost
@@ -39,7 +41,7 @@ _TRAP = 2_000
 
 _SAY_WHEN = "say when someone `wins` or it is a `draw`"
 _MIXTURES = 8
-_FAIR_TRY = 1_000  # moves: a game so heavy that it gets fewer is not warned about
+_FAIR_TRY = 500  # moves: a game so heavy that it would get fewer is not warned about
 
 
 def try_out(games: Games, compiled: dict[Settings, Game], coverage: Coverage) -> list[Diagnostic]:
@@ -92,21 +94,24 @@ def _endless(
         if not sampler.game._program.verdict.endings:
             yield NEVER_ENDS.at(span, "no rule ends the game", _SAY_WHEN)
             return
-        if not sampler.has_ended and not shown_to_end:
+        if not (sampler.has_ended or shown_to_end) and _can_search(sampler):
             allowance = reserve.portion(reserve.left / 2)
             sampler.explore(allowance, lambda: sampler.has_ended)  # noqa: B023
             reserve.left += allowance.left
             if not (sampler.has_ended or sampler.is_progressing) and sampler.moves >= _FAIR_TRY:
-                message = "no game ended in sampled play"
-                if settings.flags():
-                    message += f" with {' '.join(settings.flags())}"
-                yield NEVER_ENDS.at(span, message, f"{_SAY_WHEN}, or add a test that ends a game")
+                hint = f"{_SAY_WHEN}, or add a test that ends a game"
+                warning = NEVER_ENDS.at(span, "no game ended in sampled play", hint)
+                yield with_moves(warning, sampler.game, settings, [], fails=False)
                 return
         if trap := _trap(sampler):
             message = "play can reach a position from which no game ends"
             warning = NEVER_ENDS.at(span, message if trap.length else "no game can end", _SAY_WHEN)
             yield with_moves(warning, sampler.game, settings, trap.moves(), fails=False)
             return
+
+
+def _can_search(sampler: Sampler) -> bool:
+    return move_cost(sampler.game._program) * _FAIR_TRY <= _SEARCH
 
 
 def _trap(sampler: Sampler) -> Trail | None:
@@ -136,7 +141,7 @@ def _trap(sampler: Sampler) -> Trail | None:
 
 def _repeats(last: Trail) -> bool:
     """Whether the latest moves mostly went round in circles."""
-    positions = []
+    positions: list[Position] = []
     trail: Trail | None = last
     while trail and len(positions) < 400:
         positions.append(trail.position)
@@ -150,28 +155,40 @@ def _never_legal(
     root = games.document.root
     phases = reachable(root)
     wanted = {key: span for key, span in actions(root).items() if key[0] in phases}
-
-    def all_seen() -> bool:
-        return coverage.legal.issuperset(wanted)
-
-    if all_seen():
+    if coverage.legal.issuperset(wanted):
         return
-    searchers = {id(sampler.game): sampler for sampler in samplers.values()}
+    searchers = {sampler.game._program: sampler for sampler in samplers.values()}
     for settings in mixtures(games.rules, _MIXTURES):
         with suppress(RuleError):  # the file never promised that these go together
             game = games.get(settings, root.span)
-            searchers.setdefault(id(game), Sampler(game, coverage))
-    first = next(iter(searchers.values()))
-    for part in (0.05, 0.15, 0.3):  # in rounds, since any of them may be the one
-        first.explore(Allowance(_SEARCH * part), all_seen)
-        for sampler in searchers.values():
-            sampler.explore(Allowance(_SEARCH * part / len(searchers)), all_seen)
-    if coverage.moves < _FAIR_TRY and not first.has_ended:
-        return
-    for (phase, action), span in wanted.items():
-        if (phase, action) not in coverage.legal:
-            message = f"`{action}` was never legal in sampled play"
+            if game._program not in searchers:
+                searchers[game._program] = Sampler(game, coverage)
+    offered = {key for program in searchers for key in _offered(program)} & wanted.keys()
+    conclusive = _search(list(searchers.values()), lambda: offered <= coverage.legal)
+    for key, span in wanted.items():
+        if key not in coverage.legal and (conclusive or key not in offered):
+            phase, action = key
             hint = "can its conditions all hold? If it is only rare, add a test where it is legal"
-            if not any(seen == phase for seen, _ in coverage.legal):
+            if key in offered and not any(seen == phase for seen, _ in coverage.legal):
                 hint = f"no move was ever made in the phase `{phase}`: does play get there?"
-            yield NEVER_LEGAL.at(span, message, hint)
+            yield NEVER_LEGAL.at(span, f"`{action}` was never legal in sampled play", hint)
+
+
+def _offered(program: Program) -> Iterator[tuple[str, str]]:
+    """The actions that the checker has not already ruled out."""
+    for stage in program.stages:
+        for statement in walk(stage.moves):
+            if isinstance(statement, Offer):
+                yield stage.phase, stage.actions[statement.action].name
+
+
+def _search(samplers: list[Sampler], enough: Callable[[], bool]) -> bool:
+    """False if, with the default settings, a longer search might well find more."""
+    defaults = samplers[0]
+    if not _can_search(defaults):
+        return False
+    for part in (0.05, 0.15, 0.3):  # in rounds, since any of them may be the one
+        defaults.explore(Allowance(_SEARCH * part), enough)
+        for sampler in filter(_can_search, samplers):
+            sampler.explore(Allowance(_SEARCH * part / len(samplers)), enough)
+    return not defaults.is_progressing
