@@ -44,6 +44,7 @@ SETTINGS = Limit(128, "settings of players and options for `check` to try in one
 TEST_MOVES = Limit(200_000, "moves in the tests of one file, a costly move counting as several")
 STUDIO_REQUEST = Limit(4 * 2**20, "bytes in a request to the studio")
 STUDIO_MOVES = Limit(10_000, "moves in a game in the studio")
+STUDIO_CLICKS = Limit(100_000, "legal moves for the studio to offer by click; more must be typed")
 STUDIO_REPLAY = Limit(10, "seconds for the studio to play a game's moves again")
 STUDIO_GAMES = Limit(1_000_000, "games in one playtest in the studio")
 PERFT_DEPTH = Limit(1_000, "as the `--depth` of `perft`")

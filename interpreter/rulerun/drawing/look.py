@@ -3,10 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain, cycle
 from string import ascii_letters
 from typing import get_args
 
+from rulerun.check.entries import field
 from rulerun.core.program import Program
 from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.drawing import colours
@@ -91,9 +93,7 @@ def check_look(root: Mapping, program: Program) -> list[Diagnostic]:
 
 def entry_at(node: Node | None, *keys: str) -> Node | None:
     """What stands under some keys, if anything does."""
-    for key in keys:
-        node = node.entries.get(key) if isinstance(node, Mapping) else None
-    return node
+    return reduce(field, keys, node)
 
 
 def _entries(node: Node | None) -> dict[str, Node]:

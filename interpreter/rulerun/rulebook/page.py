@@ -63,10 +63,13 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
 
 
 def _sparing(look: Look) -> Look:
-    """The look with a dark board made pale, which saves ink."""
-    if luminance(look.colour) > 0.2:
-        return look
-    return replace(look, colour=lighter(look.colour, 0.9), background=lighter(look.background, 0.7))
+    """The look with its dark grounds made pale, which saves ink."""
+    colour, background = look.colour, look.background
+    return replace(
+        look,
+        colour=lighter(colour, 0.9) if luminance(colour) < 0.3 else colour,
+        background=lighter(background, 0.6) if luminance(background) < 0.3 else background,
+    )
 
 
 def _teams(program: Program) -> list[list[str]]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rulerun import limits
 from rulerun.core.program import Action, Guard, RawMove
 from rulerun.diagnostics import Span
 from rulerun.play import Move, State
@@ -57,7 +58,9 @@ class Clicks:
 
     @cached_property
     def _routes(self) -> list[_Route]:
-        routes = []
+        routes: list[_Route] = []
+        if len(self._state._raw_moves()) > limits.STUDIO_CLICKS.value:
+            return routes
         for move in self._state.moves():
             # What chance will choose is not marked on the board, as if it were the player's to.
             cells = [None] * len(move.choices) if self._stage.is_chance else self.cells(move._raw)
@@ -84,7 +87,9 @@ class Clicks:
 
     def objection(self, picked: Sequence[str], cell: str) -> Objection:
         """Why a cell is not on offer, by the action that comes closest to allowing it."""
-        open_now = {route.move._raw[0] for route in self._routes}
+        if not self._routes:
+            return Objection("there are too many moves here to click: type one", None)
+        open_now = {raw[0] for raw in self._state._raw_moves()}
         found: list[tuple[int, Objection]] = []
         for index, action in enumerate(self._stage.actions):
             values = self._values(index, picked, cell)

@@ -56,7 +56,12 @@ class Assistant:
         return {
             "from": _units(text, found.start),
             "options": [
-                {"label": item.label, "detail": item.detail or item.kind, "info": item.about}
+                {
+                    "label": item.label,
+                    "detail": item.detail or item.kind,
+                    "info": item.about,
+                    "boost": -1 if item.kind in ("keyword", "built-in") else 1,
+                }
                 for item in found.items
             ],
         }

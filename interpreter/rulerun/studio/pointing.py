@@ -42,7 +42,8 @@ class Pointer:
     def _finder(self, index: int) -> Callable[[], int] | None:
         choice = self._action.choices[index]
         if choice.sort == "cell":
-            return lambda: closure(choice.local)(self._frame)
+            itself = closure(choice.local)
+            return lambda: itself(self._frame)
         found = _first_cell(self._action, index) if choice.sort == "number" else None
         if found is None:
             return None

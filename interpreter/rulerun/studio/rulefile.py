@@ -4,11 +4,13 @@ import hashlib
 import os
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from rulerun import limits, shipped, source
+from rulerun.diagnostics import RuleError
 from rulerun.files import write_atomically
 from rulerun.source.decoding import decode
 from rulerun.source.document import locate
@@ -42,6 +44,8 @@ class RuleFile:
             names = (f"my-{path.stem}{f'-{n}' * (n > 1)}.game" for n in count(1))
             path = Path(next(name for name in names if not os.path.lexists(name)))
         self.path = path.absolute()
+        with suppress(RuleError):
+            self.parse(self._last_text)  # to learn of its parents
 
     def read(self) -> Saved:
         """What is on disk or, if nothing is, the text that was last known."""

@@ -89,12 +89,12 @@ def position_view(sitting: Sitting, shown: int) -> Json:
 def choices(state: State, picked: Sequence[str]) -> Json:
     """What can be clicked next. A move by chance comes with its odds."""
     offers = [] if state.is_over else Clicks(state).offers(picked)
-    odds = {str(move): str(chance) for move, chance in state.chances().items()}
+    odds = {str(move): str(chance) for move, chance in state.chances().items()} if offers else {}
     buttons = [offer for offer in offers if offer.cell is None]
     kept = [offer for offer in offers if offer.cell is not None] + buttons[:_MOST_BUTTONS]
     return {
         "offers": [asdict(offer) | {"odds": odds.get(offer.move or "")} for offer in kept],
-        "more": len(offers) - len(kept),
+        "more": len(offers) - len(kept) if offers else len(state._raw_moves()),
     }
 
 

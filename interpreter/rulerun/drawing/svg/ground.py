@@ -7,7 +7,7 @@ from random import Random
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
-from rulerun.drawing.colours import darker, ink, lighter, mix
+from rulerun.drawing.colours import darker, ink, mix
 from rulerun.drawing.look import Arrow, Style
 from rulerun.drawing.shapes import OUTLINES
 from rulerun.drawing.svg.layout import STORE_SIZE, Layout, Point
@@ -120,7 +120,7 @@ def _cell(layout: Layout, cell: Cell) -> Iterator[Element]:
             "circle", cy=2.5, r=46 * (STORE_SIZE if cell.is_store else 1) - 3, fill=colour
         )
     else:
-        edge = lighter(colour, 0.14) if layout.pattern == "starry" else look.background
+        edge = mix(colour, ink(colour), 0.2) if layout.pattern == "starry" else look.background
         width = 0 if layout.pattern == "checkered" and board.kind == "square" else 2.5
         yield element("path", d=outline, fill=colour, stroke=edge, stroke_width=width)
     for region in regions:

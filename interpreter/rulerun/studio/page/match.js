@@ -125,6 +125,8 @@ export class Match extends EventTarget {
       if (!("text" in change)) this.#fire("trouble", view);
       return view;
     }
+    const isSame = text === this.#text && JSON.stringify(view) === JSON.stringify(this.view);
+    if (isSame && "text" in change) return view;
     this.#text = text;
     this.view = view;
     this.isPaused = Boolean(view.stop) || (isPaused ?? (this.isPaused && !("line" in change)));

@@ -58,7 +58,9 @@ function report({ labels, measures, findings }) {
   const key = "White lines span 95% intervals.";
   const more =
     labels.length > 1 ? "A change is given only where chance does not explain it." : "Edit the rules to compare.";
-  return [...findings.map(line), table, line(`${key} ${more}`)];
+  // Where there are changes, the table already says all that the findings would.
+  const isChanged = measures.some(({ values }) => values[1]?.differs);
+  return [...(isChanged ? [] : findings.map(line)), table, line(`${key} ${more}`)];
 }
 
 function row({ name, kind, values }, labels) {

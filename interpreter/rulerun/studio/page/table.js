@@ -18,8 +18,8 @@ export class Table {
     match.addEventListener("change", () => this.#showPosition());
     match.addEventListener("trouble", ({ detail }) => this.complain(detail));
     $("hint").onclick = () => this.#askHint();
-    $("typed").onkeydown = (event) => event.key === "Enter" && this.#readTyped();
-    $("play").onkeydown = (event) => event.key === "Escape" && match.view && this.#pick([]);
+    $("typed").addEventListener("keydown", ({ key }) => key === "Enter" && this.#readTyped());
+    $("play").addEventListener("keydown", ({ key }) => key === "Escape" && this.#pick([]));
   }
 
   say(text, { rule = null, isWrong = false } = {}) {
@@ -80,7 +80,7 @@ export class Table {
       offers[0]?.odds && html("small", {}, "or choose:"),
       ...offers.filter((offer) => !offer.cell).map((offer) => this.#offerButton(offer)),
       picked.length > 0 && button("Choose again", () => this.#pick([])),
-      choices.more > 0 && html("small", {}, `and ${choices.more} more, which can be typed`),
+      choices.more > 0 && html("small", {}, `${choices.more} further moves can be typed.`),
     ]);
   }
 
@@ -119,7 +119,7 @@ export class Table {
   }
 
   async #pick(picked) {
-    const choices = picked.length ? await this.#ask("pick", { picked }) : this.#match.view.position;
+    const choices = picked.length ? await this.#ask("pick", { picked }) : this.#match.view?.position;
     if (!choices?.offers) return;
     this.#offer(picked, choices);
     this.say("");

@@ -1,0 +1,156 @@
+"""`look:` and the pictures made with it."""
+
+import json
+import re
+from itertools import combinations
+from math import dist
+from typing import get_args
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+import rulerun
+from rulerun import shipped, source
+from rulerun.drawing import colours
+from rulerun.drawing.look import check_look, read_look
+from rulerun.drawing.shapes import OUTLINES, Pattern, Shape
+from rulerun.drawing.svg import Throw, dice_picture, svg
+from rulerun.drawing.svg.layout import Layout
+from rulerun.play import game_from
+from rulerun.play.match import Match
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def variant(parent, text, **settings):
+    return game_from(source.parse(f"extends: {parent}\n{text}\n", "variant.game"), **settings)
+
+
+def look_of(game):
+    return read_look(game._document.root, game._program)
+
+
+def drawn(state, **more):
+    return fromstring(svg(state.game._program, look_of(state.game), state._position, **more))
+
+
+def titles(picture):
+    return [title.text for title in picture.iter(f"{SVG}title")]
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_every_shipped_game_is_drawn_with_its_cells_apart_and_in_view(name):
+    game = rulerun.load(name)
+    program, look = game._program, look_of(game)
+    assert check_look(game._document.root, program) == []
+    glyphs = [style.glyph for style in look.pieces.values()]
+    assert len(set(glyphs)) == len(glyphs)
+    match = Match(game, seed=1)
+    while not match.is_over and len(match.moves) < 20:
+        match.play_random()
+    picture = drawn(match.state)
+    assert len(titles(picture)) == len(program.board.cells)
+    left, top, width, height = map(float, picture.get("viewBox").split())
+    centres = Layout(program, look).centres.values()
+    assert all(left + 50 < x < left + width - 50 for x, _ in centres)
+    assert all(top + 50 < y < top + height - 50 for _, y in centres)
+    assert all(dist(a, b) > 99 for a, b in combinations(centres, 2))
+
+
+@pytest.mark.parametrize("sections", [2, 3, 5, 6, 7, 9, 40])
+def test_neighbours_on_a_loop_lie_side_by_side(sections):
+    game = rulerun.load("totolospi", options={"sections": sections})
+    centres = Layout(game._program, look_of(game)).centres
+    assert all(dist(centres[n], centres[n + 1]) == 100 for n in range(5 * sections - 1))
+    assert len(set(centres.values())) == 5 * sections + 1
+
+
+def test_a_picture_says_what_is_on_each_cell():
+    state = rulerun.load("sputnik", first="red").start().play("fly b4").play("remove c3")
+    assert {"a5: red pad", "b4: 3 galaxy, red rocket", "c3: 3 galaxy"} < set(titles(drawn(state)))
+
+
+def test_a_game_without_a_board_shows_its_variables():
+    state = rulerun.load("pig").start().play("roll").play("throw 5").play("hold")
+    assert list(drawn(state).itertext())[:4] == ["score of first", "5", "score of second", "0"]
+
+
+def test_heat_is_darkest_where_it_is_highest():
+    game = rulerun.load("tic-tac-toe")
+    cells = game._program.board.by_name
+    heat = {cells["b2"].bit: 1200, cells["a1"].bit: 600}
+    shades = {
+        group[0].text: colours.luminance(group[2].get("fill"))
+        for group in fromstring(svg(game._program, look_of(game), heat=heat))
+        if group.find(f"{SVG}title") is not None
+    }
+    assert shades["b2 (1,200)"] < shades["a1 (600)"] < shades["c3 (0)"]
+
+
+@pytest.mark.parametrize("score", range(1, 7))
+def test_a_die_shows_its_pips(score):
+    game = rulerun.load("pig")
+    picture = fromstring(dice_picture(game._program, look_of(game), Throw("die", score)))
+    assert len(list(picture.iter(f"{SVG}circle"))) == score
+
+
+def test_players_that_only_colour_would_tell_apart_carry_their_initials():
+    def letters(name, move):
+        pieces = drawn(rulerun.load(name).start().play(move)).iterfind(".//*[@data-piece]")
+        return "".join(text for piece in pieces for text in piece.itertext())
+
+    assert letters("connect-four", "a1") == "R"
+    assert letters("hex", "a1") == ""
+
+
+def test_look_is_laid_over_the_defaults_and_leaves_play_alone():
+    game = variant("draughts", "look: {players: {black: '#0a5'}, pieces: {king: {glyph: K}}}")
+    look = look_of(game)
+    assert [player.colour for player in look.players] == ["#00aa55", colours.NAMED["white"]]
+    assert (look.pieces["king", 0].glyph, look.pieces["king", 0].colour) == ("K", "#00aa55")
+    assert game.start().moves() == rulerun.load("draughts").start().moves()
+
+
+def test_arrows_follow_a_table():
+    text = "tables: {chutes: {2: 9, 8: 3, 5: 500}}\nlook: {arrows: {chutes: {back: red}}}"
+    arrows = look_of(variant("totolospi", text)).arrows
+    assert [(arrow.start, arrow.end) for arrow in arrows] == [(2, 9), (8, 3)]
+    assert arrows[0].colour != arrows[1].colour == colours.NAMED["red"]
+
+
+@pytest.mark.parametrize("pattern", get_args(Pattern))
+@pytest.mark.parametrize("parent", ["reversi", "sputnik", "totolospi", "nine-mens-morris"])
+def test_any_pattern_suits_any_board(parent, pattern):
+    game = variant(parent, f"look: {{board: {{pattern: {pattern}, edges: {{north: pink}}}}}}")
+    picture = svg(game._program, look_of(game), game.start()._position)
+    assert colours.NAMED["pink"] in picture
+    assert not re.search(r'nan|inf| d=""', picture)
+
+
+def test_nothing_in_a_rule_file_becomes_markup():
+    hostile = json.dumps('red"/><script>alert(1)</script>')
+    look = (
+        f"{{board: {{colour: {hostile}}}, players: {{x: {{glyph: '<'}}, o: {{glyph: {hostile}}}}}}}"
+    )
+    game = variant("tic-tac-toe", f"name: {hostile}\nlook: {look}")
+    assert [d.code for d in check_look(game._document.root, game._program)] == ["look-value"] * 2
+    picture = drawn(game.start().play("a1").play("b2"))
+    assert picture.get("aria-label") == json.loads(hostile)
+    assert "<" in picture.itertext()
+    assert not [each for each in picture.iter() if "script" in each.tag]
+
+
+def test_the_schema_and_the_manual_name_every_shape_pattern_and_colour():
+    schema = json.loads((shipped.GRAMMAR / "game.schema.json").read_text(encoding="utf-8"))
+    board = schema["properties"]["look"]["properties"]["board"]["properties"]
+    assert set(schema["$defs"]["shape"]["enum"]) == set(get_args(Shape)) == set(OUTLINES)
+    assert set(board["pattern"]["enum"]) == set(get_args(Pattern))
+    manual = (shipped.GRAMMAR.parent / "docs" / "look.md").read_text(encoding="utf-8")
+    assert [
+        n for n in (*OUTLINES, *get_args(Pattern), *colours.NAMED) if f"`{n}`" not in manual
+    ] == []
+
+
+def test_contrast_is_that_of_wcag():
+    assert colours.contrast("#000000", "#ffffff") == pytest.approx(21)
+    assert colours.contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)

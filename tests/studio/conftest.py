@@ -1,0 +1,108 @@
+"""A real studio on a loopback port, and a real Chromium to open it in."""
+
+import json
+import shutil
+import threading
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from rulerun.studio.desk import Desk
+from rulerun.studio.rulefile import RuleFile
+from rulerun.studio.server import Studio
+from rulerun.studio.sitting import Settings
+from tests.studio.visitor import Visitor
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+class Launch:
+    def __init__(self, game, settings, seed):
+        file = RuleFile(str(game))
+        self.path, self.text = file.path, file.read().text
+        self.studio = Studio(Desk(file, settings, seed), port=0)
+        address = urlsplit(self.studio.address)
+        self.port, self.token = address.port, parse_qs(address.query)["token"][0]
+        self.thread = threading.Thread(target=self.studio.run, daemon=True)
+        self.thread.start()
+
+    def request(self, method, path, body=None, headers=None):
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return response.status, response.read().decode(), response.headers
+        finally:
+            connection.close()
+
+    def call(self, name, **fields):
+        """The answer, with its `status`. Fields left out are those of a new game."""
+        settings = {"players": None, "options": {}, "first": None}
+        sent = {"text": self.text, "settings": settings, "seed": "0", "moves": [], "shown": 10**6}
+        status, body, _ = self.request(
+            "POST", f"/api/{name}", json.dumps(sent | fields), {"x-rulerun-token": self.token}
+        )
+        return (json.loads(body) or {}) | {"status": status}
+
+
+@pytest.fixture
+def launch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    launches = []
+
+    def start(game, *, seed=0, **settings):
+        launches.append(Launch(game, Settings(**settings), seed))
+        return launches[-1]
+
+    yield start
+    for each in launches:
+        each.studio.stop()
+    for each in launches:
+        each.thread.join()
+
+
+@pytest.fixture
+def own_file(tmp_path):
+    """A small game in a file that the test may change."""
+    return Path(shutil.copy(Path(__file__).with_name("corridor.game"), tmp_path))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Playwright holds an event loop on this thread, so it must be gone before other modules run.
+    expect.set_options(timeout=30_000)
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=next(filter(None, found), None), args=QUIET
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page(reduced_motion="reduce")
+
+
+@pytest.fixture
+def visit(tab, launch):
+    """Opens a game's studio. Any error in the console, or request elsewhere, fails the test."""
+    visitor = Visitor(tab)
+
+    def start(game, *, width=900, **settings):
+        return visitor.open(launch(game, **settings), width)
+
+    yield start
+    visitor.leave()
+    assert visitor.complaints == []

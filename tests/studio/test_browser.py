@@ -1,0 +1,270 @@
+"""The studio as a person meets it, in Chromium."""
+
+import json
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+import rulerun
+from rulerun import shipped
+from rulerun.play.notation import split_moves
+from rulerun.search import agents
+from rulerun.verify import check_file
+
+SHORT_GAME = """
+fly b4, remove c5, fly d2, remove c4, fly b5, remove c4, fly d3, remove e3, fly c4, remove b5,
+fly d4, remove b5, fly d3, remove c4, rescue c5, fly d4, remove b4
+"""
+MARKUP = "<img src=x onerror=alert(1)></svg><script>alert(2)</script>&amp;"
+
+
+def walk(studio, origin, target):
+    made = len(studio.moves())
+    studio.click(origin)
+    expect(studio.cell(origin)).to_have_class(re.compile("picked"))
+    studio.click(target)
+    studio.expect_moves(made + 1)
+
+
+@pytest.fixture
+def corridor(visit, own_file):
+    studio = visit(own_file)
+    studio.seat("pink")
+    return studio
+
+
+def test_a_whole_game_of_sputnik_with_a_rescue(visit):
+    game = rulerun.load("sputnik", first="red")
+    studio = visit("sputnik", first="red")
+    studio.seat("blue")
+    state = game.start()
+    moves = split_moves(SHORT_GAME)
+    for number, move in enumerate(moves, 1):
+        action, cell = move.split()
+        assert studio.targets() == {legal.choices[0] for legal in state.moves()}
+        if action == "rescue":
+            expect(studio["#turn"]).to_contain_text(f"{state.player} to rescue")
+        studio.click(cell)
+        studio.expect_moves(number)
+        state = state.play(move)
+    assert studio.moves() == moves
+    expect(studio["#turn"]).to_contain_text(f"{state.result.winners[0]} wins")
+
+
+def test_a_whole_game_of_totolospi(visit):
+    studio = visit("totolospi", options=(("sections", "2"),), seed=1)
+    studio.seat("moon")
+    made = 0
+    while "wins" not in studio["#turn"].inner_text():
+        if targets := studio.targets():
+            studio.click(max(targets, key=int))
+        else:
+            studio["#offers .main"].click()
+        made += 1
+        studio.expect_moves(made)
+    state = rulerun.load("totolospi", options={"sections": 2}).start()
+    for move in studio.moves():
+        state = state.play(move)
+    (winner,) = state.result.winners
+    expect(studio["#turn"]).to_contain_text(f"{winner} wins")
+    expect(studio.cell("home")).to_contain_text(f"{winner} animal")
+
+
+def test_a_wrong_cell_gets_the_reason_and_its_rule(corridor):
+    corridor.click("a1")
+    corridor.expect_targets("b1", "c1")
+    corridor.click("e1")
+    expect(corridor["#message"]).to_contain_text("that is too far")
+    expect(corridor["#editor .cm-line:has(.cited)"]).to_contain_text("column of origin + 2")
+    assert corridor.moves() == []
+
+
+def test_a_rule_in_a_parent_is_shown_there(visit):
+    studio = visit("sputnik-flat", first="red")
+    studio.click("c1")
+    expect(studio["#parent .cm-line:has(.cited)"]).to_contain_text("neighbours(my rocket)")
+
+
+def test_an_edit_changes_the_moves_and_keeps_those_still_legal(corridor):
+    walk(corridor, "a1", "b1")
+    walk(corridor, "a2", "c2")
+    corridor.rewrite(corridor.launch.text.replace("origin + 2", "origin + 1"))
+    corridor.expect_moves(1)
+    expect(corridor["#message"]).to_contain_text("move 2, walk a2 c2, is not allowed")
+    corridor.click("a2")
+    corridor.expect_targets("b2")
+    corridor.rewrite(corridor.launch.text.replace("origin + 2", "origin + 3"))
+    corridor.expect_moves(2)
+    corridor.click("b1")
+    corridor.expect_targets("c1", "d1", "e1")
+
+
+def test_an_error_keeps_the_last_good_game_until_it_is_mended(corridor):
+    walk(corridor, "a1", "b1")
+    corridor.rewrite(corridor.launch.text.replace("origin in my runner", "origin in my runnre"))
+    expect(corridor["#problems"]).to_contain_text("did you mean")
+    expect(corridor["#stale"]).to_be_visible()
+    expect(corridor["#editor .cm-lintRange-error"]).to_contain_text("runnre")
+    walk(corridor, "a2", "b2")
+
+    corridor["#problems button"].first.click()
+    corridor.page.keyboard.press("End")
+    for _ in "nre":
+        corridor.page.keyboard.press("Backspace")
+    corridor.page.keyboard.press("Control+Space")
+    corridor.page.get_by_role("option", name=re.compile("^runner")).click()
+    expect(corridor["#stale"]).to_be_hidden()
+    expect(corridor["#problems li"]).to_have_count(0)
+    assert corridor.moves() == ["walk a1 b1", "walk a2 b2"]
+
+
+def test_saving_a_reload_and_a_conflict(corridor, own_file):
+    original = corridor.launch.text
+    mine, theirs = (original.replace("Corridor", name) for name in ("Mine", "Theirs"))
+    corridor.rewrite(mine)
+    expect(corridor["#name"]).to_have_text("Mine")
+    corridor.page.reload()
+    expect(corridor["#name"]).to_have_text("Mine")
+    assert own_file.read_text() == original
+
+    own_file.write_text(theirs)
+    expect(corridor["#notice"]).to_contain_text("changed on disk")
+    corridor.press("Save")
+    expect(corridor["#notice"]).to_contain_text("Not saved")
+    assert own_file.read_text() == theirs
+    assert "409" in corridor.complaints.pop()
+
+    corridor.press("Overwrite it with mine")
+    expect(corridor["#file-state"]).to_have_text("Saved")
+    assert own_file.read_text() == mine
+
+    own_file.write_text(theirs)
+    expect(corridor["#name"]).to_have_text("Theirs")
+    expect(corridor["#notice"]).to_be_hidden()
+
+
+def test_markup_in_a_rule_file_stays_text(visit, own_file):
+    text = own_file.read_text().replace("Corridor", f"'{MARKUP}'\nabout: '{MARKUP}'")
+    text = text.replace("stay in your row", MARKUP).replace("Walk along your row.", f"'{MARKUP}'")
+    own_file.write_text(text + "look:\n  players: {blue: {glyph: '<'}}\n")
+    studio = visit(own_file)
+    for place in ("#name", "#about", "#advice"):
+        expect(studio[place]).to_have_text(MARKUP)
+    studio.click("a1")
+    studio.expect_targets("b1", "c1")
+    studio.click("b2")
+    expect(studio["#message"]).to_contain_text(MARKUP)
+    studio.rewrite(text.replace("[blue, pink]", f"[blue, '{MARKUP}']"))
+    expect(studio["#problems"]).to_contain_text("<img src=x")
+    assert studio["body script, img[src=x]"].count() == 0
+
+
+def test_history_undo_records_and_tests(corridor, own_file, tmp_path):
+    walk(corridor, "a1", "c1")
+    walk(corridor, "a2", "b2")
+    corridor.press("Step back")
+    corridor.expect_targets("a2")
+    corridor.press("Latest position")
+    corridor.expect_targets("c1")
+    with corridor.page.expect_download() as download:
+        corridor.press("Save record")
+    download.value.save_as(record := tmp_path / "record.json")
+    assert json.loads(record.read_text())["moves"] == ["walk a1 c1", "walk a2 b2"]
+
+    corridor.press("Undo")
+    corridor.expect_moves(1)
+    corridor.page.get_by_label("length").fill("7")
+    corridor.page.keyboard.press("Enter")
+    expect(corridor[".cell"]).to_have_count(14)
+    corridor["#record-file"].set_input_files(record)
+    corridor.expect_moves(2)
+    expect(corridor[".cell"]).to_have_count(10)
+
+    corridor.press("Make a test")
+    corridor.expect_rules("legal: walk c1 d1, walk c1 e1")
+    corridor.press("Save")
+    expect(corridor["#file-state"]).to_have_text("Saved")
+    assert [(t.name, t.failures) for t in check_file(own_file).tests] == [("after move 2", ())]
+
+
+def test_the_keyboard_alone_plays_at_phone_width(visit, own_file):
+    studio = visit(own_file, width=360)
+    studio.seat("pink")
+    keys = studio.page.keyboard
+    studio["#panes [data-pane=play]"].focus()
+    keys.press("Tab")
+    expect(studio.cell("a1")).to_be_focused()
+    keys.press("Enter")
+    studio.expect_targets("b1", "c1")
+    for key in ("ArrowRight", "ArrowUp", "ArrowRight", "ArrowDown", "Space"):
+        keys.press(key)
+    expect(studio.cell("c1")).to_contain_text("blue runner")
+    expect(studio.cell("c1")).to_be_focused()
+    assert studio.page.evaluate("document.documentElement.scrollWidth") == 360
+    keys.press("Tab")
+    expect(studio["#board :focus"]).to_have_count(0)
+    studio["#typed"].press_sequentially("jump\n")
+    expect(studio["#message"]).to_contain_text("is not a move")
+    studio["#typed"].fill("A2 b2")
+    keys.press("Enter")
+    expect(studio.cell("b2")).to_contain_text("pink runner")
+    studio.press("Rules")
+    expect(studio["#editor"]).to_be_visible()
+
+
+def test_a_slow_bot_leaves_the_page_alive(visit, own_file, monkeypatch):
+    thinking, done = threading.Event(), threading.Event()
+
+    def slow(state):
+        thinking.set()
+        done.wait(60)
+        return state.moves()[0]
+
+    monkeypatch.setattr(agents, "make_agent", lambda *_: slow)
+    studio = visit(own_file)
+    walk(studio, "a1", "b1")
+    assert thinking.wait(60)
+    studio.rewrite(studio.launch.text.replace("Corridor", "Alive"))
+    expect(studio["#name"]).to_have_text("Alive")
+    expect(studio["#turn"]).to_contain_text("pink is thinking")
+    done.set()
+    studio.expect_moves(2)
+
+
+def test_a_playtest_plots_the_difference_and_can_be_cancelled(corridor):
+    # With steps of one, the first to walk always gets there first.
+    corridor.rewrite(corridor.launch.text.replace("origin + 2", "origin + 1"))
+    corridor.press("Playtest")
+    row = corridor["#findings tr.differs"].filter(has_text="blue")
+    expect(row.first).to_contain_text("100.0%")
+    expect(row.first.locator("rect")).to_have_count(2)
+
+    corridor["#playtester"].select_option(label="by bots")
+    corridor["#games"].select_option("1000000")
+    corridor.press("Run again")
+    expect(corridor["#progress"]).to_have_attribute("value", re.compile(r"\d"), timeout=120_000)
+    corridor.press("Cancel")
+    expect(corridor["#findings"]).to_have_text("Cancelled.")
+
+
+def test_a_hint_and_a_bot_find_the_winning_move(corridor):
+    for origin, target in (("a1", "b1"), ("a2", "c2"), ("b1", "c1")):
+        walk(corridor, origin, target)
+    corridor.press("Hint")
+    expect(corridor["#message"]).to_contain_text("walk c2 e2", timeout=120_000)
+    expect(corridor[".cell.hinted"]).to_have_count(2)
+    corridor.seat("pink", "Quick bot")
+    expect(corridor["#turn"]).to_contain_text("pink wins")
+
+
+def test_every_shipped_game_is_drawn(visit):
+    studio = visit(next(iter(shipped.games())))
+    for name in shipped.games():
+        game = rulerun.load(name)
+        studio.rewrite(f"extends: {name}\nname: {name}\n")
+        expect(studio["#name"]).to_have_text(name)
+        expect(studio[".cell"]).to_have_count(len(game._program.board.cells))
+        expect(studio["#seats li"]).to_have_count(len(game.players))
+        expect(studio["#board > svg"]).to_be_visible()

@@ -1,0 +1,107 @@
+"""Every legal move can be clicked, and every position can become a test."""
+
+import random
+
+import pytest
+
+import rulerun
+from rulerun import shipped
+from rulerun.play.match import Match
+from rulerun.studio.clicks import Clicks
+from rulerun.studio.pinning import with_test
+from rulerun.studio.refusal import Refusal
+from rulerun.studio.rulefile import RuleFile
+from rulerun.verify import check_document
+
+
+def after(name, *moves, **settings):
+    match = Match(rulerun.load(name, **settings), seed=0)
+    match.play_all(moves)
+    return match
+
+
+def reachable(clicks, picked=()):
+    for offer in clicks.offers(picked):
+        yield from [offer.move] if offer.move else reachable(clicks, (*picked, offer.key))
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_clicks_reach_exactly_the_legal_moves_and_other_cells_have_a_reason(name):
+    match, chooser = after(name), random.Random(0)
+    cells = [cell.name for cell in match.game._program.board.cells]
+    while not match.is_over and len(match.moves) < 30:
+        clicks = Clicks(match.state)
+        assert sorted(reachable(clicks)) == sorted(map(str, match.state.moves()))
+        if cells:
+            assert clicks.objection([], chooser.choice(cells)).rule
+        match.play_random()
+
+
+def test_a_number_that_stands_for_a_cell_is_clicked_there():
+    # Each side counts its pits from its own end, so the same numbers are twelve different cells.
+    south, north = (
+        {offer.move: offer.cell for offer in Clicks(after("kalah", *moves).state).offers([])}
+        for moves in ((), ("sow 1",))
+    )
+    assert list(south) == list(north) == [f"sow {n}" for n in range(1, 7)]
+    assert len({*south.values(), *north.values()} - {None}) == 12
+
+
+def test_a_number_that_stands_for_no_cell_is_a_button():
+    clicks = Clicks(after("nim").state)
+    second = clicks.offers([])[1]
+    assert second.cell == "a2"
+    assert [(offer.move, offer.cell) for offer in clicks.offers([second.key])] == [
+        (f"take 2 {count}", None) for count in (1, 2, 3)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("picked", "cell", "reason"),
+    [
+        ([], "a2", "it does not fit `origin in my runner`"),
+        (["a1"], "b2", "stay in your row"),
+        (["a1"], "a1", "never look back"),
+        (["a1"], "d1", "that is too far"),
+    ],
+)
+def test_the_first_broken_rule_is_the_reason(own_file, picked, cell, reason):
+    assert Clicks(after(own_file).state).objection(picked, cell).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "settings"),
+    [
+        ("sputnik", 0, {}),
+        ("sputnik", 9, {"players": 3, "options": {"removable_pads": False}, "first": "blue"}),
+        ("totolospi", 10_000, {"players": 4, "options": {"sections": 2}}),
+        ("amazons", 0, {}),
+        ("nim", 1, {"options": {"heaps": [2, 4]}}),
+    ],
+)
+def test_a_position_becomes_a_test_that_passes(name, length, settings):
+    match = after(name, **settings)
+    while not match.is_over and len(match.moves) < length:
+        match.play_random()
+    file = RuleFile(name)
+    text, title = with_test(file, f"extends: {name}\n", match)
+    (outcome,) = check_document(file.parse(text), sample=False).tests
+    assert (outcome.name, outcome.failures) == (title, ())
+
+
+def test_a_pinned_position_fails_once_the_rules_change(own_file):
+    file = RuleFile(str(own_file))
+    text, _ = with_test(file, file.read().text, after(own_file, "walk a1 b1"))
+    (outcome,) = check_document(file.parse(text.replace("+ 2", "+ 3")), sample=False).tests
+    assert outcome.failures
+
+
+def test_a_new_test_joins_those_in_the_file(own_file):
+    tests = "tests:\n    at the start:\n        expect: {turn: blue}\n\n"
+    own_file.write_text(text := own_file.read_text().replace("end:\n", f"{tests}end:\n"))
+    file = RuleFile(str(own_file))
+    edited, _ = with_test(file, text, after(own_file))
+    outcomes = check_document(file.parse(edited), sample=False).tests
+    assert [outcome.name for outcome in outcomes] == ["at the start", "at the start (2)"]
+    with pytest.raises(Refusal, match="indented block"):
+        with_test(file, text.replace(tests, "tests: {}\n"), after(own_file))

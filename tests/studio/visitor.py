@@ -1,0 +1,85 @@
+"""What a person does on the studio's page."""
+
+import json
+
+from playwright.sync_api import expect
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.complaints = []
+        self._origins = ("blob:", "about:")
+        self._listeners = {
+            "console": self._on_console,
+            "pageerror": lambda error: self.complaints.append(str(error)),
+            "request": self._on_request,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    def _on_console(self, message):
+        if message.type in ("error", "warning"):
+            self.complaints.append(message.text)
+
+    def _on_request(self, request):
+        if not request.url.startswith(self._origins):
+            self.complaints.append(f"a request to {request.url}")
+
+    def open(self, launch, width):
+        self.launch = launch
+        self._origins += (f"http://127.0.0.1:{launch.port}/",)
+        self.page.set_viewport_size({"width": width, "height": 700})
+        self.page.goto(launch.studio.address)
+        self.page.wait_for_selector("#board svg, #stale:not([hidden])")
+        return self
+
+    def leave(self):
+        self.page.goto("about:blank")
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def cell(self, name):
+        return self[f".cell[data-key={json.dumps(name, ensure_ascii=False)}]"]
+
+    def click(self, name):
+        """Clicks where the cell is on the screen, whatever lies on top."""
+        box = self.cell(name).bounding_box()
+        self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def targets(self):
+        return set(self[".cell.target"].evaluate_all("all => all.map(cell => cell.dataset.key)"))
+
+    def expect_targets(self, *names):
+        self.page.wait_for_function(
+            """names => [...document.querySelectorAll(".cell.target")]
+                .map(cell => cell.dataset.key).sort().join() === names""",
+            arg=",".join(sorted(names)),
+        )
+
+    def moves(self):
+        return self["#history .move"].all_inner_texts()
+
+    def expect_moves(self, count):
+        self.page.wait_for_function(
+            "count => document.getElementById('history').children.length === count", arg=count
+        )
+
+    def seat(self, player, sitter="Person"):
+        with self.page.expect_response("**/api/view"):
+            self.page.get_by_label(f"Who plays {player}", exact=True).select_option(label=sitter)
+
+    def rewrite(self, text):
+        """Selects all the rules and pastes others over them."""
+        self["#editor .cm-content"].focus()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text)
+
+    def expect_rules(self, words):
+        expect(self["#editor .cm-content"]).to_contain_text(words)
