@@ -1,5 +1,7 @@
 """What the reference engine tells beyond a move's outcome."""
 
+import pytest
+
 import rulerun
 
 
@@ -18,3 +20,13 @@ def test_a_throw_that_cannot_be_used_is_stuck_but_keeps_the_turn():
     assert advance(state, "throw 0") == (True, [])
     assert advance(state, "throw 1") == (False, ["race"])
     assert advance(state, "throw 2") == (False, [])
+
+
+def test_a_fault_quotes_its_rule_as_written(tmp_path):
+    path = tmp_path / "braces.game"
+    path.write_text(
+        "extends: tic-tac-toe\nsetup: |\n  put mark of x on a1\n"
+        "  move mark of x from a1 to step(a1, # {0}\n    south)\n"
+    )
+    with pytest.raises(rulerun.RuleError, match=r"# \{0\} south"):
+        rulerun.load(path).start()
