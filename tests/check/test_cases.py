@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rulerun import source, verify
+from rulerun import RuleError, limits, play, source, verify
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.game"))
 
@@ -14,3 +14,11 @@ def test_case(path):
     report = verify.check_document(source.read(path), sample=False)
     assert [str(d) for d in report.diagnostics if d.severity == "error"] == []
     assert report.tests
+
+
+def test_the_checker_stops_after_enough_errors():
+    lines = "".join(f"  set ghost{n} to 1\n" for n in range(3 * limits.ERRORS.value))
+    document = source.parse(f"extends: pig\nsetup: |\n{lines}", "many.game", None)
+    with pytest.raises(RuleError) as caught:
+        play.game_from(document)
+    assert [d.line for d in caught.value.diagnostics] == list(range(3, 3 + limits.ERRORS.value))

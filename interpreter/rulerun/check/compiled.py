@@ -165,6 +165,7 @@ class Compiled:
     def _afresh(self, player: int | None) -> Scope:
         self._game.turn.begin_stage()
         self._context.renew_budget()
+        self._context.diagnostics.clear()
         return Scope(self._context, player)
 
     def _checked(self, block: ir.Block, span: Span) -> ir.Block:

@@ -111,7 +111,11 @@ class Context:
 
     def report(self, error: RuleError) -> None:
         for diagnostic in error.diagnostics:
-            self.diagnostics.setdefault((diagnostic.code, diagnostic.span), diagnostic)
+            if len(self.diagnostics) < limits.ERRORS.value:
+                self.diagnostics.setdefault((diagnostic.code, diagnostic.span), diagnostic)
+        # Whoever recovers from this reports it in turn, so it goes all the way out.
+        if len(self.diagnostics) >= limits.ERRORS.value:
+            self.raise_errors()
 
     @contextmanager
     def recovering(self) -> Iterator[None]:
@@ -122,8 +126,7 @@ class Context:
             self.report(error)
 
     def raise_errors(self) -> None:
-        found, self.diagnostics = self.diagnostics.values(), {}
-        if found:
+        if found := self.diagnostics.values():
             raise RuleError(sorted(found, key=lambda d: (d.file, d.span.start)))
 
     def once(self, key: Hashable, what: str, span: Span, make: Callable[[], T]) -> T:
