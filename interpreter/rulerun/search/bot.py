@@ -46,7 +46,7 @@ class Bot:
             moves=machine.move_buffer(),
             weights=machine.move_buffer(),
             rng=np.array([rng.draw()], np.uint64).view(np.int64),
-            path=np.zeros((DEEPEST, 2), np.int64),
+            path=np.zeros((DEEPEST, 3), np.int64),
         )
         farthest = min(program.move_limit, 100_000, _PLAYOUT_WORK // max(1, program.work))
         tally = np.zeros(1, TALLY)
@@ -54,6 +54,11 @@ class Bot:
         tally["draws"] = rng.draw() >> 2
         tally["share"] = 1 / max(2, len(set(program.sides)))
         self._tree = self._plant(tally, branching=12, room=0)
+
+    @property
+    def effort(self) -> int:
+        """The moves made so far, in the tree and in playouts."""
+        return int(self._tree.tally[0]["effort"])
 
     def compile(self) -> None:
         """Does now what would otherwise delay the first move."""

@@ -65,9 +65,18 @@ def _descend(game: Kernels, tree: Tree, scratch: Scratch, node: int) -> tuple[in
     depth = 0
     while True:
         tree.nodes[node]["stamp"] = tally["simulations"]
-        chosen = _sample(tree, node) if tree.nodes[node]["mover"] == CHANCE else _select(tree, node)
+        is_detour = False
+        if tree.nodes[node]["mover"] == CHANCE:
+            chosen = _sample(tree, node)
+        else:
+            chosen = _select(tree, node)
+            # A proven draw has nothing left to teach: count it, but look into another move.
+            is_detour = tree.edges[chosen]["outcome"] == 0
+            if is_detour:
+                chosen = _least_known(tree, node)
         scratch.path[depth, 0] = node
         scratch.path[depth, 1] = chosen
+        scratch.path[depth, 2] = is_detour
         depth += 1
         tally["effort"] += 1
         edge = tree.edges[chosen]
@@ -100,6 +109,17 @@ def _select(tree: Tree, node: int) -> int:
         best = i if bound > highest else best
         highest = max(highest, bound)
     return int(first + best)
+
+
+def _least_known(tree: Tree, node: int) -> int:
+    """The open edge with the fewest visits. A node with a drawn edge is proven if it has none."""
+    first = int(tree.nodes[node]["first"])
+    best = NONE
+    for i in range(first, first + tree.nodes[node]["count"]):
+        is_less = best == NONE or tree.edges[i]["visits"] < tree.edges[best]["visits"]
+        if tree.edges[i]["outcome"] == OPEN and is_less:
+            best = i
+    return best
 
 
 def _sample(tree: Tree, node: int) -> int:
@@ -149,12 +169,15 @@ def _back_up(tree: Tree, scratch: Scratch, depth: int, winners: int) -> None:
                 mean = edge["mean"].item()
                 gain = reward(winners, int(node["mover"]), share) - mean
                 edge["mean"] = mean + gain / edge["visits"]
-            edge["doubt"] = 1 / math.sqrt(edge["visits"])
+            if edge["outcome"] != 0:
+                edge["doubt"] = 1 / math.sqrt(edge["visits"])
             if node["visits"] < 32 or node["visits"] % 16 == 0:
                 node["urge"] = EXPLORATION * math.sqrt(math.log(node["visits"] + 1))
         proven = int(node["outcome"])
         if proven != OPEN:
             winners = proven
+        elif scratch.path[level, 2]:
+            winners = 0
 
 
 def _prove_edge(tree: Tree, at: int, chosen: int, outcome: int) -> None:
@@ -166,10 +189,10 @@ def _mark(tree: Tree, at: int, chosen: int, outcome: int) -> None:
     edge, mover = tree.edges[chosen], int(tree.nodes[at]["mover"])
     edge["outcome"] = outcome
     if mover != CHANCE:
-        edge["doubt"] = min(edge["doubt"], 1.0)
         if outcome == 0:
-            edge["mean"] = tree.tally[0]["share"]
+            edge["mean"], edge["doubt"] = tree.tally[0]["share"], 0.0
         else:
+            edge["doubt"] = min(edge["doubt"], 1.0)
             edge["mean"] = WON if outcome >> mover & 1 else LOST
 
 

@@ -27,9 +27,10 @@ from rulerun.search.kernels import (
     same,
     scramble,
     stage_of,
+    times,
     winners_of,
 )
-from rulerun.search.table import DRAW, LOSS, WIN, home, lower_of, recall, remember, score_of, upper_of
+from rulerun.search.table import DRAW, LOSS, WIN, Table, home, lower_of, recall, remember, score_of, upper_of
 
 RUNNING, PROVED, MET_CHANCE, MET_REPETITION, TOO_DEEP = range(5)
 
@@ -55,7 +56,7 @@ class Proof(NamedTuple):
     homes: Words
     children: Words
     weights: Words
-    table: Words
+    table: Table
     history: np.ndarray
     passed: Numbers
     tally: Records
@@ -63,6 +64,7 @@ class Proof(NamedTuple):
     cost: np.ndarray
     rng: Words
     spare: Words
+    openings: Words
 
 
 def prove(game: Kernels, proof: Proof, until: int) -> int:
@@ -132,6 +134,8 @@ def _open(game: Kernels, proof: Proof, depth: int) -> int:
     frame["score"] = LOSS if frame["is_ours"] else WIN
     frame["started"], frame["advised"] = tally["positions"], 0
     K = proof.knobs
+    if depth == 0 or proof.frames[depth - 1]["is_ours"] != frame["is_ours"]:
+        proof.openings[frame["is_ours"]] = position[0] & 0xFFFFFF
     for i in range(count):
         child = proof.children[i]
         make_move(game, position, proof.moves[first + i], child)
@@ -141,8 +145,9 @@ def _open(game: Kernels, proof: Proof, depth: int) -> int:
                 proof.moves[first] = proof.moves[first + i]
                 return RUNNING
         else:
-            proof.homes[i] = home(proof.table, child)
-            prefetch(proof.table[proof.homes[i]])
+            proof.homes[i] = digest(child)
+            prefetch(proof.table.notes[home(proof.table, proof.homes[i]) :])
+    c0, c1, c2 = _context(proof, depth, 0), _context(proof, depth, 1), _context(proof, depth, 2)
     for i in range(count):
         child = proof.children[i]
         if is_over(child):
@@ -157,46 +162,44 @@ def _open(game: Kernels, proof: Proof, depth: int) -> int:
                 return RUNNING
             continue
         rank = 0.0
-        h = proof.history[_slot(proof, depth, move, 0)]
-        prior = (h[0] + 0.5) / (h[1] + 1)
-        rank += K[0] * prior
-        if K[1]:
-            h = proof.history[_slot(proof, depth, move, 1)]
-            rank += K[1] * (h[0] + prior) / (h[1] + 1)
-        if K[2]:
-            h = proof.history[_slot(proof, depth, move, 2)]
-            rank += K[2] * (h[0] + prior) / (h[1] + 1)
-        nxt = mover_of(game, child)
-        if nxt != CHANCE and count > 1:
-            m = count_moves(game, child)
-            if (tally["ours"] >> nxt & 1) != frame["is_ours"]:
-                rank += K[3] / m
-            else:
-                rank += K[4]
-            n = int(min(K[6], K[5] * proof.cost[depth] / count))
-            if n > 0:
-                total = 0
-                for _ in range(n):
-                    copy(child, proof.spare)
-                    play_out(game, proof.spare, proof.rng, 1000)
-                    total += score_of(winners_of(proof.spare), int(tally["ours"]))
-                if not frame["is_ours"]:
-                    total = 2 * n - total
-                rank += K[7] * (total - n) / (2 * n + K[8])
+        if count > 1:
+            h = proof.history[_slot(c0, move)]
+            prior = (h[0] + 0.5) / (h[1] + 1)
+            rank += K[0] * prior
+            if K[1]:
+                h = proof.history[_slot(c1, move)]
+                rank += K[1] * (h[0] + prior) / (h[1] + 1)
+            if K[2]:
+                h = proof.history[_slot(c2, move)]
+                rank += K[2] * (h[0] + prior) / (h[1] + 1)
+            nxt = mover_of(game, child)
+            if nxt != CHANCE and K[3]:
+                if (tally["ours"] >> nxt & 1) == frame["is_ours"]:
+                    rank += K[4]
+                    child[0] = child[0] & ~0xFFFFFF | proof.openings[1 - frame["is_ours"]]
+                theirs = count_moves(game, child)
+                own = 0
+                if K[5]:
+                    child[0] = child[0] & ~0xFFFFFF | proof.openings[frame["is_ours"]]
+                    own = count_moves(game, child)
+                rank += K[3] / (theirs + K[6]) - K[5] / (own + K[6])
         proof.moves[frame["stop"]] = move
         proof.ranks[frame["stop"]] = rank
         frame["stop"] += 1
     return RUNNING
 
 
-def _slot(proof: Proof, depth: int, move: int, kind: int) -> int:
-    key = stage_of(proof.line[depth]) * 4 + kind
-    if kind == 1 and depth > 0:
-        key ^= scramble(proof.moves[proof.frames[depth - 1]["next"]] + 1)
-    if kind == 2:
-        for back in range(int(proof.knobs[10]), min(depth, int(proof.knobs[11])) + 1):
+def _slot(context, move):
+    return times(context ^ move, 0x2545_F491_4F6C_DD1D) >> 47
+
+
+def _context(proof: Proof, depth: int, kind: int) -> int:
+    mask = int(proof.knobs[15 + kind])
+    key = stage_of(proof.line[depth]) * 4 + kind + (depth << 30 if mask & 1 else 0)
+    for back in range(1, min(depth, 6) + 1):
+        if mask >> back & 1:
             key = scramble(key) ^ proof.moves[proof.frames[depth - back]["next"]]
-    return scramble(scramble(key) ^ move) & len(proof.history) - 1
+    return scramble(key)
 
 
 def _next_move(proof: Proof, depth: int) -> int:
@@ -218,11 +221,11 @@ def _close(proof: Proof, depth: int) -> None:
         proof.table, proof.line[depth], score if reached else LOSS, WIN if reached else score, work
     )
     K = proof.knobs
-    proof.cost[depth] += (work - proof.cost[depth]) * K[12]
     if _succeeds(proof, depth) and (frame["next"] < frame["stop"] or K[13]):
-        for i in range(frame["first"], max(frame["next"] + 1, frame["stop"] if K[14] else 0)):
-            for kind in range(3):
-                h = proof.history[_slot(proof, depth, proof.moves[i], kind)]
+        for kind in range(3):
+            c = _context(proof, depth, kind)
+            for i in range(frame["first"], max(frame["next"] + 1, frame["stop"] if K[14] else 0)):
+                h = proof.history[_slot(c, proof.moves[i])]
                 w = 1.0 if i <= frame["next"] else K[14]
-                h[0] = h[0] * (1 - K[9] * w) + (i == frame["next"])
-                h[1] = h[1] * (1 - K[9] * w) + w
+                h[0] = h[0] * (1 - K[9 + kind] * w) + (i == frame["next"])
+                h[1] = h[1] * (1 - K[9 + kind] * w) + w

@@ -8,10 +8,10 @@ from rulerun.search.budget import Bounds, Budget
 from rulerun.search.kernels import NONE, Words
 from rulerun.search.machine import Machine, Pace
 from rulerun.search.proof import FRAME, TALLY, Proof
-from rulerun.search.table import WAYS, WIN
+from rulerun.search.table import WAYS, WIN, Table
 
-KNOBS = [1, 0, 0, 1, 0, 0, 1000, 4, 4, 0.01, 1, 2, 0.1, 1, 0]
-ADVICE = [2000, 0.05, 4]
+KNOBS = [1, 1, 1, 6, 0, 2, 1, 4, 4, 0.01, 0.2, 0.2, 0.1, 1, 1, 0, 10, 20]
+ADVICE = [2000, 0.05, 4, 0.0, 60]
 
 
 class Unprovable(Exception):
@@ -37,12 +37,13 @@ class Prover:
             homes=np.empty(most, np.int64),
             children=np.empty((most, words), np.int64),
             weights=machine.move_buffer(),
-            table=np.zeros((WAYS, words + 1), np.int64),
+            table=Table(np.zeros(WAYS, np.int64), np.zeros((WAYS, words), np.int64)),
             history=np.zeros((2**16, 2), np.float32),
             passed=np.zeros(2**12, np.int32),
             tally=np.array([(0, 0, 0, ours)], TALLY),
             knobs=np.array(KNOBS, np.float64),
             cost=np.full(depth, 1.0),
+            openings=np.zeros(2, np.int64),
             rng=np.ones(1, np.int64),
             spare=np.zeros(words, np.int64),
         )
@@ -88,6 +89,8 @@ class Prover:
             frames["stop"] - frames["next"] > 1
         )
         for depth in np.flatnonzero(due):
+            if self._adviser.effort > ADVICE[4] * self.positions:
+                return
             t = self._machine.now()
             frame = frames[depth]
             frame["advised"] = work[depth]
@@ -98,19 +101,22 @@ class Prover:
             untried = slice(frame["next"], frame["stop"])
             self._proof.ranks[untried] = ranks = [merits[move] for move in moves[untried].tolist()]
             self.advice += self._machine.now() - t
-            if max(ranks) > ranks[0]:
+            means = dict(zip(edges["move"].tolist(), edges["mean"].tolist(), strict=True))
+            best = moves[untried][np.argmax(ranks)]
+            if means[best] > means[moves[frame["next"]]] + ADVICE[3]:
                 self._tally["depth"] = depth
                 return
 
     def _grow(self) -> None:
         old = self._proof.table
-        if self.positions < len(old) or len(old) + WAYS > self._most_rows:
+        if self.positions < len(old.notes) or len(old.notes) + WAYS > self._most_rows:
             return
         rows = self._most_rows
         while rows // 4 > self.positions + 2**12:
             rows //= 4
-        new = np.zeros((rows // WAYS * WAYS, old.shape[1]), np.int64)
-        for start, stop in Pace(self._machine).slices(0, len(old)):
+        rows -= rows % WAYS
+        new = Table(np.zeros(rows, np.int64), np.zeros((rows, self._machine.words), np.int64))
+        for start, stop in Pace(self._machine).slices(0, len(old.notes)):
             self._budget.check("searching for a proof", self.positions)
             self._machine.run(table.rehash, old, new, start, stop)
         self._proof = self._proof._replace(table=new)

@@ -1,8 +1,11 @@
 """The transposition table of the proof search.
 
-A row is a whole position and then a note, so no two positions can ever be mistaken for each other.
-A note holds bounds on the first side's score (0, 1 or 2) and how much work they took; 0 is empty.
+It keeps whole positions, so no two can ever be mistaken for each other. Beside each is a note, from
+the lowest bit up: two bounds on the first side's score, a part of the position's digest that saves
+most comparisons, and how much work the bounds took. A note of 0 marks an empty row.
 """
+
+from typing import NamedTuple
 
 from rulerun.search.kernels import Words, copy, digest, same
 
@@ -10,6 +13,15 @@ LOSS, DRAW, WIN = 0, 1, 2
 
 # A position may lie in any of this many rows, of which the cheapest to redo gives way.
 WAYS = 4
+
+_TAG = (2**20 - 1) << 4
+_WORK_SHIFT = 24
+_MOST_WORK = 2**38
+
+
+class Table(NamedTuple):
+    notes: Words
+    positions: Words
 
 
 def score_of(winners: int, ours: int) -> int:
@@ -25,39 +37,40 @@ def upper_of(note: int) -> int:
     return WIN - (note >> 2 & 3)
 
 
-def home(table: Words, position: Words) -> int:
-    """The first of a position's rows."""
-    return ((digest(position) >> 32) * (len(table) // WAYS) >> 31) * WAYS
+def home(table: Table, key: int) -> int:
+    """The first row for a position with this digest."""
+    return ((key >> 32) * (len(table.notes) // WAYS) >> 31) * WAYS
 
 
-def recall(table: Words, first: int, position: Words) -> int:
-    """The note on a position, given its `home`."""
+def recall(table: Table, key: int, position: Words) -> int:
+    """The note on a position, or 0."""
+    first = home(table, key)
     for row in range(first, first + WAYS):
-        if table[row, -1] == 0:
-            break
-        if same(position, table[row]):
-            return int(table[row, -1])
+        note = int(table.notes[row])
+        if (note ^ key) & _TAG == 0 and same(position, table.positions[row]):
+            return note
     return 0
 
 
-def remember(table: Words, position: Words, lower: int, upper: int, work: int) -> None:
-    first = home(table, position)
-    chosen = first
+def remember(table: Table, position: Words, lower: int, upper: int, work: int) -> None:
+    key = digest(position)
+    chosen = first = home(table, key)
     for row in range(first, first + WAYS):
-        note = table[row, -1]
-        if note == 0 or same(position, table[row]):
+        note = int(table.notes[row])
+        if (note ^ key) & _TAG == 0 and same(position, table.positions[row]):
             lower, upper = max(lower, lower_of(note)), min(upper, upper_of(note))
-            work += note >> 4
+            work += note >> _WORK_SHIFT
             chosen = row
             break
-        if note < table[chosen, -1]:
+        if note < table.notes[chosen]:
             chosen = row
-    copy(position, table[chosen])
-    table[chosen, -1] = work << 4 | (WIN - upper) << 2 | lower
+    copy(position, table.positions[chosen])
+    bounds = (WIN - upper) << 2 | lower
+    table.notes[chosen] = min(work, _MOST_WORK) << _WORK_SHIFT | key & _TAG | bounds
 
 
-def rehash(old: Words, new: Words, start: int, stop: int) -> None:
+def rehash(old: Table, new: Table, start: int, stop: int) -> None:
     for row in range(start, stop):
-        note = old[row, -1]
+        note = int(old.notes[row])
         if note != 0:
-            remember(new, old[row, : old.shape[1] - 1], lower_of(note), upper_of(note), note >> 4)
+            remember(new, old.positions[row], lower_of(note), upper_of(note), note >> _WORK_SHIFT)

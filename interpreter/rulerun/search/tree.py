@@ -62,7 +62,7 @@ class Tree(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """Room for one simulation. A row of `path` is a node and the edge taken from it."""
+    """Room for one simulation. A row of `path` is a node, its edge, and if that was a detour."""
 
     position: Words
     after: Words

@@ -1,0 +1,95 @@
+"""The solver against brute force, on small random games with chance and rings of positions."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+import rulerun
+from rulerun import source
+from rulerun.play import game_from
+
+ANN, BOB, LUCK = range(3)
+SIZE = 9
+# Places SIZE, SIZE + 1 and SIZE + 2 end the game, and are worth this much to ann.
+PAYOFFS = [0, 0.5, 1]
+RULES = """
+language: 1
+name: Random graph
+players: [ann, bob]
+tables:
+  owner: {owners}
+  lefts: {lefts}
+  rights: {rights}
+variables:
+  place: {{start: 0, range: 0..{size} + 2}}
+turn:
+  choice:
+    steer:
+      when: owner(place) is (0 if me is ann else 1)
+      choose: way in 0..1
+      do: set place to (lefts(place) if way is 0 else rights(place))
+      then: choice
+    stuck: if owner(place) is 2 then go to luck else end turn
+  luck:
+    throw:
+      roll: n from 1..3
+      do: set place to (lefts(place) if n is 1 else rights(place))
+      then: choice
+end:
+  - if place is {size} then bob wins
+  - if place is {size} + 1 then draw
+  - if place is {size} + 2 then ann wins
+"""
+
+
+def game_of(owners, ways):
+    text = RULES.format(
+        size=SIZE,
+        owners=dict(enumerate(owners)),
+        lefts={place: left for place, (left, _) in enumerate(ways)},
+        rights={place: right for place, (_, right) in enumerate(ways)},
+    )
+    return game_from(source.parse(text, "random.game", None))
+
+
+def brute_force(owners, ways):
+    """The best of ann's fixed plans against bob's best reply. Endless play is worth a half."""
+
+    def plans(player):
+        places = [place for place in range(SIZE) if owners[place] == player]
+        choices = itertools.product(*(ways[place] for place in places))
+        return [dict(zip(places, choice, strict=True)) for choice in choices]
+
+    def value(plan):
+        chain = np.eye(SIZE + 3)
+        for place, (left, right) in enumerate(ways):
+            chain[place] = 0
+            chain[place, plan.get(place, left)] += 1 / 3
+            chain[place, plan.get(place, right)] += 2 / 3
+        ends = np.linalg.matrix_power(chain, 2**16)[0, SIZE:]
+        return ends @ PAYOFFS + (1 - ends.sum()) / 2
+
+    return max(min(value(ann | bob) for bob in plans(BOB)) for ann in plans(ANN))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_agrees_with_brute_force(seed):
+    rng = random.Random(seed)
+    owners = rng.choices([ANN, BOB, LUCK], k=SIZE)
+    ways = [(rng.randrange(SIZE), rng.randrange(SIZE + 3)) for _ in range(SIZE)]
+    solution = rulerun.solve(game_of(owners, ways), engine="reference" if seed > 1 else "native")
+    assert solution.exact
+    assert solution.values["ann"] == pytest.approx(brute_force(owners, ways), abs=1e-8)
+
+
+def test_a_passing_hope_does_not_stick_to_a_ring():
+    # ann may stay put, or gamble: 1/3 to win at once and 2/3 to lose much later.
+    # Iteration from a guess of one half would overrate the gamble for a while, and staying put
+    # would then hold that value for good.
+    owners = [ANN, LUCK, *[LUCK] * 7]
+    ways = [(0, 1), (SIZE + 2, 2), *[(place, place + 1) for place in range(2, SIZE)]]
+    solution = rulerun.solve(game_of(owners, ways))
+    assert (solution.exact, solution.values["ann"], solution.endless) == (True, 0.5, True)
+    assert [str(move) for move in solution.best] == ["steer 0"]

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from rulerun.cli import run
+from tests.search.cases import FOLDER
+
+
+@pytest.fixture
+def solve(capsys):
+    return lambda *arguments: (run(["solve", *map(str, arguments)]), *capsys.readouterr())
+
+
+def test_json_has_the_fixed_keys(solve):
+    status, out, _ = solve("tic-tac-toe", "--moves", "a1, a2", "--format", "json")
+    answer = json.loads(out)
+    assert (status, answer["values"], answer["exact"]) == (0, {"x": 1, "o": 0}, True)
+    assert set(answer["best"]) == {"place b1", "place c1", "place b2"}
+
+
+def test_text_names_the_winner_and_every_move(solve):
+    _, out, _ = solve(FOLDER / "pile.game", "--all-moves")
+    assert out.splitlines()[:-1] == [
+        "Solved: ann can force a win.",
+        "  ann  1",
+        "  bob  0",
+        "Best for ann: grab 1",
+        "Each move's value to ann:",
+        "  grab 1  1",
+        "  grab 2  0",
+        "  grab 3  0",
+    ]
+
+
+def test_an_estimate_is_called_one(solve):
+    status, out, _ = solve("connect-four", "--time", "0.2s", "--memory", "0.1G")
+    assert status == 0
+    assert out.startswith("Not solved: time ran out")
+    assert "and certainly from 0 to 1" in out
+    assert "Best" not in out
+
+
+def test_three_sides_are_refused(solve):
+    status, out, err = solve("sputnik", "--players", 3)
+    assert (status, out) == (2, "")
+    assert "one or two sides" in err
+
+
+@pytest.mark.parametrize("flag", ["--time", "--memory"])
+@pytest.mark.parametrize("text", ["0", "-1", "nan", "inf", "3 weeks", ""])
+def test_a_senseless_bound_is_wrong_usage(solve, flag, text):
+    status, _, err = solve("tic-tac-toe", f"{flag}={text}")
+    assert status == 2
+    assert flag in err
+
+
+def test_a_fault_in_the_rules_points_at_them(solve):
+    status, _, err = solve(FOLDER / "overflow.game")
+    assert status == 1
+    assert "overflow.game:13" in err

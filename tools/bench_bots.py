@@ -1,0 +1,144 @@
+"""Measures `mcts` against OpenSpiel's C++ tree search, and against random play.
+
+`speed` counts simulations a second of CPU time over the openings of the same games. `strength`
+plays the two at equal time, swapping sides. `random` plays `mcts:2000` against random moves.
+"""
+
+import argparse
+import math
+import random
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import pyspiel
+
+import rulerun
+from rulerun.search.agents import make_agent
+from rulerun.search.bot import Bot
+from rulerun.search.machine import Machine
+from tests.models import spiel
+
+GAMES = {
+    "connect-four": (spiel.ConnectFour, "connect_four"),
+    "breakthrough": (spiel.Breakthrough, "breakthrough"),
+}
+UNBOUNDED = 10**9
+
+
+def peer(model: Any, uct: float, seed: int, simulations: int, seconds: float = -1) -> Any:
+    """OpenSpiel's bot with one rollout a leaf and its solver on, as in its own examples."""
+    return pyspiel.MCTSBot(
+        model.state.get_game(),
+        pyspiel.RandomRolloutEvaluator(1, seed),
+        uct_c=uct,
+        max_simulations=simulations,
+        max_memory_mb=1000,
+        solve=True,
+        seed=seed,
+        verbose=False,
+        max_wall_clock_time=seconds,
+    )
+
+
+def ours(game: rulerun.Game, seed: int) -> Bot:
+    bot = Bot(Machine(game._engine, "native"), seed)
+    bot.compile()
+    return bot
+
+
+def speed(name: str, uct: float) -> None:
+    game, (bridge, theirs) = rulerun.load(name), GAMES[name]
+    rates = {"rulerun": 0.0, "OpenSpiel": 0.0}
+    for seed in range(5):
+        state, model, rng = game.start(), bridge(game.players, theirs), random.Random(0)
+        made: Counter[str] = Counter()
+        took = dict.fromkeys(rates, 0.0)
+        for _ in range(5):
+            bot, other = ours(game, seed), peer(model, uct, seed, 10_000)
+            began = time.process_time()
+            made["rulerun"] += bot.think(state, 10_000, None).simulations
+            between = time.process_time()
+            made["OpenSpiel"] += other.mcts_search(model.state).explore_count
+            took["OpenSpiel"] += time.process_time() - between
+            took["rulerun"] += between - began
+            move = rng.choice(state.moves())
+            state = state.play(move)
+            model.play(str(move))
+        rates = {who: max(rate, made[who] / took[who]) for who, rate in rates.items()}
+    figures = ", ".join(f"{who} {rate:,.0f}" for who, rate in rates.items())
+    ratio = rates["rulerun"] / rates["OpenSpiel"]
+    print(f"{name}: simulations a second: {figures}, ratio {ratio:.1f}")
+
+
+def strength(name: str, uct: float, games: int, seconds: float) -> None:
+    game, (bridge, theirs) = rulerun.load(name), GAMES[name]
+    points, took, moves = [], [0.0, 0.0], [0, 0]
+    for number in range(games):
+        state, model = game.start(), bridge(game.players, theirs)
+        bot, other = ours(game, number), peer(model, uct, number, UNBOUNDED, seconds)
+        us = game.players[number % 2]
+        while state.result is None:
+            is_theirs, began = state.player != us, time.process_time()
+            if is_theirs:
+                action = other.step(model.state)
+            else:
+                move = str(bot.think(state, None, seconds).move)
+            took[is_theirs] += time.process_time() - began
+            moves[is_theirs] += 1
+            if is_theirs:
+                move = model.text(action, model.state.action_to_string(action))
+            state = state.play(move)
+            model.play(move)
+        points.append(score(state.result, us))
+    mean = [f"{1000 * spent / count:.1f} ms" for spent, count in zip(took, moves, strict=True)]
+    print(f"{name}: {summary(points)}; CPU a move: rulerun {mean[0]}, OpenSpiel {mean[1]}")
+
+
+def against_random(name: str, games: int) -> None:
+    game, points = rulerun.load(name), []
+    for number in range(games):
+        match, us = rulerun.Match(game, number), game.players[number % len(game.players)]
+        agent: Callable[[rulerun.State], rulerun.Move] = make_agent("mcts:2000", game, number)
+        while not match.is_over:
+            if match.state.player == us and not match.state.is_chance:
+                match.play(agent(match.state))
+            else:
+                match.play_random()
+        points.append(score(match.result, us))
+    print(f"{name}: {summary(points)}")
+
+
+def score(result: rulerun.Result, player: str) -> float:
+    return float(player in result.winners) if result.winners else 0.5
+
+
+def summary(points: list[float]) -> str:
+    mean = sum(points) / len(points)
+    error = 1.96 * math.sqrt(sum((each - mean) ** 2 for each in points)) / len(points)
+    record = f"{points.count(1)} won, {points.count(0.5)} drawn, {points.count(0)} lost"
+    return f"{mean:.1%} of the points (+-{error:.1%}): {record}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=["speed", "strength", "random"])
+    parser.add_argument("--game", action="append", help="repeatable")
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=0.02, help="a move, for `strength`")
+    parser.add_argument("--uct", type=float, default=2.0, help="OpenSpiel's exploration constant")
+    given = parser.parse_args()
+    for name in given.game or (["sputnik"] if given.measure == "random" else GAMES):
+        if given.measure == "random":
+            against_random(name, given.games)
+        elif name not in GAMES:
+            parser.error(f"--game is one of {', '.join(GAMES)}")
+        elif given.measure == "speed":
+            speed(name, given.uct)
+        else:
+            strength(name, given.uct, given.games, given.seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Solves every game in tests/search/solved_values.toml, and compares with the known values."""
+
+import argparse
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import rulerun
+
+TABLE = Path(__file__).resolve().parent.parent / "tests" / "search" / "solved_values.toml"
+KNOWN: list[dict[str, Any]] = tomllib.loads(TABLE.read_text(encoding="utf-8"))["game"]
+
+
+def title(known: dict[str, Any]) -> str:
+    settings = (f"{name}={value}".lower() for name, value in known.get("options", {}).items())
+    return " ".join([known["name"], *settings])
+
+
+def check(known: dict[str, Any]) -> tuple[rulerun.Solution, bool]:
+    """The solution, and whether it agrees with what is known."""
+    game = rulerun.load(known["name"], options=known.get("options"))
+    solution = rulerun.solve(game, seconds=3600, all_moves="best" in known)
+    value = round(solution.values[game.players[0]], known.get("digits", 9))
+    best = {str(move) for move in solution.best}
+    return solution, solution.exact and value == known["value"] and best == set(
+        known.get("best", best)
+    )
+
+
+def main() -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    wrong = 0
+    for known in KNOWN:
+        solution, agrees = check(known)
+        wrong += not agrees
+        print(
+            f"{title(known):42}{next(iter(solution.values.values())):<12.8g}{solution.method:16}"
+            f"{solution.positions:>11,} positions{solution.seconds:6.1f} s  "
+            + (f"agrees with {known['from']}" if agrees else "WRONG")
+        )
+    return 1 if wrong else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
