@@ -33,6 +33,14 @@ def test_files_just_within_the_limits_are_read(tmp_path):
     assert len(rulerun.load(path).start().moves()) == limits.CELLS.value
 
 
+@pytest.mark.parametrize("entry", ["k{}k: 1", "k{}k: null", "k{}k: {{stack: a b}}"])
+def test_only_so_many_errors_are_reported(entry, tmp_path):
+    (tmp_path / "base.game").write_text(refusals.BASE)
+    pieces = "".join(f"  {entry.format(n)}\n" for n in range(2 * limits.ERRORS.value))
+    (tmp_path / "a.game").write_text(f"extends: base.game\npieces:\n{pieces}")
+    assert len(check_file(tmp_path / "a.game").diagnostics) == limits.ERRORS.value
+
+
 def test_an_endless_game_stops_unfinished(tmp_path):
     path = tmp_path / "endless.game"
     path.write_text("{language: 1, name: Endless, players: [a], turn: {main: {wait: {}}}}")

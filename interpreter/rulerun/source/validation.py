@@ -134,9 +134,12 @@ def _explain(error: Any, place: _Place) -> Iterator[Diagnostic]:
         case "additionalProperties", Mapping():
             known = list(error.schema.get("properties", ()))
             patterns = error.schema.get("patternProperties", ())
-            for name, key in node.keys.items():
-                if name not in known and not any(re.search(p, name) for p in patterns):
-                    yield _unknown_key(key, place, known)
+            unknown = [
+                key
+                for name, key in node.keys.items()
+                if name not in known and not any(re.search(p, name) for p in patterns)
+            ]
+            yield from _unknown_keys(unknown, place, known)
         case "required", Mapping():
             yield from _missing_keys(node, place, bound)
         case "minItems" | "minProperties", _ if bound == 1:
@@ -166,6 +169,18 @@ def _about_key(key: str, description: str) -> str:
     return f"about `{key}`: {description[:1].lower()}{description[1:].removesuffix('.')}"
 
 
+def _unknown_keys(keys: list[Scalar], place: _Place, known: list[str]) -> Iterator[Diagnostic]:
+    """Several keys that are like none of the section's have one cause: a heading is missing."""
+    keys = keys[: limits.ERRORS.value]
+    strays = [key for key in keys if not closest(key.text, known)]
+    if len(strays) >= 3:
+        keys = [key for key in keys if key not in strays]
+        message = f"{place.name} has no keys called {listing((k.text for k in strays), most=5)}"
+        hint = "is a heading missing above them, or are they indented wrongly?"
+        yield UNKNOWN_KEY.at(strays[0].span, message, hint)
+    yield from (_unknown_key(key, place, known) for key in keys)
+
+
 def _unknown_key(key: Scalar, place: _Place, known: list[str]) -> Diagnostic:
     hint = did_you_mean(key.text, known)
     if key.text.lower() in known:
@@ -186,12 +201,12 @@ def _around(place: _Place) -> Iterator[_Place]:
 def _missing_keys(node: Mapping, place: _Place, required: list[str]) -> Iterator[Diagnostic]:
     known = place.schema.keys
     misspelt = {closest(key, known) for key in islice(node.keys, 100) if key not in known}
-    for name in required:
-        if name not in node.keys and name not in misspelt:
-            hint = _about_key(name, place.schema.child(name).description)
-            if name == "language":
-                hint = "begin a game with `language: 1`, or a variant with `extends: GAME`"
-            yield MISSING_KEY.at(place.heading, f"{place.name} needs the key `{name}`", hint)
+    if missing := [name for name in required if name not in node.keys and name not in misspelt]:
+        hint = _about_key(missing[0], place.schema.child(missing[0]).description)
+        if "language" in missing:
+            hint = "begin a game with `language: 1`, or a variant with `extends: GAME`"
+        message = f"{place.name} needs the key{'s' * (len(missing) > 1)} {listing(missing, 'and')}"
+        yield MISSING_KEY.at(place.heading, message, hint)
 
 
 def _expected(schema: Schema) -> str:
