@@ -42,6 +42,11 @@ def peer(model: Any, uct: float, seed: int, simulations: int, seconds: float = -
     )
 
 
+def follow(model: Any, move: str) -> None:
+    for action in model.actions()[move]:
+        model.state.apply_action(action)
+
+
 def ours(game: rulerun.Game, seed: int) -> Bot:
     bot = Bot(Machine(game._engine, "native"), seed)
     bot.compile()
@@ -65,7 +70,7 @@ def speed(name: str, uct: float) -> None:
             took["rulerun"] += between - began
             move = rng.choice(state.moves())
             state = state.play(move)
-            model.play(str(move))
+            follow(model, str(move))
         rates = {who: max(rate, made[who] / took[who]) for who, rate in rates.items()}
     figures = ", ".join(f"{who} {rate:,.0f}" for who, rate in rates.items())
     ratio = rates["rulerun"] / rates["OpenSpiel"]
@@ -90,7 +95,7 @@ def strength(name: str, uct: float, games: int, seconds: float) -> None:
             if is_theirs:
                 move = model.text(action, model.state.action_to_string(action))
             state = state.play(move)
-            model.play(move)
+            follow(model, move)
         points.append(score(state.result, us))
     mean = [f"{1000 * spent / count:.1f} ms" for spent, count in zip(took, moves, strict=True)]
     print(f"{name}: {summary(points)}; CPU a move: rulerun {mean[0]}, OpenSpiel {mean[1]}")

@@ -1,6 +1,7 @@
 """The `mcts` player: gives the search its budget, tends its tree, and picks the move."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,7 @@ class Bot:
     def __init__(self, machine: Machine, seed: int, memory: int = MEMORY) -> None:
         self._machine = machine
         self._pace = Pace(machine)
+        self._root = NONE
         self._largest = memory // 2
         self._size = min(_FIRST_TREE, self._largest)
         program, rng = machine.program, stream(seed, 1)
@@ -96,12 +98,19 @@ class Bot:
         simulations = max(1, after["simulations"] - before["simulations"])
         return float((after["gained"] - before["gained"]) / simulations)
 
-    def explore(self, position: Words, simulations: int | None, seconds: float | None) -> Records:
-        """Searches a position that is not over, and returns its edges."""
+    def explore(
+        self,
+        position: Words,
+        simulations: int | None,
+        seconds: float | None,
+        between: Callable[[], None] = lambda: None,
+    ) -> Records:
+        """Searches a position that is not over, calling `between` slices. Returns its edges."""
         tally = self._tree.tally[0]
         deadline = self._machine.now() + (math.inf if seconds is None else seconds)
         goal = _UNBOUNDED if simulations is None else int(tally["simulations"]) + simulations
         while True:
+            between()
             tally = self._tree.tally[0]
             effort = int(tally["effort"])
             self._root = self._search(position, goal, effort + self._pace.steps(deadline))

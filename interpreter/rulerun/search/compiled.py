@@ -14,10 +14,10 @@ from numba import extending, types
 from numba.core import cgutils
 
 from rulerun.engine.native import abi
-from rulerun.search import components, graph, iteration, kernels, mcts, proof, table, tree
+from rulerun.search import components, graph, iteration, kernels, mcts, ordering, proof, table, tree
 
 # Each imports only from those before it.
-SEARCH_MODULES = (kernels, tree, mcts, table, graph, components, iteration, proof)
+SEARCH_MODULES = (kernels, tree, mcts, table, graph, components, iteration, ordering, proof)
 
 # Search code allocates nothing, so reference counting would only slow it down.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

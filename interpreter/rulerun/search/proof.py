@@ -1,12 +1,14 @@
 """Depth-first proof search: can the first side be sure of a given score?
 
-This is alpha-beta with a null window. Its stack is explicit, so it can stop after any step, have
-its moves reordered from outside, and go on.
+This is alpha-beta with a null window. A position's `score` is a lower bound if it reaches the
+target, and an upper bound if not. The stack is explicit, so the search can stop after any step,
+have its moves reordered from outside, and go on.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulerun.search.kernels import (
     CHANCE,
@@ -15,217 +17,187 @@ from rulerun.search.kernels import (
     Numbers,
     Records,
     Words,
-    copy,
-    count_moves,
     digest,
     is_over,
     list_moves,
     make_move,
     mover_of,
-    play_out,
     prefetch,
     same,
-    scramble,
-    stage_of,
-    times,
     winners_of,
 )
-from rulerun.search.table import DRAW, LOSS, WIN, Table, home, lower_of, recall, remember, score_of, upper_of
+from rulerun.search.ordering import (
+    Ordering,
+    mobility,
+    note_opening,
+    note_success,
+    past_success,
+    set_contexts,
+)
+from rulerun.search.table import LOSS, WIN, Table, answer, home, recall, remember, score_of
 
-RUNNING, PROVED, MET_CHANCE, MET_REPETITION, TOO_DEEP = range(5)
+RUNNING, PROVED, MET_CHANCE, MET_REPETITION, NO_ROOM = range(5)
 
 FRAME = np.dtype(
     [
-        ("next", "i8"),  # the move being tried; those up to `stop` are still to try
-        ("first", "i8"),
+        ("first", "i8"),  # its moves in `Line.moves`: those before `next` have failed
+        ("next", "i8"),
         ("stop", "i8"),
-        ("score", "i8"),  # the best bound among the moves tried; NONE until they are listed
-        ("is_ours", "i8"),  # whether the first side moves
+        ("score", "i8"),  # the mover's best so far; NONE until the moves are listed
+        ("is_ours", "i8"),  # 1 if the first side moves
         ("started", "i8"),  # the count of positions on entering
-        ("advised", "i8"),  # the positions searched below when its moves were last reordered
+        ("advised", "i8"),  # the positions searched from here when its moves were last reordered
     ]
 )
-TALLY = np.dtype([("depth", "i8"), ("positions", "i8"), ("target", "i8"), ("ours", "i8")])
+TALLY = np.dtype(
+    [
+        ("depth", "i8"),
+        ("positions", "i8"),
+        ("target", "i8"),
+        ("ours", "i8"),  # a bit for each seat of the first side
+    ]
+)
 
 
-class Proof(NamedTuple):
+class Line(NamedTuple):
+    """The line of play being searched: a frame, a position and the move `played`, by depth.
+
+    `passed` gives, by digest, the depth at which a position was last seen.
+    """
+
     frames: Records
-    line: Words
+    positions: Words
+    played: Words
     moves: Words
-    ranks: np.ndarray
-    homes: Words
-    children: Words
-    weights: Words
-    table: Table
-    history: np.ndarray
+    ranks: NDArray[np.float64]
     passed: Numbers
     tally: Records
-    knobs: np.ndarray
-    cost: np.ndarray
-    rng: Words
-    spare: Words
-    openings: Words
 
 
-def prove(game: Kernels, proof: Proof, until: int) -> int:
-    tally = proof.tally[0]
+class Children(NamedTuple):
+    """Room for the moves of one position, with where each leads and its digest."""
+
+    moves: Words
+    positions: Words
+    keys: Words
+
+
+def prove(
+    game: Kernels, line: Line, children: Children, table: Table, ordering: Ordering, until: int
+) -> int:
+    """Searches up to a count of positions, and says how it stands."""
+    tally = line.tally[0]
     while tally["positions"] < until:
         depth = int(tally["depth"])
-        frame = proof.frames[depth]
-        if frame["score"] == NONE:
+        if line.frames[depth]["score"] == NONE:
             tally["positions"] += 1
-            status = _open(game, proof, depth)
+            status = _enter(game, line, children, depth)
             if status != RUNNING:
                 return status
-        while _is_settled(proof, depth):
-            _close(proof, depth)
+            _sift(game, line, children, table, ordering, depth)
+        while _succeeds(line, depth) or line.frames[depth]["next"] == line.frames[depth]["stop"]:
+            _leave(line, table, ordering, depth)
             if depth == 0:
                 return PROVED
             depth -= 1
-            _absorb(proof, depth, int(proof.frames[depth + 1]["score"]))
-            if not _succeeds(proof, depth):
-                proof.frames[depth]["next"] += 1
-        if depth + 1 == len(proof.frames):
-            return TOO_DEEP
-        make_move(game, proof.line[depth], _next_move(proof, depth), proof.line[depth + 1])
-        proof.frames[depth + 1]["score"] = NONE
+            if not _absorb(line, depth, int(line.frames[depth + 1]["score"])):
+                line.frames[depth]["next"] += 1
+        if depth + 1 == len(line.frames):
+            return NO_ROOM
+        line.played[depth] = _next_move(line, depth)
+        make_move(game, line.positions[depth], line.played[depth], line.positions[depth + 1])
+        line.frames[depth + 1]["score"] = NONE
         tally["depth"] = depth + 1
     return RUNNING
 
 
-def _succeeds(proof: Proof, depth: int) -> bool:
-    frame = proof.frames[depth]
-    return bool((frame["score"] >= proof.tally[0]["target"]) == (frame["is_ours"] != 0))
+def _succeeds(line: Line, depth: int) -> bool:
+    """Whether the mover has their way."""
+    frame = line.frames[depth]
+    return bool((frame["score"] >= line.tally[0]["target"]) == (frame["is_ours"] != 0))
 
 
-def _is_settled(proof: Proof, depth: int) -> bool:
-    return _succeeds(proof, depth) or bool(
-        proof.frames[depth]["next"] == proof.frames[depth]["stop"]
-    )
-
-
-def _absorb(proof: Proof, depth: int, score: int) -> None:
-    frame = proof.frames[depth]
+def _absorb(line: Line, depth: int, score: int) -> bool:
+    """Takes in the score of a move, and says whether it succeeds."""
+    frame = line.frames[depth]
     frame["score"] = max(frame["score"], score) if frame["is_ours"] else min(frame["score"], score)
+    return _succeeds(line, depth)
 
 
-def _known(proof: Proof, note: int) -> int:
-    target = proof.tally[0]["target"]
-    if lower_of(note) >= target:
-        return lower_of(note)
-    return upper_of(note) if upper_of(note) < target else NONE
-
-
-def _open(game: Kernels, proof: Proof, depth: int) -> int:
-    tally, frame, position = proof.tally[0], proof.frames[depth], proof.line[depth]
+def _enter(game: Kernels, line: Line, children: Children, depth: int) -> int:
+    """Fills in a new frame. Until it is sifted, its moves are those in `children`."""
+    frame, position = line.frames[depth], line.positions[depth]
     mover = mover_of(game, position)
     if mover == CHANCE:
         return MET_CHANCE
-    place = digest(position) & len(proof.passed) - 1
-    if proof.passed[place] < depth and same(proof.line[proof.passed[place]], position):
+    place = digest(position) & len(line.passed) - 1
+    if line.passed[place] < depth and same(line.positions[line.passed[place]], position):
         return MET_REPETITION
-    proof.passed[place] = depth
-    first = int(proof.frames[depth - 1]["stop"]) if depth else 0
-    if first + len(proof.weights) > len(proof.moves):
-        return TOO_DEEP
-    count = list_moves(game, position, proof.moves[first:], proof.weights)
-    frame["first"], frame["next"], frame["stop"] = first, first, first
-    frame["is_ours"] = tally["ours"] >> mover & 1
+    line.passed[place] = depth
+    first = int(line.frames[depth - 1]["stop"]) if depth else 0
+    count = list_moves(game, position, children.moves, children.keys)
+    if first + count > len(line.moves) or count > len(children.positions):
+        return NO_ROOM
+    frame["first"], frame["next"], frame["stop"] = first, first, first + count
+    frame["is_ours"] = line.tally[0]["ours"] >> mover & 1
     frame["score"] = LOSS if frame["is_ours"] else WIN
-    frame["started"], frame["advised"] = tally["positions"], 0
-    K = proof.knobs
-    if depth == 0 or proof.frames[depth - 1]["is_ours"] != frame["is_ours"]:
-        proof.openings[frame["is_ours"]] = position[0] & 0xFFFFFF
-    for i in range(count):
-        child = proof.children[i]
-        make_move(game, position, proof.moves[first + i], child)
-        if is_over(child):
-            _absorb(proof, depth, score_of(winners_of(child), int(tally["ours"])))
-            if _succeeds(proof, depth):
-                proof.moves[first] = proof.moves[first + i]
-                return RUNNING
-        else:
-            proof.homes[i] = digest(child)
-            prefetch(proof.table.notes[home(proof.table, proof.homes[i]) :])
-    c0, c1, c2 = _context(proof, depth, 0), _context(proof, depth, 1), _context(proof, depth, 2)
-    for i in range(count):
-        child = proof.children[i]
-        if is_over(child):
-            continue
-        move = proof.moves[first + i]
-        score = _known(proof, recall(proof.table, proof.homes[i], child))
-        if score != NONE:
-            _absorb(proof, depth, score)
-            if _succeeds(proof, depth):
-                proof.moves[first] = move
-                frame["next"] = first
-                return RUNNING
-            continue
-        rank = 0.0
-        if count > 1:
-            h = proof.history[_slot(c0, move)]
-            prior = (h[0] + 0.5) / (h[1] + 1)
-            rank += K[0] * prior
-            if K[1]:
-                h = proof.history[_slot(c1, move)]
-                rank += K[1] * (h[0] + prior) / (h[1] + 1)
-            if K[2]:
-                h = proof.history[_slot(c2, move)]
-                rank += K[2] * (h[0] + prior) / (h[1] + 1)
-            nxt = mover_of(game, child)
-            if nxt != CHANCE and K[3]:
-                if (tally["ours"] >> nxt & 1) == frame["is_ours"]:
-                    rank += K[4]
-                    child[0] = child[0] & ~0xFFFFFF | proof.openings[1 - frame["is_ours"]]
-                theirs = count_moves(game, child)
-                own = 0
-                if K[5]:
-                    child[0] = child[0] & ~0xFFFFFF | proof.openings[frame["is_ours"]]
-                    own = count_moves(game, child)
-                rank += K[3] / (theirs + K[6]) - K[5] / (own + K[6])
-        proof.moves[frame["stop"]] = move
-        proof.ranks[frame["stop"]] = rank
-        frame["stop"] += 1
+    frame["started"], frame["advised"] = line.tally[0]["positions"], 0
     return RUNNING
 
 
-def _slot(context, move):
-    return times(context ^ move, 0x2545_F491_4F6C_DD1D) >> 47
+def _sift(
+    game: Kernels, line: Line, children: Children, table: Table, ordering: Ordering, depth: int
+) -> None:
+    """Settles the moves that end the game or are in the table, and ranks the rest."""
+    tally, frame, position = line.tally[0], line.frames[depth], line.positions[depth]
+    count, is_ours = int(frame["stop"] - frame["first"]), int(frame["is_ours"])
+    frame["stop"] = frame["first"]
+    for i in range(count):
+        child = children.positions[i]
+        make_move(game, position, children.moves[i], child)
+        if not is_over(child):
+            children.keys[i] = digest(child)
+            prefetch(table.notes[home(table, children.keys[i]) :])
+        elif _absorb(line, depth, score_of(winners_of(child), int(tally["ours"]))):
+            line.played[depth] = children.moves[i]
+            return
+    if depth == 0 or line.frames[depth - 1]["is_ours"] != is_ours:
+        note_opening(ordering, position, is_ours)
+    set_contexts(ordering, position, line.played[:depth])
+    for i in range(count):
+        child, move = children.positions[i], children.moves[i]
+        if is_over(child):
+            continue
+        score = answer(recall(table, children.keys[i], child), int(tally["target"]))
+        if score == NONE:
+            line.moves[frame["stop"]] = move
+            rank = past_success(ordering, move) + mobility(game, ordering, child, is_ours)
+            line.ranks[frame["stop"]] = rank
+            frame["stop"] += 1
+        elif _absorb(line, depth, score):
+            line.played[depth] = move
+            break
 
 
-def _context(proof: Proof, depth: int, kind: int) -> int:
-    mask = int(proof.knobs[15 + kind])
-    key = stage_of(proof.line[depth]) * 4 + kind + (depth << 30 if mask & 1 else 0)
-    for back in range(1, min(depth, 6) + 1):
-        if mask >> back & 1:
-            key = scramble(key) ^ proof.moves[proof.frames[depth - back]["next"]]
-    return scramble(key)
-
-
-def _next_move(proof: Proof, depth: int) -> int:
-    frame = proof.frames[depth]
-    at = best = int(frame["next"])
-    for i in range(at + 1, frame["stop"]):
-        if proof.ranks[i] > proof.ranks[best]:
+def _next_move(line: Line, depth: int) -> int:
+    """Brings the untried move of the highest rank to the front."""
+    at = best = int(line.frames[depth]["next"])
+    for i in range(at + 1, line.frames[depth]["stop"]):
+        if line.ranks[i] > line.ranks[best]:
             best = i
-    proof.moves[at], proof.moves[best] = proof.moves[best], proof.moves[at]
-    proof.ranks[at], proof.ranks[best] = proof.ranks[best], proof.ranks[at]
-    return int(proof.moves[at])
+    line.moves[at], line.moves[best] = line.moves[best], line.moves[at]
+    line.ranks[at], line.ranks[best] = line.ranks[best], line.ranks[at]
+    return int(line.moves[at])
 
 
-def _close(proof: Proof, depth: int) -> None:
-    tally, frame = proof.tally[0], proof.frames[depth]
+def _leave(line: Line, table: Table, ordering: Ordering, depth: int) -> None:
+    tally, frame, position = line.tally[0], line.frames[depth], line.positions[depth]
     score, work = int(frame["score"]), int(tally["positions"] - frame["started"]) + 1
-    reached = score >= tally["target"]
-    remember(
-        proof.table, proof.line[depth], score if reached else LOSS, WIN if reached else score, work
-    )
-    K = proof.knobs
-    if _succeeds(proof, depth) and (frame["next"] < frame["stop"] or K[13]):
-        for kind in range(3):
-            c = _context(proof, depth, kind)
-            for i in range(frame["first"], max(frame["next"] + 1, frame["stop"] if K[14] else 0)):
-                h = proof.history[_slot(c, proof.moves[i])]
-                w = 1.0 if i <= frame["next"] else K[14]
-                h[0] = h[0] * (1 - K[9 + kind] * w) + (i == frame["next"])
-                h[1] = h[1] * (1 - K[9 + kind] * w) + w
+    is_reached = score >= tally["target"]
+    remember(table, position, score if is_reached else LOSS, WIN if is_reached else score, work)
+    if _succeeds(line, depth):
+        if work == 1:  # settled while sifting, so the move is not among those kept
+            line.moves[frame["stop"]] = line.played[depth]
+            frame["stop"] += 1
+        set_contexts(ordering, position, line.played[:depth])
+        note_success(ordering, line.moves[frame["first"] : frame["stop"]], line.played[depth])

@@ -7,7 +7,7 @@ most comparisons, and how much work the bounds took. A note of 0 marks an empty 
 
 from typing import NamedTuple
 
-from rulerun.search.kernels import Words, copy, digest, same
+from rulerun.search.kernels import NONE, Words, copy, digest, same
 
 LOSS, DRAW, WIN = 0, 1, 2
 
@@ -35,6 +35,13 @@ def lower_of(note: int) -> int:
 
 def upper_of(note: int) -> int:
     return WIN - (note >> 2 & 3)
+
+
+def answer(note: int, target: int) -> int:
+    """The bound that shows whether the target is reached, or `NONE`."""
+    if lower_of(note) >= target:
+        return lower_of(note)
+    return upper_of(note) if upper_of(note) < target else NONE
 
 
 def home(table: Table, key: int) -> int:
