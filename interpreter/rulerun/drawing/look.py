@@ -27,7 +27,7 @@ LOOK_VALUE = Code(
     "and a glyph is one narrow, visible character.",
 )
 
-_SEAT_COLOURS = ("blue", "gold", "red", "green", "purple", "pink", "teal", "orange", "silver")
+_SEAT_COLOURS = ("blue", "red", "green", "gold", "purple", "pink", "teal", "orange", "silver")
 _NEUTRAL_COLOURS = ("brown", "teal", "grey", "purple")
 _REGION_COLOURS = ("orange", "teal", "purple", "green", "pink")
 _EMBLEMS: tuple[Shape, ...] = ("crown", "star", "diamond", "triangle", "square", "cross")

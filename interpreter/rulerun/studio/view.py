@@ -113,7 +113,7 @@ def _cells(sitting: Sitting, state: State) -> list[Json]:
             "packed": program.board.kind in ("square", "hex") and not cell.is_store,
             "label": describe(program, position, cell),
         }
-        for cell in program.board.cells
+        for cell in layout.back_to_front
     ]
 
 

@@ -54,6 +54,11 @@ class Layout:
             across = down = 100 / max(closest, extent / 60)
         return {cell.bit: (cell.x * across, -cell.y * down) for cell in board.cells}
 
+    @cached_property
+    def back_to_front(self) -> list[Cell]:
+        """The order to draw in, so that a tall stack hides what is behind it."""
+        return sorted(self.program.board.cells, key=lambda cell: self.centres[cell.bit][1])
+
     def outline(self, cell: Cell) -> str:
         if cell.is_store:
             return circle(0, 0, 46 * STORE_SIZE)

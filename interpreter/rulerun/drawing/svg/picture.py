@@ -39,8 +39,7 @@ def svg(
     layout = Layout(program, look)
     parts = list(ground(layout))
     hottest = max(heat.values(), default=0) if heat else 0
-    # Back to front, so that a tall stack hides what is behind it.
-    for cell in sorted(program.board.cells, key=lambda cell: layout.centres[cell.bit][1]):
+    for cell in layout.back_to_front:
         tip = describe(program, position, cell)
         drawn = [element("path", d=layout.outline(cell), fill="none", pointer_events="all")]
         if position is not None:

@@ -25,9 +25,7 @@ export class Board {
         drawing.setAttribute("role", "group");
         drawing.append(this.#buttons);
         // A small board should not be blown up until a cell is the size of a hand.
-        const { width, height } = drawing.viewBox.baseVal;
-        const limits = { maxWidth: `${1.5 * width}px`, maxHeight: `${1.5 * height}px` };
-        Object.assign(drawing.style, limits);
+        drawing.style.maxWidth = `${1.5 * drawing.viewBox.baseVal.width}px`;
       }
       $("board").replaceChildren(drawing);
       if (hadFocus) hadFocus.focus({ preventScroll: true });

@@ -97,7 +97,7 @@ export class Table {
 
   #offerButton(offer) {
     const isHinted = `${this.#hint?.move} `.startsWith(`${offer.key} `);
-    const odds = offer.odds && html("small", {}, offer.odds);
+    const odds = offer.odds && html("small", {}, `(${offer.odds})`);
     const title = offer.odds && `Choose ${offer.label}, whose chance is ${offer.odds}`;
     const label = offer.odds ? offer.label.replace(/^\S+ /, "") : offer.label;
     const kind = offer.odds ? "outcome" : isHinted ? "hinted" : null;
