@@ -42,11 +42,13 @@ SPIEL_BY_MOVE = {"pig": "pig", "nim": "nim", "kalah": "mancala"}
 GAMES = ["sputnik", "isolation", *SPIEL_GAMES, *SPIEL_BY_MOVE, "totolospi"]
 SIZED = {"hex": ["size"], "connect-four": ["columns", "rows"], "breakthrough": ["columns", "rows"]}
 
+# A process inherits its parent's peak, so a small one stands between this and the one measured.
 MEMORY_PROBE = """
-import resource, sys, rulerun
-rulerun.simulate(rulerun.load("tic-tac-toe"), int(sys.argv[1]), engine="native")
+import resource, subprocess, sys
+play = "import rulerun; rulerun.simulate(rulerun.load('tic-tac-toe'), %s, engine='native')"
+subprocess.run([sys.executable, "-c", play % sys.argv[1]], check=True)
 unit = 1 if sys.platform == "darwin" else 1024
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit)
 """
 
 
