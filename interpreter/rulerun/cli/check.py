@@ -46,7 +46,7 @@ def command(
     reports: list[Report] = []
     found: dict[object, Diagnostic] = {}
     unreadable: list[str] = []
-    for report in check_files(_files(paths), jobs or os.cpu_count() or 1):
+    for report in check_files(_files(paths), jobs):
         if isinstance(report, OSError):
             unreadable.append(describe(report))
             note(f"error: {unreadable[-1]}")

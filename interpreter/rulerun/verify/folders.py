@@ -8,6 +8,7 @@ from pathlib import Path
 from rulerun.verify import Report, check_file
 
 _FILES_FOR_A_PROCESS = 4  # fewer do not repay starting it
+_MOST_PROCESSES = 61  # that Windows can wait for
 
 
 def rule_files(folder: Path) -> Iterator[Path]:
@@ -28,9 +29,14 @@ def _is_foreign(folder: Path) -> bool:
     return hidden or os.path.exists(folder / "pyvenv.cfg")
 
 
-def check_files(paths: Sequence[Path], jobs: int) -> Iterator[Report | OSError]:
+def check_files(paths: Sequence[Path], jobs: int | None) -> Iterator[Report | OSError]:
     """In the order given, whatever the number of processes."""
-    jobs = min(jobs, len(paths) // _FILES_FOR_A_PROCESS, 61)  # the most that Windows can wait for
+    worthwhile = min(len(paths) // _FILES_FOR_A_PROCESS, _MOST_PROCESSES)
+    if jobs is None and worthwhile > 1:
+        from rulerun.playtest.schedule import cores
+
+        jobs = cores()
+    jobs = min(jobs or 1, worthwhile)
     if jobs < 2:
         yield from map(_attempt, paths)
         return
