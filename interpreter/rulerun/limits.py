@@ -29,7 +29,9 @@ RULE_DEPTH = Limit(120, "levels of nesting in a rule, with its terms written out
 WRITTEN_OUT = Limit(20_000, "words of rules, with terms written out, and once for each player")
 EXPANSION = Limit(100_000, "operations in the compiled rules")
 WORK = Limit(4_000_000, "steps, at worst, to list the moves of a position or to make one")
-STUCK = Limit(1_000, "`stuck` rules run one after another with no move between them")
+STUCK = Limit(
+    1_000, "`stuck` rules run one after another with no move between; fewer if they are slow"
+)
 MOVES = Limit(100_000, "moves in a game, unless `move_limit` or `--move-limit` says otherwise")
 MOVE_LIMIT = Limit(10_000_000, "as the value of `move_limit` or `--move-limit`")
 RECORD = Limit(256 * 2**20, "bytes in a record")

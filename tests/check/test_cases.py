@@ -22,3 +22,25 @@ def test_the_checker_stops_after_enough_errors():
     with pytest.raises(RuleError) as caught:
         play.game_from(document)
     assert [d.line for d in caught.value.diagnostics] == list(range(3, 3 + limits.ERRORS.value))
+
+
+def test_slow_stuck_rules_may_not_run_as_often_as_quick_ones():
+    def passes(count):
+        text = f"""\
+extends: pig
+variables:
+  n: {{start: 0, range: 0..1000}}
+turn:
+  decision:
+    roll: {{when: n is {count}}}
+    stuck: |
+      add 1 to n
+      if n > {count}
+        for k in 1..{limits.WORK.value // 100}
+          set points to k mod 2
+"""
+        return play.game_from(source.parse(text, "slow.game", None)).start()
+
+    assert [str(move) for move in passes(5).moves()] == ["roll"]
+    with pytest.raises(RuleError, match="endless-stuck"):
+        passes(100)

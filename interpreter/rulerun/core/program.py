@@ -5,7 +5,7 @@ An engine makes a move like this:
 1. Bind the action's `choices` and run its `effect`, which leaves by `Goto` or `Finish`.
 2. After a `Goto`, run the `end` of the stage just left, which may `Finish`.
 3. Enter the next stage: reset the slots that it `forgets`. If its `moves` offer nothing, run its
-   `stuck` as in step 1 and go on from step 2. More than `limits.STUCK` of those in a row raise
+   `stuck` as in step 1 and go on from step 2. More than `most_stuck` of those in a row raise
    the stage's `endless` fault.
 
 `Finish` sets the stage to `OVER` and resets `Program.remembered`. The first position is every
@@ -15,6 +15,7 @@ slot's `start`, then `Program.setup` (which leaves by `Goto`), then step 3.
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from rulerun import limits
 from rulerun.core.board import Board
 from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
 from rulerun.diagnostics import Span
@@ -168,6 +169,11 @@ class Program:
     most_moves: int
     work: int
     locals: int
+
+    @property
+    def most_stuck(self) -> int:
+        """Fewer in a heavy game, lest the two limits multiply, but always once round the table."""
+        return min(limits.STUCK.value, max(len(self.stages), limits.WORK.value // self.work))
 
 
 def stage_of(position: Position) -> int:

@@ -6,7 +6,6 @@ Threads may share an engine: each call works on a frame of its own.
 from functools import cached_property
 from typing import TypeAlias
 
-from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.facts import locals_needed
 from rulerun.core.meaning import Closure, Frame, closure
@@ -187,7 +186,7 @@ class Reference:
             if groups:
                 return groups, turn_ended, stuck
             stuck.append(leaving.stage)
-            if len(stuck) > limits.STUCK.value:
+            if len(stuck) > self.program.most_stuck:
                 raise failure(self.program.stages[leaving.stage].endless, frame, self.program)
             leaving = _then_end(stage.stuck, stage, frame)
         assert leaving is not None, "an effect always leaves by Goto or Finish"

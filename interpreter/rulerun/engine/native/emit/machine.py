@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.facts import facts, operands, walk
 from rulerun.core.program import Program, Stage
@@ -173,7 +172,7 @@ class Machine(ABC):
         run = code.op("add", code.select(goes_on, code.get(self._stuck_run), 0), 1)
         code.set(self._stuck_at, moves)
         code.set(self._stuck_run, run)
-        code.jump_if(code.compare("ugt", run, limits.STUCK.value), self.fault, rare=True)
+        code.jump_if(code.compare("ugt", run, self.program.most_stuck), self.fault, rare=True)
 
 
 def each_stage(
