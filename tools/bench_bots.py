@@ -20,7 +20,7 @@ from rulerun.search.bot import Bot
 from rulerun.search.machine import Machine
 from tests.models import spiel
 
-GAMES = {
+GAMES: dict[str, tuple[Any, str]] = {
     "connect-four": (spiel.ConnectFour, "connect_four"),
     "breakthrough": (spiel.Breakthrough, "breakthrough"),
 }

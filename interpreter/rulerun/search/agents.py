@@ -117,11 +117,13 @@ def make_agent(
     *,
     engine: str = "auto",
     earlier: Iterable[State] = (),
+    notify: Callable[[str], None] | None = None,
 ) -> Agent:
     """An agent for one seat of one game; every move that it returns is legal.
 
     `earlier` are the positions of this game at which the seat has already chosen. Tree search
     carries its tree from move to move, so it needs them to go on as if never interrupted.
+    `notify` is told if it has to do without the native engine.
     """
     spec = parse_agent(spec) if isinstance(spec, str) else spec
     match spec.kind:
@@ -130,7 +132,7 @@ def make_agent(
         case "random":
             return _random_agent(seed)
         case "mcts":
-            return _tree_agent(spec, game, seed, engine, list(earlier))
+            return _tree_agent(spec, lambda: _bot(game, seed, engine, notify), list(earlier))
         case "custom":
             return _custom_agent(spec, game, seed)
 
@@ -152,11 +154,13 @@ def warm_up(game: Game) -> None:
     threading.Thread(target=compile_search, name="rulerun-warm-up", daemon=True).start()
 
 
-def _bot(game: Game, seed: int, engine: str = "auto") -> "Bot":
+def _bot(
+    game: Game, seed: int, engine: str = "auto", notify: Callable[[str], None] | None = None
+) -> "Bot":
     from rulerun.search.bot import Bot
     from rulerun.search.machine import Machine
 
-    return Bot(Machine(game._engine, engine), seed)
+    return Bot(Machine(game._engine, engine, notify), seed)
 
 
 def _random_agent(seed: int) -> Agent:
@@ -169,7 +173,7 @@ def _random_agent(seed: int) -> Agent:
     return choose
 
 
-def _tree_agent(spec: AgentSpec, game: Game, seed: int, engine: str, earlier: list[State]) -> Agent:
+def _tree_agent(spec: AgentSpec, make_bot: Callable[[], "Bot"], earlier: list[State]) -> Agent:
     bot = None
 
     def choose(state: State) -> Move:
@@ -178,7 +182,7 @@ def _tree_agent(spec: AgentSpec, game: Game, seed: int, engine: str, earlier: li
         if len(moves) == 1:
             return moves[0]
         if bot is None:
-            bot = _bot(game, seed, engine)
+            bot = make_bot()
             # A search bounded only by time cannot be repeated, so there is nothing to regain.
             for past in earlier if spec.simulations else ():
                 choose(past)

@@ -20,7 +20,7 @@ from rulerun.search import components, graph, iteration, kernels, mcts, ordering
 SEARCH_MODULES = (kernels, tree, mcts, table, graph, components, iteration, ordering, proof)
 
 # Search code allocates nothing, so reference counting would only slow it down.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _WORD = ir.IntType(64)
 
 _entries: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -104,8 +104,8 @@ def _wrapping_product(left: int, right: int) -> Any:
 
 
 def _register() -> None:
-    prefetch_row = extending.intrinsic(_prefetch_row)
-    call_address = extending.intrinsic(_call_address)
+    prefetch_row: Any = extending.intrinsic(_prefetch_row)
+    call_address: Any = extending.intrinsic(_call_address)
     replacements: dict[Callable[..., Any], Callable[..., Any]] = {
         kernels.call: lambda kernel, arguments: call_address(kernel, arguments),
         kernels.prefetch: lambda row: prefetch_row(row),
@@ -119,7 +119,9 @@ def _register() -> None:
 
 def _overload(function: Callable[..., Any], body: Callable[..., Any]) -> None:
     """Has compiled code run `body` wherever it calls `function`."""
-    extending.overload(function, jit_options=_OPTIONS, strict=False)(lambda *arguments: body)
+    # A call that is not inlined copies every array's description, field by field.
+    options = _OPTIONS | {"forceinline": True}
+    extending.overload(function, jit_options=options, strict=False)(lambda *arguments: body)
 
 
 _register()

@@ -70,9 +70,7 @@ def widen(graph: Graph, ceilings: Pairs, exits: Pairs, nodes: Numbers) -> float:
     return change
 
 
-def hasten(
-    graph: Graph, ceilings: Pairs, distances: Pairs, side: int, nodes: Numbers
-) -> float:
+def hasten(graph: Graph, ceilings: Pairs, distances: Pairs, side: int, nodes: Numbers) -> float:
     """Lowers `distances`: the moves that a side needs to end the game without losing value.
 
     A move can keep a win in hand and yet lead round in a circle; one that shortens this cannot.

@@ -3,13 +3,13 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 import numpy as np
 
 from rulerun.core.program import Position, Program, RawMove
 from rulerun.engine.native import Native, NativeUnavailable, choose_engine
-from rulerun.engine.native.layout import WORD_MASK, Layout, move_format
+from rulerun.engine.native.layout import Layout, move_format
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng
 from rulerun.search.kernels import (
@@ -24,6 +24,8 @@ from rulerun.search.kernels import (
 )
 
 _Answer = TypeVar("_Answer")
+
+_KERNELS: Final = ("moves", "count", "apply", "playout")
 
 # Machine code cannot be interrupted, so it is run in slices of about this many seconds.
 SLICE = 0.02
@@ -44,8 +46,7 @@ class Machine:
         self._entries: dict[Callable[..., Any], Callable[..., Any]] = {}
         kernels: list[Kernel]
         if self._native:
-            names = ("moves", "count", "apply", "playout")
-            kernels = [self._native.address(name) for name in names]
+            kernels = [self._native.address(name) for name in _KERNELS]
         else:
             plain = _ReferenceKernels(reference, self._layout)
             kernels = [plain.moves, plain.count, plain.apply, plain.playout]
@@ -130,8 +131,6 @@ class Pace:
 
 
 def _choose(program: Program, engine: str, notify: Callable[[str], None] | None) -> Native | None:
-    if engine not in ("auto", "reference", "native"):
-        raise ValueError(f"the engine is `auto`, `reference` or `native`, not `{engine}`")
     native = choose_engine(program, engine, notify=notify)
     if native is not None:
         try:
@@ -181,7 +180,7 @@ class _ReferenceKernels:
         rng = Rng(int(state[0]))
         position, length = self._engine.playout(self._unpack(words), rng, int(limit))
         words[:] = _packed(self._layout, position)
-        state.view(np.uint64)[0] = rng.state & WORD_MASK
+        state.view(np.uint64)[0] = rng.state
         return length
 
     def _word(self, words: Words, index: int, move: RawMove) -> int:

@@ -126,7 +126,9 @@ class Valuer:
                 for start, stop in pace.slices(0, len(batch)):
                     self._budget.check(doing, self.positions)
                     nodes = batch[start:stop]
-                    change = max(change, self._machine.run(function, self._graph, *arguments, nodes))
+                    change = max(
+                        change, self._machine.run(function, self._graph, *arguments, nodes)
+                    )
                 largest = max(largest, change)
                 if change < SETTLED / 100:
                     break
