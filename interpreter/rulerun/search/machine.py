@@ -10,6 +10,7 @@ import numpy as np
 from rulerun.core.program import Position, Program, RawMove
 from rulerun.engine.native import Native, NativeUnavailable, choose_engine
 from rulerun.engine.native.layout import Layout, move_format
+from rulerun.engine.native.threads import run_aside
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng
 from rulerun.search.kernels import (
@@ -71,7 +72,7 @@ class Machine:
             from rulerun.search.compiled import compiled
 
             started = time.perf_counter()
-            self._entries[function] = compiled(function, arguments)
+            [self._entries[function]] = run_aside([lambda: compiled(function, arguments)])
             self._compiling += time.perf_counter() - started
         scene = self.game.scene
         try:
