@@ -12,7 +12,8 @@ import { drawSeats } from "./seats.js";
 import { drawSettings } from "./settings.js";
 import { Table } from "./table.js";
 
-const TYPING_PAUSE = 100; // milliseconds
+const TYPING_PAUSE = 60; // milliseconds
+const CHECK_PAUSE = 300;
 
 function open(disk) {
   let timer;
@@ -36,9 +37,14 @@ function open(disk) {
       ? "The rules have an error. This is the last game that worked."
       : "The rules have an error. The game appears when it is mended.";
     if (answer.error && !answer.problems) table.complain(answer);
-    // The board comes first: the checker's warnings can follow.
-    const problems = answer.problems?.length ? answer : await call("check", { text });
-    if (isCurrent()) editor.setProblems(problems.problems ?? []);
+    if (answer.problems?.length) {
+      editor.setProblems(answer.problems);
+      return;
+    }
+    // The checker's warnings can wait, so that they never hold up the board during typing.
+    await new Promise((resolve) => setTimeout(resolve, CHECK_PAUSE));
+    const checked = isCurrent() && (await call("check", { text }));
+    if (isCurrent()) editor.setProblems(checked.problems ?? []);
   }
 
   match.addEventListener("change", () => {
