@@ -38,7 +38,7 @@ def bracketed(node):
             return f"[{' '.join(map(bracketed, node))}]"
         case None:
             return "_"
-        case str():
-            return node
+        case str() | bool():
+            return str(node)
     fields = (bracketed(getattr(node, field.name)) for field in dataclasses.fields(node)[1:])
     return f"{type(node).__name__}({' '.join(fields)})"

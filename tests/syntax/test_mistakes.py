@@ -9,6 +9,11 @@ from tests.syntax.notation import errors, parsed
 # The text, the words that are underlined, and a part of the message or the hint.
 CONDITIONS = [
     ("a == b", "==", "`is`"),
+    ("if a then b", "if", "`not (a) or b`"),
+    ("a\nor b", "or", "indent it further"),
+    ("my stone is on row(4)", "is on", "`some PIECE on CELLS`"),
+    ("a in row 4", "4", "`row(4)`"),
+    ("white has no stone", "has", "`no PIECE of PLAYER`"),
     ("a = b", "=", "`is`"),
     ("a != b", "!=", "`is not`"),
     ("a <> b", "<>", "`is not`"),
@@ -49,6 +54,11 @@ CONDITIONS = [
     ("a except b on c and d", "and", "two ways"),
 ]
 STATEMENTS = [
+    ("put stone on a1, b1", ",", "join cells with `or`"),
+    ("add 1 to my score and end turn", "and", "a line of its own"),
+    ("put stone on a1 and end turn", "and", "a line of its own"),
+    ("most stone wins", "most", "`highest SCORE wins`"),
+    ("play again", "play", "`go to PHASE`"),
     ("x = y + 1", "=", "`set x to y + 1`"),
     ("set x = 3", "=", "`set x to 3`"),
     ("let x = 3", "=", "`let x be 3`"),

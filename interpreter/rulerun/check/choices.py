@@ -8,7 +8,7 @@ from rulerun.check.context import Scope, already_reported
 from rulerun.check.expressions import lower
 from rulerun.check.phases import ActionText
 from rulerun.check.statements import domain_of
-from rulerun.check.values import Members, Throw, of_sort
+from rulerun.check.values import Members, Numbers, Throw, of_sort
 from rulerun.core import build, ir
 from rulerun.core.facts import facts
 from rulerun.core.groups import Pick, groups
@@ -85,10 +85,13 @@ def _choice(choice: tree.Choice, is_roll: bool, offered: Offered) -> None:
         inside = _among(allowed, typed)
         if offered.dice is None:
             offered.tests.append(_among(allowed, local))
-    elif isinstance(domain, ir.Range):
-        inside = build.between(domain.low, typed, domain.high)
+    elif isinstance(among.value, Numbers):
+        inside = among.value.includes(typed)
+        offered.tests.append(among.value.keeps(local))
     else:
-        inside = build.has(domain, replace(local, low=0, high=context.game.geometry().board.width))
+        inside = build.has(
+            among.cells(), replace(local, low=0, high=context.game.geometry().board.width)
+        )
     index = len(offered.choices)
     offered.guards.append(Guard(inside, choice.span, choice.reason, index + 1, index))
     offered.choices.append(Choice(choice.name.text, sort, local))

@@ -55,6 +55,8 @@ class Operand:
                 return expr
             case Cell():
                 hint = f"`row of {self.text}` or `number of {self.text}` is a number"
+            case Members("direction"):
+                hint = "several directions are joined with `or`, as in `forward or left`"
             case Cells() | Pieces() | Members():
                 hint = f"`count({self.text})` says how many there are"
             case Truth():
@@ -118,10 +120,11 @@ class Operand:
             raise self.mismatch(f"a {sort}")
         return self.value
 
-    def numbers(self) -> Numbers:
-        if not isinstance(self.value, Numbers):
-            raise self.mismatch("a range of numbers", "write it like `0..10`")
-        return self.value
+    def fixed_range(self) -> range:
+        if not isinstance(self.value, Numbers) or len(self.value.runs) > 1:
+            raise self.mismatch("a range", "write it like `0..10`")
+        low, high = map(self.fixed, self.value.runs[0])
+        return range(low, high + 1)
 
     def fixed(self, expr: ir.Expr) -> int:
         """The number or mask that a part of this operand folds to."""

@@ -9,7 +9,7 @@ from rulerun import limits
 from rulerun.check import entries
 from rulerun.check.context import Context, Declared, Scope
 from rulerun.check.expressions import lower
-from rulerun.check.values import Number, Numbers, Throw
+from rulerun.check.values import Number, Throw
 from rulerun.core import ir
 from rulerun.core.facts import facts
 from rulerun.core.meaning import closure
@@ -63,10 +63,8 @@ def _faces(node: Node | None, span: Span, context: Context) -> dict[str, int]:
     """The weight of each face. One that is listed twice is twice as likely."""
     faces = Counter[str]()
     if isinstance(node, Scalar):
-        operand = lower(expression(node), Scope(context), "number")
-        numbers: Numbers = operand.numbers()
-        sides = range(operand.fixed(numbers.low), operand.fixed(numbers.high) + 1)
-        if len(sides) > limits.DICE_THROWS.value:
+        sides = lower(expression(node), Scope(context), "number").fixed_range()
+        if sides.stop - sides.start > limits.DICE_THROWS.value:
             raise past_limit(node.span, limits.DICE_THROWS)
         faces.update(map(str, sides))
     elif isinstance(node, Mapping):

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rulerun import limits
 from rulerun.check import operators
+from rulerun.check.board.runs import straight_run
 from rulerun.check.coercion import Operand
 from rulerun.check.context import Scope, Want, already_reported
 from rulerun.check.names import UNKNOWN_NAME
@@ -25,6 +26,7 @@ from rulerun.check.values import (
     only,
 )
 from rulerun.core import build, ir
+from rulerun.core.bits import mask_of
 from rulerun.diagnostics import did_you_mean, past_limit
 from rulerun.syntax import tree
 
@@ -131,7 +133,10 @@ def _binary(node: tree.Binary, scope: Scope, want: Want) -> Value:
     left, right = lower_all((node.left, node.right), scope, "number")
     match operator:
         case "..":
-            return Numbers(left.number(), right.number())
+            if isinstance(left.value, Cell) and isinstance(right.value, Cell):
+                cells = straight_run(left, right, scope.context.game.geometry())
+                return Cells(ir.Cells(mask_of(cells)))
+            return Numbers(((left.number(), right.number()),))
         case "<" | "<=":
             return Truth(build.compare(operator, left.number(), right.number()))
         case ">" | ">=":
@@ -185,7 +190,8 @@ def _where(among: Operand, node: tree.Binary, scope: Scope) -> Value:
             when[member] = build.both_of(condition, test)
         return replace(among.value, when=when)
     if not isinstance(among.value, Cell | Cells | Pieces):
-        raise among.mismatch("a set of cells, pieces, players or directions")
+        hint = "`sum(1..9, 1 if it > 3 else 0)` counts numbers" * isinstance(among.value, Numbers)
+        raise among.mismatch("a set of cells, pieces, players or directions", hint or None)
     cells = among.cells()
     cell = context.local_over(cells)
     test = lower(node.right, replace(scope, it=Cell(cell))).truth()

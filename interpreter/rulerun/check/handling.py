@@ -1,12 +1,13 @@
 """Lowers the statements that put, take, move and replace pieces."""
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from rulerun.check import pieces
+from rulerun.check import names, pieces
 from rulerun.check.coercion import Operand
-from rulerun.check.context import NO_PLAYER, Context, Scope
+from rulerun.check.context import NO_PLAYER, Binding, Context, Scope
 from rulerun.check.expressions import lower, lower_all
-from rulerun.check.values import Cell, Part, Pieces
+from rulerun.check.values import Cell, Members, Part, Pieces
 from rulerun.core import build, ir
 from rulerun.core.facts import bounds, facts, is_set
 from rulerun.diagnostics import Code, Span
@@ -30,6 +31,8 @@ OFF_BOARD = Code(
 NEGATIVE_AMOUNT = Code(
     "negative-amount", "In play, a rule put, took or moved an amount of pieces below 0."
 )
+
+Handling = TypeVar("Handling", tree.Put, tree.Take, tree.Move)
 
 
 def literal(span: Span) -> str:
@@ -83,11 +86,30 @@ class Handler:
     def context(self) -> Context:
         return self.scope.context
 
+    def owner_last(self, node: Handling) -> Handling:
+        """`white token` is parsed like `n token`, and only the first name can tell them apart."""
+        first = node.amount
+        narrowed = node.piece if isinstance(node.piece, tree.Binary) else None
+        kind = narrowed.left if narrowed else node.piece
+        if not isinstance(first, tree.Name) or not isinstance(kind, tree.Name):
+            return node
+        meaning = names.resolve(first, self.scope, "player")
+        held = meaning.value if isinstance(meaning, Binding) else None
+        if not isinstance(meaning, names.Player) and not isinstance(held, Members):
+            return node
+        ends = sorted((first.span, kind.span), key=lambda span: span.start)
+        owned = tree.Of(ends[0].through(ends[1]), kind, first)
+        return replace(
+            node, amount=None, piece=replace(narrowed, left=owned) if narrowed else owned
+        )
+
     def put(self, node: tree.Put) -> None:
+        node = self.owner_last(node)
         piece, where = lower_all((node.piece, node.cells), self.scope, "cell")
         self.place(piece, self.out.real_cells(where), self.amount(node.amount))
 
     def take(self, node: tree.Take) -> None:
+        node = self.owner_last(node)
         piece, *where = lower_all([node.piece, *filter(None, [node.cells])], self.scope, "cell")
         if node.amount == "all":
             cells = self.out.hold(where[0].cells()) if where else None
@@ -105,6 +127,7 @@ class Handler:
         self.lift(piece, cells, self.amount(node.amount), None, checked=bool(where or node.amount))
 
     def move(self, node: tree.Move) -> None:
+        node = self.owner_last(node)
         nodes = [node.piece, node.target, *filter(None, [node.origin])]
         piece, target, *origin = lower_all(nodes, self.scope, "cell")
         piece.pieces()
@@ -131,11 +154,27 @@ class Handler:
 
     def swap(self, node: tree.Replace) -> None:
         old, where, new = lower_all((node.old, node.cells, node.new), self.scope, "cell")
+        if node.every:
+            self.swap_all(old, where, new)
+            return
         cells = self.out.real_cells(where)
         parts = self.placeable(new)
         self.lift(old, cells, build.ONE, None, checked=True)
         for part in parts:
             self.add(part, part.among(cells), build.ONE)
+
+    def swap_all(self, old: Operand, where: Operand, new: Operand) -> None:
+        olds, news = self.held(old.pieces(), self.out.hold(where.cells())), self.placeable(new)
+        cells = self.out.hold(Pieces(tuple(olds)).expr)
+        cell, loop = pieces.each_cell(cells, self.context)
+        each, here = replace(self, out=Emitter(self.context)), build.single(cell)
+        stack = Pieces(tuple(part.on(here) for part in olds))
+        height = each.out.hold(pieces.count_pieces(stack, self.context))
+        for part in stack.parts:
+            each.out.block += pieces.clear(part.layer, part.within, self.context)
+        for part in news:
+            each.add(part, part.among(here), height)
+        self.out.block += [ir.For(loop, cells, tuple(each.out.block))] if loop else each.out.block
 
     def amount(self, node: tree.Amount) -> ir.Expr:
         if node is None or node == "all":

@@ -30,6 +30,15 @@ UNKNOWN_NAME = Code(
 
 _FIXED_WORDS = frozenset({"true", "false", "me", "I", "it", "nowhere", "nobody"})
 
+_HABITS = {
+    "we": "write `my team`",
+    "you": "rules speak as the player whose turn it is: `me`, `I` and `my`",
+    "up": "write `north`, or `forward` for the way that a player faces",
+    "down": "write `south`, or `backward` for the way that a player faces",
+    "none": "write `nowhere` for no cell, `nobody` for no player, or test a set with `no`",
+    "everyone": "write `players`",
+}
+
 
 @dataclass(frozen=True)
 class Player:
@@ -172,11 +181,14 @@ def _unknown(name: tree.Name, scope: Scope, plain: bool) -> RuleError:
         kinds |= dict.fromkeys(scope.names, "name")
         if text in kinds and not plain:
             message = f"the {kinds[text]} `{text}` stands alone: it has no owner or arguments"
-            return UNKNOWN_NAME.error(name.span, message)
+            hint = "to choose a kind of piece, give each kind an action" * (text in context.chosen)
+            return UNKNOWN_NAME.error(name.span, message, hint or None)
         if cells and re.fullmatch(r"[a-z]{1,2}[0-9]+", text):
             ends = [cell.name for cell in cells if not cell.is_store]
             hint = f"its cells go from `{ends[0]}` to `{ends[-1]}`"
             return UNKNOWN_NAME.error(name.span, f"the board has no cell `{text}`", hint)
+    if text in _HABITS and name.namespace is None:
+        return UNKNOWN_NAME.error(name.span, f"nothing is called `{text}`", _HABITS[text])
     near = closest(text, kinds)
     what = f"no {name.namespace}" if name.namespace else "nothing"
     return unknown(name.span, f"{what} is called `{text}`", near and (kinds[near], near))

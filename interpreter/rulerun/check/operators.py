@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
 from typing import Literal
 
 from rulerun.check.coercion import WRONG_TYPE, Operand
@@ -46,7 +48,15 @@ _ON_CELLS = {
 
 
 def join(word: Joiner, left: Operand, right: Operand) -> Value:
+    if word == "and" and _is_one(left.value) and _is_one(right.value):
+        raise WRONG_TYPE.error(
+            left.span.through(right.span),
+            f"`and` asks for what is both `{left.text}` and `{right.text}`",
+            f"a list is written with `or`: `{left.text} or {right.text}`",
+        )
     match left.value, right.value:
+        case (Number() | Numbers()) as this, (Number() | Numbers()) as that if word == "or":
+            return Numbers((*_runs(this), *_runs(that)))
         case Truth(a), Truth(b) if word in ("or", "and"):
             return Truth(_ON_TRUTHS[word](a, b))
         case Pieces(a_parts), Pieces(b_parts) if word == "or":
@@ -63,12 +73,22 @@ def join(word: Joiner, left: Operand, right: Operand) -> Value:
             when = {m: keep(these.includes(m), those.includes(m)) for m in these.when | those.when}
             return Members(these.sort, when, these.is_single and word != "or")
     hint = None
-    if isinstance(left.value, Truth) != isinstance(right.value, Truth):
+    if isinstance(left.value, Truth) and isinstance(right.value, Number) and word == "or":
+        hint = "to test for one of several numbers, write `n in (3 or 4)`"
+    elif isinstance(left.value, Truth) != isinstance(right.value, Truth):
         hint = (
             f"to test a whole set, put it in parentheses, as in `spot in (this {word} that)`; "
             "to test whether a set has members, put `some` before it"
         )
     raise _clash(f"`{word}` cannot join", left, right, hint)
+
+
+def _is_one(value: Value) -> bool:
+    return isinstance(value, Cell) or (isinstance(value, Members) and value.is_single)
+
+
+def _runs(value: Number | Numbers) -> tuple[tuple[ir.Expr, ir.Expr], ...]:
+    return value.runs if isinstance(value, Numbers) else ((value.expr, value.expr),)
 
 
 def _merged(parts: Iterable[Part]) -> Pieces:
@@ -98,6 +118,12 @@ def equal(left: Operand, right: Operand) -> ir.Expr:
             if isinstance(right.value, Pieces) or right.text == "empty":
                 hint = f"to test what is on a cell, write `{left.text} in {right.text}`"
                 raise _clash("`is` cannot compare", left, right, hint)
+        case Pieces() | Cells(), Cells() if right.text == "empty":
+            message = "`empty` is the set of cells that have no piece"
+            hint = f"write `no {left.text}` to say that it has no members"
+            raise WRONG_TYPE.error(right.span, message, hint)
+        case Number(), Numbers():
+            raise _clash("`is` cannot compare", left, right, "write `in` in place of `is`")
     match left.value, right.value:
         case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
             a, b = left.cells(), right.cells()
@@ -118,15 +144,19 @@ def _same_truth(a: ir.Expr, b: ir.Expr) -> ir.Expr:
 
 
 def within(left: Operand, right: Operand) -> ir.Expr:
-    """A set is `in` another if it has members and all of them are."""
+    """Several players or directions are `in` a set if all of them are."""
     match left.value, right.value:
         case Cell(cell), other if isinstance(other, _PLACES):
             return build.has(right.cells(), cell)
-        case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):
-            outside = build.some(build.difference(left.cells(), right.cells()))
-            return build.both_of(build.some(left.cells()), build.negate(outside))
-        case Number(number), Numbers(low, high):
-            return build.between(low, number, high)
+        case Cells() | Pieces(), other if isinstance(other, _PLACES):
+            raise WRONG_TYPE.error(
+                left.span,
+                f"`{left.text}` can be several cells, so this could mean one of them or all",
+                f"write `some ({left.text} and {right.text})` for at least one, "
+                f"or `no ({left.text} except {right.text})` for all",
+            )
+        case Number(number), Numbers() as numbers:
+            return numbers.includes(number)
         case Number(number), Table(entries):
             return read_table(dict.fromkeys(entries, 1), number)
         case Members() as these, Members() as those if these.sort == those.sort:
@@ -150,8 +180,8 @@ def any_member(operand: Operand) -> ir.Expr:
             return build.some(operand.cells())
         case Members():
             return build.any_of(operand.value.when.values())
-        case Numbers(low, high):
-            return build.compare("<=", low, high)
+        case Numbers(runs):
+            return build.any_of(build.compare("<=", low, high) for low, high in runs)
         case Truth():
             raise operand.mismatch("a set", "a condition is turned round with `not`")
     raise operand.mismatch("a set")
@@ -183,8 +213,10 @@ def choose(condition: ir.Expr, chosen: Operand, otherwise: Operand) -> Value:
                 for m in these.when | those.when
             }
             return Members(these.sort, when, these.is_single and those.is_single)
-        case Numbers(a, b), Numbers(c, d):
-            return Numbers(build.select(condition, a, c), build.select(condition, b, d))
+        case Numbers(these_runs), Numbers(those_runs):
+            pairs = zip_longest(these_runs, those_runs, fillvalue=(build.ONE, build.ZERO))
+            pick = partial(build.select, condition)
+            return Numbers(tuple((pick(a, c), pick(b, d)) for (a, b), (c, d) in pairs))
     raise _clash("`if` cannot choose between", chosen, otherwise)
 
 

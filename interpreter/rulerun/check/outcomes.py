@@ -1,12 +1,12 @@
 """Lowers the statements that put players out and end the game."""
 
-from dataclasses import replace
 from functools import partial, reduce
 
-from rulerun.check.context import Context, Scope
+from rulerun.check.context import NO_PLAYER, Context, Scope
 from rulerun.check.expressions import lower
 from rulerun.check.handling import Emitter
 from rulerun.core import build, ir
+from rulerun.core.facts import facts
 from rulerun.core.program import Verdict
 from rulerun.diagnostics import Span
 from rulerun.syntax import tree
@@ -92,9 +92,14 @@ def _by_score(
     """Whether each side has the best total, and how many sides it has beaten."""
 
     def of(seat: int) -> ir.Expr:
-        return lower(score, replace(scope.about("player", seat), me=seat), "number").number()
+        return lower(score, scope.about("player", seat), "number").number()
 
-    totals = [out.hold(scope.context.afford(build.sum_of(map(of, t)), score.span)) for t in teams]
+    scores = [scope.context.afford(build.sum_of(map(of, team)), score.span) for team in teams]
+    if len(scores) > 1 and facts(scores[0]).slots and all(s == scores[0] for s in scores):
+        message = f"`{score.span.text}` is the same for every player, so nobody could win by it"
+        hint = "`its` means the player who is being ranked, as in `highest count(its stone) wins`"
+        raise NO_PLAYER.error(score.span, message, hint)
+    totals = list(map(out.hold, scores))
 
     def beats(one: int, other: int) -> ir.Expr:
         worse, better = (other, one) if node.kind == "highest" else (one, other)

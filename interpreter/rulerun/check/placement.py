@@ -1,6 +1,7 @@
 """Turns a drawing of pieces into the statements that place them."""
 
-from rulerun.check import names
+from dataclasses import replace
+
 from rulerun.check.board.drawing import Mark
 from rulerun.check.board.geometry import Vector
 from rulerun.check.context import Scope
@@ -19,15 +20,10 @@ def place(marks: dict[Vector, Mark], scope: Scope) -> ir.Block:
     for mark, mask in cells.values():
         for item in mark.pieces:
             with context.recovering():
-                amount, owner = item.amount, item.owner
-                # `n stone` reads like `white stone`, and only the name can tell them apart.
-                if owner and not amount and not _is_player(owner, scope):
-                    amount, owner = owner, None
-                piece = tree.Of(item.span, item.piece, owner) if owner else item.piece
+                put = tree.Put(item.span, item.amount or item.owner, item.piece, item.piece)
+                if item.amount and item.owner:
+                    put = replace(put, piece=tree.Of(item.span, item.piece, item.owner))
                 handler = Handler(scope, item.span, out)
-                handler.place(lower(piece, scope), ir.Cells(mask), handler.amount(amount))
+                put = handler.owner_last(put)
+                handler.place(lower(put.piece, scope), ir.Cells(mask), handler.amount(put.amount))
     return tuple(out.block)
-
-
-def _is_player(name: tree.Name, scope: Scope) -> bool:
-    return isinstance(names.resolve(name, scope, "player"), names.Player)

@@ -142,15 +142,15 @@ def _held(value: Value, out: Emitter) -> Value:
             return Cells(out.hold(value.expr))
         case Members():
             return replace(value, when={m: out.hold(when) for m, when in value.when.items()})
-        case Numbers(low, high):
-            return Numbers(out.hold(low), out.hold(high))
+        case Numbers(runs):
+            return Numbers(tuple((out.hold(low), out.hold(high)) for low, high in runs))
     return value
 
 
 def domain_of(operand: Operand, what: str) -> ir.Domain:
     """The numbers or cells that a loop or a choice runs over."""
     if isinstance(operand.value, Numbers):
-        return ir.Range(operand.value.low, operand.value.high)
+        return operand.value.hull
     if isinstance(operand.value, Cell | Cells | Pieces):
         return operand.cells()
     hint = f"`1..{operand.text}` is a range" if isinstance(operand.value, Number) else None
@@ -166,14 +166,18 @@ def _loop(node: tree.For, scope: Scope, exits: Exits, out: Emitter) -> None:
     try:
         names.claim(node.name, "loop", context)
         among = lower(node.domain, scope)
-        domain = None if isinstance(among.value, Members) else domain_of(among, "go through")
+        if not isinstance(among.value, Members):
+            domain = domain_of(among, "go through")
     except RuleError:
         body(None)
         raise
-    if domain is not None:
+    if isinstance(among.value, Cell | Cells | Pieces):
         each = context.local_over(domain)
-        value = Number(each) if isinstance(domain, ir.Range) else Cell(each)
-        out.block.append(ir.For(each, domain, body(value)))
-    elif isinstance(members := _held(among.value, out), Members):
+        out.block.append(ir.For(each, domain, body(Cell(each))))
+    elif isinstance(members := _held(among.value, out), Numbers):
+        each = context.local_over(members.hull)
+        kept = build.branch(members.keeps(each), body(Number(each)))
+        out.block.append(ir.For(each, members.hull, kept))
+    elif isinstance(members, Members):
         for member, condition in members.when.items():
             out.block += build.branch(condition, body(only(members.sort, member)))

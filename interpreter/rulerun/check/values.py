@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from typing import Literal, TypeAlias, assert_never
 
 from rulerun.core import build, ir
@@ -90,8 +91,23 @@ class Members:
 
 @dataclass(frozen=True)
 class Numbers:
-    low: ir.Expr
-    high: ir.Expr
+    """The numbers in any of some runs, each a lowest and a highest number."""
+
+    runs: tuple[tuple[ir.Expr, ir.Expr], ...]
+
+    @property
+    def hull(self) -> ir.Range:
+        """One range that holds them all."""
+        lows, highs = zip(*self.runs, strict=True)
+        low = reduce(partial(build.arithmetic, "min"), lows)
+        return ir.Range(low, reduce(partial(build.arithmetic, "max"), highs))
+
+    def includes(self, number: ir.Expr) -> ir.Expr:
+        return build.any_of(build.between(low, number, high) for low, high in self.runs)
+
+    def keeps(self, number: ir.Expr) -> ir.Expr:
+        """Whether a number of the hull is one of them."""
+        return self.includes(number) if len(self.runs) > 1 else build.TRUE
 
 
 @dataclass(frozen=True)
@@ -153,8 +169,8 @@ def expressions_in(value: Value) -> list[ir.Expr]:
             return [part.within for part in parts]
         case Members():
             return list(value.when.values())
-        case Numbers(low, high):
-            return [low, high]
+        case Numbers(runs):
+            return [end for run in runs for end in run]
         case Word() | Table() | Throw():
             return []
         case _:
@@ -167,7 +183,7 @@ TYPE_NAMES = {
     Cell: "cell",
     Cells: "set of cells",
     Pieces: "set of pieces",
-    Numbers: "range of numbers",
+    Numbers: "set of numbers",
     Word: "one of an option's words",
     Table: "table",
     Throw: "set of dice",

@@ -79,6 +79,6 @@ def _copy(declared: Declared, per: str, scope: Scope, lower: Lower) -> Variable:
 
 
 def _range(operand: Operand) -> tuple[int, int]:
-    numbers = operand.numbers()
-    low, high = operand.fixed(numbers.low), operand.fixed(numbers.high)
+    numbers = operand.fixed_range()
+    low, high = numbers.start, numbers.stop - 1
     return entries.within_limit(low, operand.span), entries.within_limit(high, operand.span)

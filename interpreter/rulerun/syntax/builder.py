@@ -162,7 +162,7 @@ class Builder(Transformer[Word, Any]):
         return phrase(tree.Move, parts, amount, piece, places.get("from"), places["to"])
 
     def replace(self, *parts: Part) -> Phrase:
-        return phrase(tree.Replace, parts, *_nodes(parts))
+        return phrase(tree.Replace, parts, *_nodes(parts), parts[1] == "all")
 
     def assign(self, *parts: Part) -> Phrase:
         return phrase(tree.Assign, parts, "set", *_nodes(parts))

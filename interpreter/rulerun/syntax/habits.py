@@ -39,7 +39,8 @@ SIGNS = {
 WORDS = {
     **dict.fromkeys(["equals", "eq", "are"], "write `is`"),
     **dict.fromkeys(["than", "least", "most"], "write `<`, `<=`, `>` or `>=`"),
-    **dict.fromkeys(["contains", "has", "includes"], "write `member in set`"),
+    **dict.fromkeys(["contains", "includes"], "write `member in set`"),
+    **dict.fromkeys(["has", "have"], "write `some PIECE of PLAYER`, or `no PIECE of PLAYER`"),
     **dict.fromkeys(["without", "minus", "but"], "write `except` for sets and `-` for numbers"),
     **dict.fromkeys(["the", "an"], "leave it out"),
     **dict.fromkeys(["any", "exists"], "write `some`"),
@@ -67,6 +68,8 @@ OPENERS = {
     **dict.fromkeys(["increment", "increase"], "write `add 1 to VARIABLE`"),
     **dict.fromkeys(["decrement", "decrease"], "write `subtract 1 from VARIABLE`"),
     **dict.fromkeys(["win", "lose"], "say who: `I win`, `I lose`"),
+    **dict.fromkeys(["most", "fewest"], "write `highest SCORE wins` or `lowest SCORE wins`"),
+    "play": "to play again, write `go to PHASE`",
     "tie": "write `draw`",
     "when": "write `if`",
     "unless": "write `if not`",

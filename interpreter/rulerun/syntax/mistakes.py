@@ -53,7 +53,7 @@ class Stop:
 def explain(stop: Stop) -> Diagnostic:
     causes: tuple[Callable[[Stop], Diagnostic | None], ...] = (
         _reason, _assignment, _opener, _sign, _stray, _parenthesis, _joined_lines,
-        _foreign_word, _misplaced_keyword, _chain, _unknown_verb,
+        _everyday_speech, _foreign_word, _misplaced_keyword, _chain, _unknown_verb,
     )  # fmt: skip
     for cause in causes:
         if found := cause(stop):
@@ -189,6 +189,32 @@ def _joined_lines(stop: Stop) -> Diagnostic | None:
         if place == stop.index and "$END" in stop.expected:
             message = "this line is indented, so it continues the one above it"
             return SYNTAX.at(words[place].span, message, "line it up with the one above")
+    return None
+
+
+def _everyday_speech(stop: Stop) -> Diagnostic | None:
+    """Sentences that are good English, with each word known to the language."""
+    word, last, before = stop.word(), stop.word(-1), stop.word(-2)
+    if stop.start == "condition" and stop.word(-stop.index) == "if":
+        hint = "for `if a then b`, write `not (a) or b`"
+        return SYNTAX.at(stop.span(-stop.index), "a condition cannot start with `if`", hint)
+    if stop.start == "condition" and stop.index == 1 and last in ("and", "or") and word:
+        hint = "indent it further, and it continues the line above"
+        return SYNTAX.at(stop.span(-1), f"a line cannot start with `{last}`", hint)
+    if (before, last) == ("is", "on") and word:
+        hint = "write `some PIECE on CELLS`, or `CELL in CELLS`"
+        return SPELLING.at(stop.span(-2).through(stop.span(-1)), "rules do not use `is on`", hint)
+    if stop.kind() == "NUMBER" and last in ("row", "column", "field"):
+        hint = f"write `{last}({_short(word)})`"
+        return SYNTAX.at(stop.span(), "this number needs parentheses", hint)
+    if stop.start != "line":
+        return None
+    if word == "," and "$END" in stop.expected:
+        return SYNTAX.at(stop.span(), "a statement has no commas", "join cells with `or`")
+    for offset in 0, -2:
+        if stop.word(offset) == "and" and stop.word(offset + 1) in VERBS:
+            hint = "put each statement on a line of its own, under `|`"
+            return SYNTAX.at(stop.span(offset), "`and` cannot join statements", hint)
     return None
 
 

@@ -131,12 +131,13 @@ class Move:
 
 @dataclass(frozen=True)
 class Replace:
-    """`replace old on cells with new`."""
+    """`replace old on cells with new`; `every` is set by `replace all`."""
 
     span: Span
     old: Expression
     cells: Expression
     new: Expression
+    every: bool = False
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,8 @@ def read_drawing(drawing: Scalar, kind: str, legend: dict[str, Mark]) -> dict[Ve
     unknown = {s.text: s for row in rows for s in reversed(row) if s.text not in legend}
     if unknown:
         hint = f"add it to `legend`, or use {listing(legend)}"
+        if all(set(text) <= legend.keys() for text in unknown):
+            hint = "put a space between the symbols of every row"
         raise RuleError(
             BAD_DRAWING.at(symbol.span, f"the legend does not say what `{text}` means", hint)
             for text, symbol in unknown.items()

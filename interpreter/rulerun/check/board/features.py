@@ -1,6 +1,5 @@
 """What is marked out on a board: paths, regions, seats and the way that each player faces."""
 
-import math
 from dataclasses import replace
 
 from rulerun import syntax
@@ -8,12 +7,12 @@ from rulerun.check import entries, names
 from rulerun.check.board.drawing import Mark
 from rulerun.check.board.geometry import BAD_BOARD, COMPASS, Geometry, Vector, with_stores_placed
 from rulerun.check.board.reader import read_board
+from rulerun.check.board.runs import fixed_cell, straight_run
 from rulerun.check.builtins.table import WRONG_BOARD
 from rulerun.check.coercion import Operand
 from rulerun.check.context import Context, Declared, Scope
 from rulerun.check.expressions import lower
 from rulerun.check.values import Number
-from rulerun.core import build, ir
 from rulerun.core.bits import mask_of
 from rulerun.core.board import Board
 from rulerun.diagnostics import Span, did_you_mean
@@ -70,7 +69,7 @@ class Features:
             if isinstance(item, tree.Binary) and item.operator == "..":
                 mask |= mask_of(self._run(item, seat))
             elif isinstance((found := self._lower(item, seat)).value, Number):
-                mask |= 1 << self._cell(found)
+                mask |= 1 << fixed_cell(found, self.geometry())
             else:
                 mask |= found.fixed(found.cells())
         return mask
@@ -150,8 +149,7 @@ class Features:
         path: dict[int, None] = {}
         texts: list[Scalar] = entries.scalars(node)
         for item in (e for text in texts for e in syntax.expressions(text)):
-            is_run = isinstance(item, tree.Binary) and item.operator == ".."
-            for bit in self._run(item, seat) if is_run else [self._cell(self._lower(item, seat))]:
+            for bit in self._run(item, seat):
                 if bit in path:
                     message = f"the path passes `{self.geometry().board.by_bit[bit].name}` twice"
                     hint = "for a path that comes round again, say `circular: true`"
@@ -161,33 +159,9 @@ class Features:
             raise BAD_BOARD.error(node.span, "a path needs at least one cell")
         return tuple(path)
 
-    def _cell(self, item: Operand) -> int:
-        geometry = self.geometry()
-        if isinstance(item.value, Number) and geometry.board.kind == "track":
-            fields = range(geometry.on_board.bit_length())
-            bit = item.fixed(build.lookup(fields, item.value.expr, ir.NOWHERE))
-        else:
-            bit = item.fixed(item.cell())
-        if bit == ir.NOWHERE:
-            raise BAD_BOARD.error(item.span, f"`{item.text}` is not one cell of the board")
-        return bit
-
     def _run(self, item: tree.Expression, seat: int | None) -> list[int]:
-        """`a..b`: the fields of a track in either order, or a straight line of a grid."""
-        assert isinstance(item, tree.Binary)
-        geometry = self.geometry()
-        first, last = (self._cell(self._lower(end, seat)) for end in (item.left, item.right))
-        if geometry.board.kind == "track" and max(first, last) < geometry.on_board.bit_length():
-            way = 1 if first <= last else -1
-            return list(range(first, last + way, way))
-        if first == last:
-            return [first]
-        if first in geometry.places and last in geometry.places:
-            (x, y), (far_x, far_y) = geometry.places[first], geometry.places[last]
-            length = math.gcd(far_x - x, far_y - y)
-            across, up = (far_x - x) // length, (far_y - y) // length
-            places = [(x + across * n, y + up * n) for n in range(length + 1)]
-            straight = (across, up) in COMPASS[geometry.board.kind].values()
-            if straight and all(place in geometry.bit_at for place in places):
-                return [geometry.bit_at[place] for place in places]
-        raise BAD_BOARD.error(item.span, "no unbroken straight line joins these two cells")
+        """The cells of `a..b` in order, or just one cell."""
+        if isinstance(item, tree.Binary) and item.operator == "..":
+            first, last = self._lower(item.left, seat), self._lower(item.right, seat)
+            return straight_run(first, last, self.geometry())
+        return [fixed_cell(self._lower(item, seat), self.geometry())]

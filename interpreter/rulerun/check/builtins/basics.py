@@ -1,11 +1,12 @@
 """Truths and numbers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from rulerun.check.builtins.table import Site, builtin
-from rulerun.check.coercion import WRONG_TYPE
+from rulerun.check.coercion import WRONG_TYPE, Operand
 from rulerun.check.pieces import count_pieces
 from rulerun.check.values import Cell, Members, Number, Numbers, Pieces, Table, Truth, Value
 from rulerun.core import build, ir
@@ -50,9 +51,11 @@ def _count(site: Site) -> Value:
             return Number(build.sum_of(things.value.when.values()))
         case Table(entries):
             return Number(ir.Const(len(entries)))
-        case Numbers(low, high):
+        case Numbers([(low, high)]):
             size = build.arithmetic("+", build.arithmetic("-", high, low), build.ONE)
             return Number(build.arithmetic("max", size, build.ZERO))
+        case Numbers():
+            return _total(site, things, lambda _: build.ONE)
     return Number(build.count(things.cells()))
 
 
@@ -76,11 +79,15 @@ def _sum(site: Site) -> Value:
                 for each, when in members.when.items()
             )
         )
+    return _total(site, things, lambda it: site.lower(body, replace(scope, it=it)).number())
+
+
+def _total(site: Site, things: Operand, term: Callable[[Value], ir.Expr]) -> Number:
     numbers = things.value if isinstance(things.value, Numbers) else None
-    domain = ir.Range(numbers.low, numbers.high) if numbers else things.cells()
-    each_one = site.context.local_over(domain)
-    it = Number(each_one) if numbers else Cell(each_one)
-    total = ir.Sum(each_one, domain, site.lower(body, replace(scope, it=it)).number())
+    domain = numbers.hull if numbers else things.cells()
+    each = site.context.local_over(domain)
+    body = build.provided(numbers.keeps(each), term(Number(each))) if numbers else term(Cell(each))
+    total = ir.Sum(each, domain, body)
     site.context.afford_loop(total, site.span)
     return Number(build.simplify(total))
 

@@ -50,6 +50,15 @@ def _nowhere(site: Site) -> Value:
     return Cell(build.NOWHERE)
 
 
+@about_cells(
+    "first(cells)",
+    "The first of the cells, going along each row from the bottom one; `nowhere` if there is none.",
+    "first(empty) is c1",
+)
+def _first(site: Site) -> Value:
+    return Cell(build.lowest(site.cells(0)))
+
+
 @about_cells("seat", "A player's entry in the board's `seats`.", "seat of black is d4", "player")
 def _seat(site: Site) -> Value:
     seat = ir.Cells(site.context.game.seat(site.seat, site.span))

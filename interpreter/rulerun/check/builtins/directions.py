@@ -1,5 +1,6 @@
 """Directions on a grid: by the compass, as a player faces, and as leaps."""
 
+from dataclasses import replace
 from functools import partial
 
 from rulerun.check.board.geometry import COMPASS, Vector
@@ -77,6 +78,15 @@ def _orthogonal(site: Site) -> Value:
 @about_directions("diagonal", "The four directions between those.", "northeast in diagonal")
 def _diagonal(site: Site) -> Value:
     return _all(site, _square(site)[1::2])
+
+
+@about_directions("opposite(directions)", "The other way round.", "opposite(north) is south")
+def _opposite(site: Site) -> Value:
+    grid, ways = site.grid, site.directions(0)
+    vectors = {direction: grid.vectors[direction] for direction in ways.when}
+    return replace(
+        ways, when={grid.direction((-x, -y)): ways.when[d] for d, (x, y) in vectors.items()}
+    )
 
 
 @about_directions(
