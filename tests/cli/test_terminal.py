@@ -74,10 +74,10 @@ class Terminal:
 def start(tmp_path):
     with ExitStack() as stack:
 
-        def started(line, size=(80, 60), **variables):
+        def started(line, size=(80, 60), ready=r"\w+>$", **variables):
             terminal = Terminal(line, tmp_path, size, variables)
             stack.callback(terminal.child.close, force=True)
-            terminal.sees(r"\w+>$")
+            terminal.sees(ready)
             return terminal
 
         yield started
@@ -142,7 +142,8 @@ def test_the_default_opponent_opens_replies_and_hints(start):
 
 
 def test_the_first_prompt_comes_before_any_compiler_is_loaded(start):
-    terminal = start("sputnik --first blue", size=(200, 24), PYTHONPROFILEIMPORTTIME="1")
+    # Imports are logged on the same screen, and go on after the prompt.
+    terminal = start("sputnik --first blue", (80, 600), " to move:", PYTHONPROFILEIMPORTTIME="1")
     before = terminal.raw[: terminal.raw.index(b" to move:")]
     assert b"rulerun.drawing.text" in before
     assert not re.search(rb"\| +(numba|llvmlite)\b", before)
