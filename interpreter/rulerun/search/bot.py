@@ -76,7 +76,8 @@ class Bot:
         position = self._machine.pack(state._position)
         before = int(self._tree.tally[0]["simulations"])
         edges = self.explore(position, simulations, seconds)
-        best = edges[np.argmax(self.merits(edges))]
+        # By a lower confidence bound, so that a lucky few visits do not count.
+        best = edges[np.argmax(edges["mean"] - edges["doubt"])]
         raw = state._raw_moves()[self._machine.listed(position).index(best["move"])]
         proven = bool(self._tree.nodes[self._root]["outcome"] != OPEN)
         is_drawn = proven and best["outcome"] == 0
@@ -122,12 +123,6 @@ class Bot:
             is_late = self._machine.now() >= deadline
             if root["outcome"] != OPEN or tally["simulations"] >= goal or is_late:
                 return self._tree.edges[root["first"] : root["first"] + root["count"]]
-
-    @staticmethod
-    def merits(edges: Records) -> Records:
-        """A lower confidence bound of each move, so that a lucky few visits do not count."""
-        merits: Records = edges["mean"] - edges["doubt"]
-        return merits
 
     def _search(self, position: Words, goal: int, effort: int) -> int:
         machine = self._machine

@@ -15,11 +15,13 @@ _DEEPEST = 2**16
 
 # The bot is asked about a position once this many have been searched from it, and again each time
 # that the count grows by a factor. It gets a simulation for every so many of them.
-_ADVICE_AFTER = 2_000
-_ADVICE_FACTOR = 4
-_POSITIONS_PER_SIMULATION = 20
+_ADVICE_AFTER = 60_000
+_ADVICE_FACTOR = 3
+_POSITIONS_PER_SIMULATION = 10
 # The most moves that the bot makes for each position searched, where playouts or lines are long.
 _ADVICE_EFFORT = 60
+# A move's earlier rank still counts a little: of two wins, it tends to know the cheaper.
+_RANK_WEIGHT, _ADVICE_WEIGHT = 0.3, 8.0
 
 
 class Unprovable(Exception):
@@ -65,6 +67,7 @@ class Prover:
     def ask(self, position: Words, target: int) -> tuple[Bounds, int | None]:
         """Whether the first side can be sure of a score. If the mover has their way, the move."""
         self._line.positions[0] = position
+        self._grow()
         root = self._line.frames[0]
         root["score"], self._tally["depth"], self._tally["target"] = NONE, 0, target
         while not self._advance(self.positions + _ADVICE_AFTER):
@@ -105,17 +108,18 @@ class Prover:
             rows = {move: row for row, move in enumerate(edges["move"].tolist())}
             untried = slice(frames["next"][depth], frames["stop"][depth])
             edges = edges[[rows[move] for move in line.moves[untried].tolist()]]
-            line.ranks[untried] = Bot.merits(edges)
-            if edges["mean"][np.argmax(line.ranks[untried])] > edges["mean"][0]:
+            advice = np.clip(edges["mean"], -1, 2) - np.minimum(edges["doubt"], 1) / 2
+            line.ranks[untried] = _RANK_WEIGHT * line.ranks[untried] + _ADVICE_WEIGHT * advice
+            if np.argmax(line.ranks[untried]) > 0:
                 self._tally["depth"] = depth  # what was proven below stays in the table
                 return
 
     def _grow(self) -> None:
         old = self._table
-        if self.positions < len(old.notes) or len(old.notes) + WAYS > self._most_rows:
+        if self.positions + _ADVICE_AFTER < len(old.notes) or len(old.notes) + WAYS > self._most_rows:
             return
         rows = self._most_rows
-        while rows // 4 > self.positions + 2**12:
+        while rows // 4 > self.positions + _ADVICE_AFTER:
             rows //= 4
         self._table = self._empty_table(rows - rows % WAYS)
         for start, stop in Pace(self._machine).slices(0, len(old.notes)):
