@@ -32,6 +32,18 @@ def test_text_names_the_winner_and_every_move(solve):
     ]
 
 
+@pytest.mark.parametrize(
+    ("game", "verdict"),
+    [
+        ("tic-tac-toe", "the game is a draw"),
+        (FOLDER / "pile-by-lot.game", "the expected scores"),
+        (FOLDER / "endless.game", "need never end"),
+    ],
+)
+def test_a_half_is_called_what_it_is(solve, game, verdict):
+    assert verdict in solve(game)[1].splitlines()[0]
+
+
 def test_an_estimate_is_called_one(solve):
     status, out, _ = solve("connect-four", "--time", "0.2s", "--memory", "0.1G")
     assert status == 0

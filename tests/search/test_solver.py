@@ -114,6 +114,7 @@ def test_the_lot_averages_the_proofs(method):
     solution = rulerun.solve(game("pile-by-lot"))
     assert (solution.method, solution.exact, solution.best) == (method, True, ())
     assert solution.values == {"ann": 0.5, "bob": 0.5}
+    assert {str(m): v for m, v in solution.move_values.items()} == {"first ann": 1, "first bob": 0}
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[st
     if state.is_over:
         yield f"The game is over: {state.result}."
         return
-    yield _verdict(solution)
+    yield _verdict(state, solution)
     width = max(map(len, solution.values))
     for player, value in solution.values.items():
         low, high = solution.bounds[player]
@@ -159,8 +159,8 @@ def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[st
     if solution.best:
         label = "Best" if solution.exact else "The bot's guess"
         yield f"{label} for {state.player}: {', '.join(map(str, solution.best))}"
-    if all_moves and solution.best:
-        yield f"Each move's value to {state.player}:"
+    if all_moves or (state.player is None and solution.move_values):
+        yield f"Each move's value to {state.player or state.game.players[0]}:"
         ranked = sorted(state.moves(), key=lambda move: -solution.move_values.get(move, -1))
         width = max(len(str(move)) for move in ranked)
         for move in ranked:
@@ -171,7 +171,7 @@ def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[st
     yield f"({solution.method}, {solution.positions:,} positions, {solution.seconds:.1f} s)"
 
 
-def _verdict(solution: "Solution") -> str:
+def _verdict(state: "State", solution: "Solution") -> str:
     if not solution.exact:
         return f"Not solved: {_SHORTAGES[solution.short_of or 'time']}. These are estimates:"
     if solution.endless:
@@ -179,8 +179,9 @@ def _verdict(solution: "Solution") -> str:
     winners = [player for player, value in solution.values.items() if value == 1]
     if winners:
         return f"Solved: {' and '.join(winners)} can force a win."
-    if set(solution.values.values()) == {0.5}:
-        return "Solved: with best play the game is even."
+    has_dice = any(s.is_chance and s.player is not None for s in state.game._program.stages)
+    if set(solution.values.values()) == {0.5} and not (has_dice or state.is_chance):
+        return "Solved: with best play the game is a draw."
     return "Solved: the expected scores with best play."
 
 

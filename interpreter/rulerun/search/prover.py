@@ -116,7 +116,10 @@ class Prover:
 
     def _grow(self) -> None:
         old = self._table
-        if self.positions + _ADVICE_AFTER < len(old.notes) or len(old.notes) + WAYS > self._most_rows:
+        if (
+            self.positions + _ADVICE_AFTER < len(old.notes)
+            or len(old.notes) + WAYS > self._most_rows
+        ):
             return
         rows = self._most_rows
         while rows // 4 > self.positions + _ADVICE_AFTER:

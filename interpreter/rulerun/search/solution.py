@@ -12,7 +12,8 @@ class Solution:
 
     Unless `exact`, `values` and `best` are the bot's estimates, `bounds` is all that is proven, and
     `short_of` says what ran out. `best` is empty if chance moves or the game is over.
-    `move_values` has the proven value to the mover of some moves, or of all if that was asked for.
+    `move_values` has the proven value of some moves or outcomes, or of all if that was asked for;
+    it is the value to the player whose turn it is, or before the lot to the first seat.
     `endless` is set when the mover cannot bring the game to an end without losing by it.
     """
 

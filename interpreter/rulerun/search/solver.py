@@ -83,7 +83,7 @@ class _Solver:
         }
         self._ours = sum(1 << seat for seat, side in enumerate(sides) if side == sides[0])
         self._root = machine.pack(state._position)
-        self._moves = [] if state.is_chance else state.moves()
+        self._moves = state.moves()
         self._all_moves = all_moves
         self._bounds = Bounds()
         self._after = dict.fromkeys(self._moves, Bounds())
@@ -144,7 +144,7 @@ class _Solver:
         try:
             for opening in openings:
                 self._settle(prover, opening, found)
-            if self._all_moves:
+            if self._all_moves and not self._state.is_chance:
                 for move in self._moves:
                     after = self._state.play(move)
                     if self._after[move].gap and found[self._state].of(self._mover).high > 0:
@@ -155,8 +155,12 @@ class _Solver:
             low = sum(odds * Fraction(found[each].low) for each, odds in openings.items())
             high = sum(odds * Fraction(found[each].high) for each, odds in openings.items())
             self._bounds &= Bounds(float(low), float(high))
+            # No choice is worth more than the position; an outcome of chance may well be.
             limit = Bounds(0, self._bounds.of(self._mover).high).of(self._mover)
-            self._after = {move: bounds & limit for move, bounds in self._after.items()}
+            for move in self._moves:
+                is_chance = self._state.is_chance
+                known = found.get(self._state.play(move), Bounds()) if is_chance else limit
+                self._after[move] &= known
 
     def _settle(self, prover: Prover, state: State, found: dict[State, Bounds]) -> None:
         """Asks whether the mover wins, then whether they draw."""
@@ -185,6 +189,8 @@ class _Solver:
 
     def _best(self) -> list[Move]:
         """The moves that are proven to keep the value, those that end the game sooner first."""
+        if self._state.is_chance:
+            return []
         floor = self._bounds.of(self._mover).low - TOLERANCE
         best = [move for move in self._moves if self._after[move].of(self._mover).low >= floor]
         return sorted(best, key=lambda move: self._distances.get(move, math.inf))
@@ -220,7 +226,7 @@ class _Solver:
         bot = Bot(self._machine, 0, self._budget.memory)
         seconds = min(_ESTIMATE_SECONDS, (self._budget.spent + self._budget.left) / 10)
         value = min(max(bot.outlook(self._root, seconds), self._bounds.low), self._bounds.high)
-        return value, [bot.think(self._state, 1, None).move] if self._moves else []
+        return value, [] if self._state.is_chance else [bot.think(self._state, 1, None).move]
 
 
 def _openings(state: State) -> dict[State, Fraction]:
