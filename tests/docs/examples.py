@@ -1,7 +1,7 @@
 """Runs the examples of a Markdown page, in order, in one folder.
 
-- A `console` block holds commands after `$ `, each followed by its output (both streams), in
-  which `...` stands for anything. With no output shown, only the exit status is checked. That
+- A `console` block holds commands after `$ `, each followed by its output, in which `...`
+  stands for anything. Standard error may be shown before or after it, or left out. The exit status
   must be 0, unless the output shows an error or the command ends in `# exit N`.
 - A `pycon` block is a doctest. A page's blocks share their variables.
 - A block with `file=NAME` is written to that file. A `.game` file must pass `rulerun check`, or
@@ -124,14 +124,15 @@ class _Page:
             cwd=self.folder,
             env={**plain, "PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            capture_output=True,
             encoding="utf-8",
             timeout=SECONDS,
         )
         shows_error = re.search(r"(?m)^(::)?error\b", expected)
         allowed = {int(stated[1])} if stated else {1, 2} if shows_error else {0}
+        # Progress goes to standard error, and only when the machine is slow.
+        readings = (done.stdout, done.stdout + done.stderr, done.stderr + done.stdout)
         if done.returncode not in allowed:
-            yield f"`{command}` exits with {done.returncode}\n{done.stdout}"
-        elif expected.strip() and not matches(expected, done.stdout):
-            yield f"`{command}` should print\n{expected}\nbut prints\n{done.stdout}"
+            yield f"`{command}` exits with {done.returncode}\n{done.stdout}{done.stderr}"
+        elif expected.strip() and not any(matches(expected, each) for each in readings):
+            yield f"`{command}` should print\n{expected}\nbut prints\n{done.stdout}{done.stderr}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rulerun.cli.output import note
 from rulerun.cli.terminal.narration import seat_of
 from rulerun.play import State
 from rulerun.play.match import Match
@@ -65,5 +66,7 @@ class Seats:
         if seat not in self._bots:
             match = self.match
             earlier = [s for s in match.states[:-1] if seat_of(s) == seat and not s.is_chance]
-            self._bots[seat] = make_agent(self.specs[seat], match.game, match.seed, earlier=earlier)
+            self._bots[seat] = make_agent(
+                self.specs[seat], match.game, match.seed, earlier=earlier, notify=note
+            )
         return self._bots[seat]
