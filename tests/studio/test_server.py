@@ -128,7 +128,7 @@ def test_settings_that_an_edit_has_outdated_are_dropped(launch, own_file):
 
 def test_places_are_counted_as_javascript_counts(launch, own_file):
     studio = launch(own_file)
-    text = "# \U0001f3b2\n" + studio.text.replace("my runner in goal", "my runner in gaol")
+    text = "# \U0001f3b2\n" + studio.text.replace("runner and goal", "runner and gaol")
     (problem,) = studio.call("check", text=text)["problems"]
     assert problem["from"] == text.index("gaol") + 1
     assert studio.call("hover", text=text, offset=text.index("my runner in") + 5)["title"]
