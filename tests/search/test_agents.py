@@ -5,14 +5,16 @@ import textwrap
 import pytest
 
 import rulerun
+from rulerun import limits
 from rulerun.search.agents import (
-    MOST_SIMULATIONS,
     AgentFault,
     UnknownAgent,
     make_agent,
     parse_agent,
     parse_agents,
 )
+
+MOST_SIMULATIONS = limits.SIMULATIONS.value
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 import rulerun
-from rulerun.search import solver
+from rulerun.search import prover, solver
 from tests.search.cases import after, game
 from tools.solved_values import KNOWN, check, title
 
@@ -102,6 +102,21 @@ def test_every_move_has_its_minimax_value(name, options, moves, method):
     assert solution.move_values == {m: v if is_first else 1 - v for m, v in values.items()}
     assert set(solution.best) == {move for move in values if values[move] == value}
     assert not solution.endless
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_proof_search_agrees_with_value_iteration_however_often_it_is_advised(seed, monkeypatch):
+    match = rulerun.Match(game("sputnik-flat"), seed)
+    while len(match.moves) < 17:
+        match.play_random()
+    monkeypatch.setattr(solver, "_GLANCE", {"native": 10**7})
+    iterated = rulerun.solve(match.state, all_moves=True)
+    monkeypatch.setattr(solver, "_GLANCE", {"native": 0})
+    monkeypatch.setattr(prover, "_ADVICE_AFTER", 20)
+    proven = rulerun.solve(match.state, all_moves=True)
+    assert (iterated.method, proven.method) == ("value iteration", "proof search")
+    assert len(proven.move_values) == len(match.state.moves())
+    assert (proven.values, proven.move_values) == (iterated.values, iterated.move_values)
 
 
 def test_team_mates_share_a_value(method):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from rulerun import limits
 from rulerun.diagnostics import RuleError, closest
 from rulerun.engine.rng import stream
 from rulerun.play import Game, IllegalMove, Move, State
@@ -23,7 +24,6 @@ Agent: TypeAlias = Callable[[State], Move]
 DEFAULT_SIMULATIONS = 10_000
 # Plain `mcts` stays bearable where simulations are slow: a huge board, the reference engine.
 DEFAULT_SECONDS = 5.0
-MOST_SIMULATIONS = 1_000_000_000
 
 _FORMS = "human, random, mcts, mcts:1000 (simulations a move), mcts:0.1s or package.module:factory"
 _SIMULATIONS = re.compile(r"[0-9]{1,18}")
@@ -81,13 +81,13 @@ def parse_agent(text: str) -> AgentSpec:
     if text == "mcts":
         return AgentSpec(text, "mcts", DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
     if name == "mcts":
-        if _SIMULATIONS.fullmatch(detail) and 1 <= int(detail) <= MOST_SIMULATIONS:
+        if _SIMULATIONS.fullmatch(detail) and 1 <= int(detail) <= limits.SIMULATIONS.value:
             return AgentSpec(text, "mcts", simulations=int(detail))
         if _SECONDS.fullmatch(detail) and float(detail[:-1]) > 0:
             return AgentSpec(text, "mcts", seconds=float(detail[:-1]))
         raise UnknownAgent(
             f"`{text}` is not an agent: after `mcts:` comes a number of simulations from 1 to "
-            f"{MOST_SIMULATIONS:,}, as in mcts:1000, or a time above zero, as in mcts:0.1s"
+            f"{limits.SIMULATIONS.value:,}, as in mcts:1000, or a time above zero, as in mcts:0.1s"
         )
     is_dotted = all(part.isidentifier() for part in name.split("."))
     if colon and is_dotted and detail.isidentifier() and name not in ("human", "random"):
