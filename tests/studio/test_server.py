@@ -131,7 +131,7 @@ def test_places_are_counted_as_javascript_counts(launch, own_file):
     text = "# \U0001f3b2\n" + studio.text.replace("runner and goal", "runner and gaol")
     (problem,) = studio.call("check", text=text)["problems"]
     assert problem["from"] == text.index("gaol") + 1
-    assert studio.call("hover", text=text, offset=text.index("my runner in") + 5)["title"]
+    assert studio.call("hover", text=text, offset=text.index("my runner and") + 5)["title"]
 
 
 def test_a_record_by_other_rules_brings_them_along(launch, own_file):
