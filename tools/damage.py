@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rulerun.diagnostics import CODES, Diagnostic, RuleError
 from rulerun.diagnostics.render import render
-from rulerun.play import Game, game_from
+from rulerun.play import Game
 from rulerun.source import parse
 
 _WORD = re.compile(r"\w+|[^\w\s]")
@@ -79,7 +79,7 @@ def damage(text: str, chance: random.Random) -> str:
 def load(text: str, folder: Path | None = None) -> Game | None:
     """The game, or None once the refusal is known to be sound. Anything else raises."""
     try:
-        return game_from(parse(text, "damaged.game", folder))
+        return Game(parse(text, "damaged.game", folder))
     except RuleError as error:
         assert_sound(error)
         return None

@@ -10,6 +10,10 @@ class Limit:
     value: int
     about: str
 
+    @property
+    def refusal(self) -> str:
+        return f"this is past a limit: at most {self.value:,} {self.about}"
+
 
 CELLS = Limit(2_048, "cells on a board, stores included")
 BOARD_SPAN = Limit(4_096, "places in the rectangle that encloses a grid")

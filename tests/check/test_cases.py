@@ -20,7 +20,7 @@ def test_the_checker_stops_after_enough_errors():
     lines = "".join(f"  set ghost{n} to 1\n" for n in range(3 * limits.ERRORS.value))
     document = source.parse(f"extends: pig\nsetup: |\n{lines}", "many.game", None)
     with pytest.raises(RuleError) as caught:
-        play.game_from(document)
+        play.Game(document)
     assert [d.line for d in caught.value.diagnostics] == list(range(3, 3 + limits.ERRORS.value))
 
 
@@ -39,7 +39,7 @@ turn:
         for k in 1..{limits.WORK.value // 100}
           set points to k mod 2
 """
-        return play.game_from(source.parse(text, "slow.game", None)).start()
+        return play.Game(source.parse(text, "slow.game", None)).start()
 
     assert [str(move) for move in passes(5).moves()] == ["roll"]
     with pytest.raises(RuleError, match="endless-stuck"):

@@ -99,7 +99,7 @@ def test_shapes(kind, columns, rows, seed):
         *(f"  put stone of b on at{cell}" for cell in plane.b),
         *(f"  set found{n} to {rule}" for n, rule in enumerate(expected)),
     ]
-    game = play.game_from(source.parse("\n".join(lines), "shapes.game", None))
+    game = play.Game(source.parse("\n".join(lines), "shapes.game", None))
     position, by_bit = game._engine.start(), game._program.board.by_bit
     found = {
         rule: {(by_bit[bit].column, by_bit[bit].row) for bit in bits(position[variable.slot.index])}

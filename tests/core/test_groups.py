@@ -126,7 +126,7 @@ def load(seed):
         first=" or ".join(write.test(depth, ["p", "q"]) for depth in (3, 1)),
         second=f"{write.test(2, ['q'])} or {write.test(2, ['p'])}",
     )
-    return play.game_from(source.parse(text, f"seed-{seed}.game", None)), text
+    return play.Game(source.parse(text, f"seed-{seed}.game", None)), text
 
 
 @pytest.mark.parametrize("batch", range(4))
@@ -159,6 +159,6 @@ def loops_in(block):
     [("breakthrough", 3), ("connect-four", 1), ("draughts", 8), ("reversi", 2), ("sputnik", 2)],
 )
 def test_readable_conditions_become_set_operations(name, groups):
-    moves = play.game_from(source.read(name))._program.stages[0].moves
+    moves = play.Game(source.read(name))._program.stages[0].moves
     assert loops_in(moves) == []
     assert sum(isinstance(statement, ir.Offer) for statement in walk(moves)) == groups

@@ -16,14 +16,14 @@ from rulerun.drawing.look import check_look, read_look
 from rulerun.drawing.shapes import OUTLINES, Pattern, Shape
 from rulerun.drawing.svg import Throw, dice_picture, svg
 from rulerun.drawing.svg.layout import Layout
-from rulerun.play import game_from
+from rulerun.play import Game
 from rulerun.play.match import Match
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
 def variant(parent, text, **settings):
-    return game_from(source.parse(f"extends: {parent}\n{text}\n", "variant.game"), **settings)
+    return Game(source.parse(f"extends: {parent}\n{text}\n", "variant.game"), **settings)
 
 
 def look_of(game):

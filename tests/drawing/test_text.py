@@ -12,7 +12,7 @@ from rulerun.drawing import colours
 from rulerun.drawing.text import TextDrawing
 from rulerun.drawing.text.canvas import text_of
 from rulerun.drawing.text.glyphs import legible
-from rulerun.play import game_from
+from rulerun.play import Game
 from rulerun.source import parse
 
 
@@ -25,7 +25,7 @@ def start(rules, players="[one, two]"):
     text = (
         f"language: 1\nname: A\nplayers: {players}\nturn: {{go: {{wait: {{}}}}}}\n{dedent(rules)}"
     )
-    return game_from(parse(text, "a.game", None)).start()
+    return Game(parse(text, "a.game", None)).start()
 
 
 def board_of(state, **room):

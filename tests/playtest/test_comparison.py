@@ -2,7 +2,7 @@ import pytest
 
 import rulerun
 from rulerun import limits
-from rulerun.play import game_from
+from rulerun.play import Game
 from rulerun.playtest.sweep import SweepError, variants
 from rulerun.source import parse
 from tests.playtest.runs import HERE, TOSS, game
@@ -42,7 +42,7 @@ def test_a_table_of_equal_games_seldom_has_any_mark():
 def test_a_fair_game_is_seldom_called_unfair():
     # A lot picks who starts and the first throw ends the game, so every seat has the same chance.
     rules = parse("{extends: toss.game, players: {first: lot}}", "fair.game", HERE)
-    fair = game_from(rules, players=3, options={"odds": 4})
+    fair = Game(rules, players=3, options={"odds": 4})
     said = [run(fair, 300, seed).findings() for seed in range(100)]
     assert all(each[0].startswith("Moving first is an advantage") for each in said)
     assert sum(any("The seat of" in sentence for sentence in each) for each in said) <= 10

@@ -6,7 +6,7 @@ import pytest
 
 import rulerun
 from rulerun import limits
-from rulerun.play import game_from
+from rulerun.play import Game
 from rulerun.search.agents import AgentFault
 from rulerun.source import parse
 from tests.playtest.runs import HERE, OVERFLOW, TOSS, figures, game, near
@@ -108,7 +108,7 @@ def test_a_game_that_is_over_at_the_start():
         "{language: 1, name: x, players: [a, b], turn: {go: {wait: {when: false}, stuck: draw}}}"
     )
     for engine in ("reference", "native"):
-        playtest = rulerun.simulate(game_from(parse(rules, "x.game")), 9, engine=engine)
+        playtest = rulerun.simulate(Game(parse(rules, "x.game")), 9, engine=engine)
         assert (playtest.draws, playtest.as_dict()["mean_moves"]) == (9, 0)
 
 
@@ -117,7 +117,7 @@ def test_two_endings_on_one_line_are_told_apart():
         extends: toss.game
         turn: {cast: {throw: {do: if pips > 1 then me wins else draw}}}
     """
-    playtest = rulerun.simulate(game_from(parse(rules, "x.game", HERE)), 400, seed=1)
+    playtest = rulerun.simulate(Game(parse(rules, "x.game", HERE)), 400, seed=1)
     won, drawn = playtest.as_dict()["endings"]
     assert (won["rule"], won["games"]) == ("if pips > 1 then me wins", playtest.wins["ann"])
     assert (drawn["rule"][-4:], drawn["games"]) == ("draw", playtest.draws)

@@ -8,7 +8,7 @@ import pytest
 
 import rulerun
 from rulerun import source
-from rulerun.play import game_from
+from rulerun.play import Game
 
 ANN, BOB, LUCK = range(3)
 SIZE = 9
@@ -51,7 +51,7 @@ def game_of(owners, ways):
         lefts={place: left for place, (left, _) in enumerate(ways)},
         rights={place: right for place, (_, right) in enumerate(ways)},
     )
-    return game_from(source.parse(text, "random.game", None))
+    return Game(source.parse(text, "random.game", None))
 
 
 def brute_force(owners, ways):

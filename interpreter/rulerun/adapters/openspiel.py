@@ -13,7 +13,7 @@ from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import rewards
 from rulerun.play import UNFINISHED, Result, State
-from rulerun.play.match import option_text
+from rulerun.play.settings import option_text
 
 try:
     import pyspiel

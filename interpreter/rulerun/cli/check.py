@@ -13,7 +13,7 @@ from rulerun import __version__
 from rulerun.cli.errors import USAGE, WRONG, Failure, describe
 from rulerun.cli.options import format_option
 from rulerun.cli.output import note, print_json, say, wants_colour
-from rulerun.diagnostics import Diagnostic, formats
+from rulerun.diagnostics import Diagnostic, counted, formats
 from rulerun.diagnostics.render import render
 
 if TYPE_CHECKING:
@@ -126,16 +126,12 @@ def _as_suite(report: "Report") -> formats.Suite:
 
 
 def _summary(reports: Sequence["Report"], found: Iterable[Diagnostic]) -> str:
-    checked = [_counted(len(reports), "file")]
+    checked = [counted(len(reports), "file")]
     if tests := sum(len(report.tests) for report in reports):
-        checked.append(_counted(tests, "test"))
+        checked.append(counted(tests, "test"))
     severities = Counter(diagnostic.severity for diagnostic in found)
-    problems = [_counted(count, severity) for severity, count in sorted(severities.items())]
+    problems = [counted(count, severity) for severity, count in sorted(severities.items())]
     return f"Checked {' and '.join(checked)}: {', '.join(problems) or 'no problems'}."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _print_resolved(paths: Sequence[str], output_format: str) -> int:

@@ -96,9 +96,9 @@ def load_game(
     name: str, players: int | None, options: Mapping[str, str], first: str | None
 ) -> "Game":
     """The game that GAME and the set-up options name."""
-    from rulerun.play import game_from
+    from rulerun.play import Game
 
-    return game_from(read_rules(name), players, options, first)
+    return Game(read_rules(name), players, options, first)
 
 
 def read_rules(name: str) -> "Document":

@@ -1,13 +1,14 @@
 """`rulerun perft`."""
 
+from functools import partial
+
 import click
 
 from rulerun import limits
 from rulerun.cli import options as shared
 from rulerun.cli.output import note, print_json, say
-from rulerun.core.program import Position
+from rulerun.engine import perft
 from rulerun.engine.native import choose_engine
-from rulerun.engine.perft import perft
 from rulerun.engine.rng import stream
 from rulerun.play import State
 
@@ -48,22 +49,14 @@ def command(
     game = shared.load_game(name, players, options, first)
     state = shared.state_after(game, moves)
     native = choose_engine(game._program, engine, moves=_work(state, depth, turns), notify=note)
-
-    def count(position: Position, length: int) -> list[int]:
-        if native and length:
-            return native.perft(position, length, turns)
-        return perft(game._engine, position, length, turns)
-
+    count = native.perft if native else partial(perft.perft, game._engine)
     shares = {}
     if divide:
-        counts = [0] * depth
-        for move in state.moves():
-            after, turn_ended = game._engine.advance(state._position, move._raw)
-            own = [1, *count(after, depth - 1)] if turn_ended or not turns else count(after, depth)
-            counts = [total + part for total, part in zip(counts, own, strict=True)]
-            shares[str(move)] = own[-1]
+        parts = perft.divide(game._engine, state._position, depth, turns, count)
+        counts = [sum(part[length] for part in parts.values()) for length in range(depth)]
+        shares = {str(game._move(state._position, raw)): part[-1] for raw, part in parts.items()}
     else:
-        counts = count(state._position, depth)
+        counts = count(state._position, depth, turns)
 
     if output_format == "json":
         used = "native" if native else "reference"

@@ -18,15 +18,16 @@ if TYPE_CHECKING:
 
 _RANDOM_GAMES = 10_000
 _BOT_GAMES = 100
-_NOTABLE = ("longest", "shortest", "drawn", "unfinished")
 
 
 def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str | int | None:
-    if text is None or text in _NOTABLE:
+    from rulerun.playtest.tally import NOTABLE
+
+    if text is None or text in NOTABLE:
         return text
     if text.isascii() and text.isdigit() and len(text) < 20:
         return int(text)
-    raise click.BadParameter(f"use {', '.join(_NOTABLE)} or a game's number", ctx, param)
+    raise click.BadParameter(f"use {', '.join(NOTABLE)} or a game's number", ctx, param)
 
 
 @click.command("simulate")

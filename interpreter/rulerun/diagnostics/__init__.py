@@ -12,7 +12,7 @@ from rulerun.diagnostics.record import (
 )
 from rulerun.diagnostics.spans import Source, Span
 from rulerun.diagnostics.text import printable
-from rulerun.diagnostics.wording import closest, did_you_mean, listing
+from rulerun.diagnostics.wording import closest, counted, did_you_mean, listing
 
 __all__ = [
     "CODES",
@@ -25,6 +25,7 @@ __all__ = [
     "Source",
     "Span",
     "closest",
+    "counted",
     "did_you_mean",
     "listing",
     "past_limit",

@@ -98,4 +98,4 @@ LIMIT = Code(
 
 
 def past_limit(span: Span, limit: Limit, hint: str | None = None) -> RuleError:
-    return LIMIT.error(span, f"this is past a limit: at most {limit.value:,} {limit.about}", hint)
+    return LIMIT.error(span, limit.refusal, hint)

@@ -27,3 +27,8 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str | None:
     if match := closest(word, known):
         return f"did you mean `{match}`?"
     return f"use {listing(known)}" if known else None
+
+
+def counted(number: int, noun: str) -> str:
+    """1 move, or 1,000 moves."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,7 +1,8 @@
 """Counts the sequences of moves, or of whole turns, that a position allows."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Protocol
 
 from rulerun.core.program import Position, RawMove
@@ -32,16 +33,21 @@ def perft(engine: Engine, position: Position, depth: int, turns: bool = False) -
 
 
 def divide(
-    engine: Engine, position: Position, depth: int, turns: bool = False
+    engine: Engine,
+    position: Position,
+    depth: int,
+    turns: bool = False,
+    count: Callable[[Position, int, bool], list[int]] | None = None,
 ) -> dict[RawMove, list[int]]:
-    """The counts of `perft`, split by the first move."""
+    """The counts of `perft`, split by the first move. `count` may stand in for `perft`."""
+    count = count or partial(perft, engine)
     counts = {}
     for move in engine.moves(position):
         after, turn_ended = engine.advance(position, move)
         if turn_ended or not turns:
-            counts[move] = [1, *perft(engine, after, depth - 1, turns)][:depth]
+            counts[move] = [1, *count(after, depth - 1, turns)][:depth]
         else:
-            counts[move] = perft(engine, after, depth, turns)
+            counts[move] = count(after, depth, turns)
     return counts
 
 

@@ -1,6 +1,6 @@
 """Games, states, moves and results: what every front end is a thin layer over."""
 
-from rulerun.play.game import Game, game_from, load
+from rulerun.play.game import Game, load
 from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, Move
 from rulerun.play.result import UNFINISHED, Result
 from rulerun.play.state import State
@@ -14,6 +14,5 @@ __all__ = [
     "Move",
     "Result",
     "State",
-    "game_from",
     "load",
 ]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from rulerun import source
@@ -10,7 +10,7 @@ from rulerun.check import compile_rules, configure, declare
 from rulerun.core.program import Position, RawMove, stage_of
 from rulerun.engine.reference import Reference
 from rulerun.play.move import Move
-from rulerun.play.notation import MoveReader, move_of
+from rulerun.play.notation import MoveNames, MoveReader
 from rulerun.play.state import State
 
 # The resolved rules, the number of players, the options, and who goes first.
@@ -34,7 +34,7 @@ class Game:
         self._program = self._compiled.program
         self._engine = Reference(self._program)
         self._reader = MoveReader(self._engine)
-        self._named = lru_cache(maxsize=1 << 15)(partial(move_of, self._program))
+        self._names = [MoveNames(self._program, n) for n in range(len(self._program.stages))]
 
     @property
     def name(self) -> str:
@@ -66,7 +66,7 @@ class Game:
         return State(self, position)
 
     def _move(self, position: Position, raw: RawMove) -> Move:
-        return self._named(stage_of(position), raw)
+        return self._names[stage_of(position)][raw]
 
     @cached_property
     def _identity(self) -> _Identity:
@@ -95,9 +95,6 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name}: {', '.join(self.players)}>"
-
-
-game_from = Game
 
 
 def load(

@@ -10,6 +10,7 @@ from rulerun.engine.rng import stream
 from rulerun.play.game import Game
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.result import UNFINISHED, Result
+from rulerun.play.settings import changed_settings
 from rulerun.play.state import State
 
 
@@ -91,25 +92,7 @@ class Match:
 
 def reached_by(error: RuleError, game: Game, moves: Iterable[Move | str]) -> RuleError:
     """A fault in play, with a note of the flags that make it happen again."""
-    flags = [*_settings(game), f'--moves "{", ".join(map(str, moves))}"']
+    flags = [f"--{flag} {value}" for flag, value in changed_settings(game)]
+    flags.append(f'--moves "{", ".join(map(str, moves))}"')
     note = f"to see it again, play with: {' '.join(flags)}"
     return RuleError(replace(each, notes=(*each.notes, note)) for each in error.diagnostics)
-
-
-def _settings(game: Game) -> Iterable[str]:
-    """The flags for whatever differs from the file's defaults."""
-    rules, configuration = game._rules, game._configuration
-    if configuration.players != rules.default_count:
-        yield f"--players {configuration.players}"
-    for name, value in configuration.options.items():
-        if value != rules.options[name].default:
-            yield f"--set {name}={option_text(value)}"
-    if configuration.first is not None:
-        yield f"--first {configuration.first}"
-
-
-def option_text(value: object) -> str:
-    """An option's value as `--set` takes it."""
-    if isinstance(value, tuple | list):
-        return ",".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -13,12 +13,26 @@ from rulerun.engine.reference import Reference
 from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, Move, shortened
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
+_MOST_NAMES = 1 << 16  # kept for one game
 
 
 def move_of(program: Program, stage: int, raw: RawMove) -> Move:
     action = program.stages[stage].actions[raw[0]]
     choices = zip(action.choices, raw[1:], strict=True)
     return Move(action.name, tuple([value_name(program, c.sort, v) for c, v in choices]), raw)
+
+
+class MoveNames(dict[RawMove, Move]):
+    """The moves of one stage, each written out once: that costs more than finding it."""
+
+    def __init__(self, program: Program, stage: int) -> None:
+        self._program, self._stage = program, stage
+
+    def __missing__(self, raw: RawMove) -> Move:
+        if len(self) * len(self._program.stages) > _MOST_NAMES:
+            self.clear()
+        move = self[raw] = move_of(self._program, self._stage, raw)
+        return move
 
 
 def move_text(program: Program, stage: int, raw: RawMove) -> str:

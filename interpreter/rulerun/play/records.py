@@ -68,7 +68,7 @@ def read_record(path: str | os.PathLike[str]) -> Match:
     with open(path, "rb") as file:
         data = file.read(limit.value + 1)
     if len(data) > limit.value:
-        raise RecordError(f"{name}: this is past a limit: at most {limit.value:,} {limit.about}")
+        raise RecordError(f"{name}: {limit.refusal}")
     return loads(data.decode("utf-8-sig", errors="replace"), name)
 
 

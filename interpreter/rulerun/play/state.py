@@ -29,8 +29,8 @@ class State:
     @property
     def player(self) -> str | None:
         """Whose turn it is, also while they throw. None before the lot and after the end."""
-        stage = self._stage
-        return None if stage is None or stage.player is None else self._game.players[stage.player]
+        seat = self._seat
+        return None if seat is None else self._game.players[seat]
 
     @property
     def phase(self) -> str | None:
@@ -55,8 +55,8 @@ class State:
 
     def moves(self) -> list[Move]:
         """The legal moves or the outcomes of chance, in a stable order. Empty after the end."""
-        named, stage = self._game._named, stage_of(self._position)
-        return [named(stage, raw) for raw in self._raw_moves()]
+        names = self._game._names[stage_of(self._position)]
+        return [names[raw] for raw in self._raw_moves()]
 
     def chances(self) -> dict[Move, Fraction]:
         """The probability of each outcome. Empty unless chance makes the next move."""
@@ -74,7 +74,8 @@ class State:
         game, legal = self._game, self._raw_moves()
         if isinstance(move, Move):
             # It may come from another stage or game, where the same numbers mean something else.
-            if move._raw in legal and game._move(self._position, move._raw) == move:
+            own = game._move(self._position, move._raw) if move._raw in legal else None
+            if own is move or own == move:
                 return move
         elif not isinstance(move, str):
             raise TypeError(f"a move is a Move or its text, not {type(move).__name__}")
@@ -85,11 +86,16 @@ class State:
         return self._after(self.move(move)._raw)
 
     def _after(self, raw: RawMove) -> "State":
-        return State(self._game, self._game._engine.apply(self._position, raw))
+        return State(self._game, self._game._engine.advance(self._position, raw)[0])
 
     @property
     def _stage(self) -> Stage | None:
         return None if self.is_over else self._game._program.stages[stage_of(self._position)]
+
+    @property
+    def _seat(self) -> int | None:
+        stage = self._stage
+        return None if stage is None else stage.player
 
     def _raw_moves(self) -> list[RawMove]:
         if self._legal is None:

@@ -107,9 +107,8 @@ class Batches:
         try:
             return self._totals(games, stop)
         except RuleError:
-            watch(
-                self.plan, _first(games, faults), stop
-            )  # raises it with the moves that lead there
+            # Raises it again, with the moves that lead there.
+            watch(self.plan, _first(games, faults), stop)
             raise
 
     def _totals(self, games: range, stop: Event) -> Tally:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rulerun.diagnostics import counted
 from rulerun.playtest.standings import Standing, order_follows_seats
 from rulerun.playtest.statistics import Share, supported
-from rulerun.playtest.wording import counted, estimate, interval, percent
+from rulerun.playtest.wording import estimate, interval, percent
 
 if TYPE_CHECKING:
     from rulerun.playtest.summary import Playtest

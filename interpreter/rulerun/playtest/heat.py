@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rulerun.core.bits import bits
-from rulerun.core.program import Position, Program, RawMove, value
+from rulerun.core.program import RawMove
+from rulerun.drawing.changes import changed_cells
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.tally import KEPT_GAMES
 
@@ -53,20 +54,6 @@ def _changes(playtest: Playtest) -> Heat:
         position = plan.start
         for move in moves[:_MOST_MOVES]:
             before, position = position, engine.apply(position, move)
-            times.update(_changed(engine.program, before, position))
+            times.update(bits(changed_cells(engine.program, before, position)))
         games, made = games + 1, made + len(moves)
     return Heat("Moves that changed each cell", games, times)
-
-
-def _changed(program: Program, before: Position, after: Position) -> set[int]:
-    changed: set[int] = set()
-    for layer in program.layers:
-        for plane in layer.planes:
-            changed.update(bits(value(before, plane) ^ value(after, plane)))
-        if layer.counters and before[layer.counters.index] != after[layer.counters.index]:
-            changed.update(
-                bit
-                for bit in program.board.by_bit
-                if layer.height(before, bit) != layer.height(after, bit)
-            )
-    return changed

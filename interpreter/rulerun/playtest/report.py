@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from rulerun.diagnostics import printable
+from rulerun.diagnostics import counted
 from rulerun.drawing.look import read_look
 from rulerun.drawing.svg import svg
+from rulerun.drawing.templates import fill
 from rulerun.playtest import charts, tables
 from rulerun.playtest.comparison import compare
 from rulerun.playtest.heat import heat_maps
 from rulerun.playtest.standings import Standing
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.tables import Table
-from rulerun.playtest.wording import counted
 
 _CHARTED_VARIANTS = 12  # beyond these, a variant has its tables only
 _CHARTED_MEASURES = 16
@@ -54,15 +53,8 @@ def page(
         _playtest_part(playtest, label, charted=number < _CHARTED_VARIANTS)
         for number, (playtest, label) in enumerate(zip(playtests, labels, strict=True))
     ]
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda text: printable(text) if type(text) is str else text,
-    )
-    return environment.get_template("report.html").render(
+    return fill(
+        Path(__file__).with_name("report.html"),
         title=", ".join(dict.fromkeys(playtest.game.name for playtest in playtests)),
         partial=partial or any(playtest.partial for playtest in playtests),
         main=_comparison_part(playtests, labels) if parts[1:] else parts[0],

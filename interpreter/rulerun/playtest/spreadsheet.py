@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from rulerun.diagnostics import printable
-from rulerun.play.match import option_text
+from rulerun.play.settings import option_text
 from rulerun.playtest.comparison import compare
 from rulerun.playtest.statistics import Share
 from rulerun.playtest.summary import Playtest

@@ -5,7 +5,8 @@ from pathlib import PurePath
 from typing import Any
 
 from rulerun.diagnostics import Span
-from rulerun.play.match import Match, option_text
+from rulerun.play.match import Match
+from rulerun.play.settings import changed_settings
 from rulerun.playtest import standings
 from rulerun.playtest.batches import Batches
 from rulerun.playtest.findings import findings
@@ -50,15 +51,9 @@ class Playtest:
     @property
     def label(self) -> str:
         """The file's name, and whatever settings differ from its defaults."""
-        rules, settings = self.game._rules, self.game._configuration
         words = [PurePath(self.game._document.sources[0].name).stem]
-        if settings.players != rules.default_count:
-            words.append(f"players={settings.players}")
-        for name, value in settings.options.items():
-            if value != rules.options[name].default:
-                words.append(f"{name}={option_text(value)}")
-        if settings.first is not None:
-            words.append(f"first={settings.first}")
+        for flag, value in changed_settings(self.game):
+            words.append(value if flag == "set" else f"{flag}={value}")
         return " ".join(words)
 
     def findings(self) -> list[str]:

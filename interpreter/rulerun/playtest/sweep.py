@@ -12,7 +12,7 @@ from rulerun import limits, source
 from rulerun.check import declare
 from rulerun.diagnostics import did_you_mean
 from rulerun.play import Game
-from rulerun.play.match import option_text
+from rulerun.play.settings import option_text
 
 _PLAYERS = "players"
 _RUN = re.compile(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})")
@@ -119,5 +119,5 @@ def _values(sweep: str, text: str) -> list[str]:
 
 
 def _check_size(count: int) -> None:
-    if count > (limit := limits.VARIANTS).value:
-        raise SweepError(f"this is past a limit: at most {limit.value:,} {limit.about}")
+    if count > limits.VARIANTS.value:
+        raise SweepError(limits.VARIANTS.refusal)

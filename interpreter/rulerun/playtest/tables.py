@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import PurePath
 
+from rulerun.diagnostics import counted
 from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
 from rulerun.playtest.standings import Standing, order_follows_seats
 from rulerun.playtest.statistics import Mean, Share, Spread
 from rulerun.playtest.summary import Playtest
-from rulerun.playtest.wording import counted, interval, percent
+from rulerun.playtest.wording import interval, percent
 
 MARK = "*"
 

@@ -24,10 +24,6 @@ def estimate(share: Share) -> str:
     return f"{percent(share.value)} ({interval(share)})"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def rule_text(span: Span, rules: Iterable[Span]) -> str:
     """The line that a rule starts on, without list mark or comment, unless others share it."""
     line = span.source.text.split("\n")[span.line - 1]

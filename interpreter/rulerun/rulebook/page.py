@@ -3,20 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulerun.core.program import Position, Program, value
-from rulerun.diagnostics import printable
 from rulerun.drawing.colours import lighter, luminance
 from rulerun.drawing.look import Look, read_look
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
 from rulerun.drawing.svg.layout import Layout
 from rulerun.drawing.svg.picture import piece_name
 from rulerun.drawing.svg.scores import declared
+from rulerun.drawing.templates import fill
 from rulerun.engine.naming import value_name
 from rulerun.play import Game
-from rulerun.play.match import option_text
+from rulerun.play.settings import option_text
 from rulerun.rulebook.prose import names, phases, words
 from rulerun.rulebook.sheets import cell_size_for, sheets
 
@@ -30,14 +29,8 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
     box = Layout(program, look).box if program.board.cells else None
     if box and not cell_size:
         cell_size = cell_size_for(box)
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = templates.get_template("page.html").render(
+    return fill(
+        Path(__file__).with_name("page.html"),
         game=game,
         words=lambda *keys: words(root, *keys),
         teams=_teams(program),
@@ -59,7 +52,6 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
         cell_size=cell_size,
         sheets=sheets(box, cell_size) if box and cell_size else [],
     )
-    return printable(page) + "\n"
 
 
 def _sparing(look: Look) -> Look:

@@ -7,7 +7,8 @@ from rulerun import limits
 from rulerun.check import configure, declare
 from rulerun.diagnostics import RuleError
 from rulerun.play import IllegalMove, records
-from rulerun.play.match import Match, option_text
+from rulerun.play.match import Match
+from rulerun.play.settings import option_text
 from rulerun.rulebook import rulebook
 from rulerun.search import agents
 from rulerun.studio.clicks import Clicks

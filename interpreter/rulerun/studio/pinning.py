@@ -8,7 +8,8 @@ from itertools import count
 
 from rulerun.diagnostics import RuleError
 from rulerun.play import State
-from rulerun.play.match import Match, option_text
+from rulerun.play.match import Match
+from rulerun.play.settings import changed_options, option_text
 from rulerun.source import Mapping
 from rulerun.studio.refusal import Refusal
 from rulerun.studio.rulefile import RuleFile
@@ -47,8 +48,7 @@ def _test(match: Match) -> Iterator[str]:
         yield f"players: {configuration.players}"
     changed = [
         f"{name}: {json.dumps(value) if isinstance(value, tuple | list) else option_text(value)}"
-        for name, value in game.options.items()
-        if value != rules.options[name].default
+        for name, value in changed_options(game).items()
     ]
     if changed:
         yield f"options: {{{', '.join(changed)}}}"

@@ -12,4 +12,4 @@ class Refusal(Exception):
 
 
 def too_much(limit: Limit) -> Refusal:
-    return Refusal(f"This is past a limit: at most {limit.value:,} {limit.about}.", 413)
+    return Refusal(f"{limit.refusal[0].upper()}{limit.refusal[1:]}.", 413)

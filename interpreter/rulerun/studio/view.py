@@ -10,7 +10,8 @@ from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
 from rulerun.play import Game, State
-from rulerun.play.match import Match, option_text
+from rulerun.play.match import Match
+from rulerun.play.settings import option_text
 from rulerun.rulebook.prose import about_action
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import place
@@ -57,13 +58,9 @@ def _option(game: Game, name: str) -> Json:
 
 def history(match: Match) -> list[Json]:
     return [
-        {"move": str(move), "seat": _seat(state), "chance": state.is_chance}
+        {"move": str(move), "seat": state._seat, "chance": state.is_chance}
         for move, state in zip(match.moves, match.states, strict=False)
     ]
-
-
-def _seat(state: State) -> int | None:
-    return state._stage.player if state._stage else None
 
 
 def position_view(sitting: Sitting, shown: int) -> Json:
@@ -78,7 +75,7 @@ def position_view(sitting: Sitting, shown: int) -> Json:
         "dice": dice_picture(program, look, throw) if throw and not is_hollow else None,
         "cells": _cells(sitting, state),
         "last": Clicks(match.states[shown - 1]).cells(match.moves[shown - 1]._raw) if shown else [],
-        "seat": _seat(state),
+        "seat": state._seat,
         "chance": state.is_chance,
         "actions": _actions(state),
         "facts": [_facts(state, seat) for seat in (*range(len(program.players)), None)],

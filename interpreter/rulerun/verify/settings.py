@@ -8,7 +8,7 @@ from rulerun.check import Option, Rules, configure, declare
 from rulerun.diagnostics import RuleError, Span, past_limit
 from rulerun.engine.rng import stream
 from rulerun.play import Game
-from rulerun.play.match import option_text
+from rulerun.play.settings import option_text
 from rulerun.source import Document
 
 

@@ -14,7 +14,7 @@ def compare(seed, board=None):
     """Says how the games went."""
     text = Inventor(seed).rules(board)
     try:
-        game = play.game_from(source.parse(text, "invented.game", None))
+        game = play.Game(source.parse(text, "invented.game", None))
         game.start()
     except RuleError as error:
         # Some files go too far, or cannot begin; none may be badly formed.

@@ -29,7 +29,7 @@ ENDLESS = "turn: {main: {wait: {}, dawdle: {}}}"
 @cache
 def made(rules):
     text = f"language: 1\nname: Test\nplayers: [ann, bob]\n{rules}\n"
-    game = play.game_from(source.parse(text, "test.game", None))
+    game = play.Game(source.parse(text, "test.game", None))
     return Native(game._program), game.start()._position
 
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from rulerun.cli.terminal.screen import Screen
 from rulerun.core.program import stage_of, value
+from rulerun.diagnostics import counted
+from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
 from rulerun.play import Move, State
-from rulerun.play.match import Match, option_text
-
-
-def seat_of(state: State) -> int | None:
-    return None if state._stage is None else state._stage.player
+from rulerun.play.match import Match
+from rulerun.play.settings import changed_settings
 
 
 def summary(match: Match) -> dict[str, object]:
@@ -35,12 +34,7 @@ class Narrator:
 
     def heading(self, agents: Sequence[str] = ()) -> None:
         game, screen = self.match.game, self.screen
-        defaults = game._rules.options
-        settings = [
-            f"{name}={option_text(chosen)}"
-            for name, chosen in game.options.items()
-            if chosen != defaults[name].default
-        ]
+        settings = [value for flag, value in changed_settings(game) if flag == "set"]
         screen.say(", ".join([game.name, *settings, f"seed {self.match.seed}"]), "bold")
         seats = ((screen.player(seat), Run(f" ({agent})")) for seat, agent in enumerate(agents))
         screen.show(flowed(seats, screen.width, gap=" "))
@@ -50,16 +44,17 @@ class Narrator:
         states = self.match.states
         while self.told < len(self.match.moves):
             start, end = self.told, self.told + 1
-            while end < len(self.match.moves) and seat_of(states[end]) == seat_of(states[start]):
+            while end < len(self.match.moves) and states[end]._seat == states[start]._seat:
                 end += 1
             self.told = end
             self._tell(start, end)
             if boards and end < len(self.match.moves):
-                self.screen.board(states[end], changes(states[start], states[end]))
+                ends = states[start]._position, states[end]._position
+                self.screen.board(states[end], changed_cells(self.match.game._program, *ends))
 
     def _tell(self, start: int, end: int) -> None:
         match, screen = self.match, self.screen
-        seat = seat_of(match.states[start])
+        seat = match.states[start]._seat
         opening: Line = (Run(f"{start + 1:>4}.", FAINT),)
         if seat is not None:
             opening += (Run(" "), screen.player(seat), Run(":"))
@@ -81,8 +76,7 @@ class Narrator:
         match, screen = self.match, self.screen
         self.catch_up()
         screen.board(match.state)
-        count = len(match.moves)
-        line = f"Result: {match.result} after {count:,} {'move' if count == 1 else 'moves'}"
+        line = f"Result: {match.result} after {counted(len(match.moves), 'move')}"
         if match.is_over and not match.state.is_over:
             line += ", the move limit"
         screen.say(f"{line}.", "bold")
@@ -104,16 +98,3 @@ def _remark(state: State, move: Move) -> str:
         if seat is not None:
             remarks.append(f"{program.players[seat]} has no move")
     return f" ({'; '.join(remarks)})" if remarks else ""
-
-
-def changes(before: State, after: State) -> int:
-    """The set of cells whose pieces differ."""
-    program = after.game._program
-    return sum(
-        1 << cell.bit
-        for cell in program.board.cells
-        if any(
-            layer.height(before._position, cell.bit) != layer.height(after._position, cell.bit)
-            for layer in program.layers
-        )
-    )

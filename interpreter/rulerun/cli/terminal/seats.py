@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulerun.cli.output import note
-from rulerun.cli.terminal.narration import seat_of
 from rulerun.play import State
 from rulerun.play.match import Match
 from rulerun.search.agents import Agent, AgentSpec, make_agent
@@ -33,7 +32,7 @@ class Seats:
 
     def asks_person(self, state: State) -> bool:
         """Dice throw themselves, except in a game where a person has nothing else to do."""
-        seat = seat_of(state)
+        seat = state._seat
         if seat is None or self.specs[seat].kind != "human":
             return False
         return self._all_chance or not state.is_chance
@@ -43,7 +42,7 @@ class Seats:
 
     def is_slow(self) -> bool:
         """Whether the next move may take a while."""
-        seat = seat_of(self.match.state)
+        seat = self.match.state._seat
         if seat is None or self.match.state.is_chance or self._opening:
             return False
         return self.specs[seat].kind in ("mcts", "custom")
@@ -51,7 +50,7 @@ class Seats:
     def move(self) -> None:
         """Makes the move of chance or of a bot."""
         match, state = self.match, self.match.state
-        seat = seat_of(state)
+        seat = state._seat
         if seat is None or state.is_chance or self.specs[seat].kind == "random":
             match.play_random()
         elif self._opening and self.specs[seat].text == "mcts":
@@ -65,7 +64,7 @@ class Seats:
     def _bot(self, seat: int) -> Agent:
         if seat not in self._bots:
             match = self.match
-            earlier = [s for s in match.states[:-1] if seat_of(s) == seat and not s.is_chance]
+            earlier = [s for s in match.states[:-1] if s._seat == seat and not s.is_chance]
             self._bots[seat] = make_agent(
                 self.specs[seat], match.game, match.seed, earlier=earlier, notify=note
             )

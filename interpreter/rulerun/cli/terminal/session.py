@@ -8,9 +8,10 @@ from pathlib import Path
 from rulerun.cli.errors import describe
 from rulerun.cli.terminal.keeper import Keeper
 from rulerun.cli.terminal.keyboard import Keyboard
-from rulerun.cli.terminal.narration import Narrator, changes, seat_of
+from rulerun.cli.terminal.narration import Narrator
 from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import closest
+from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
 from rulerun.play import IllegalMove, MalformedMove, Move
 from rulerun.play.notation import usage
@@ -74,12 +75,12 @@ class Session:
 
     def _show(self) -> None:
         state, screen = self.match.state, self.screen
-        marked = changes(self._seen, state)
+        marked = changed_cells(state.game._program, self._seen._position, state._position)
         self._seen = state
         # What happened goes under the board, where a short terminal still shows it.
         screen.board(state, marked)
         self.narrator.catch_up()
-        seat = seat_of(state)
+        seat = state._seat
         assert seat is not None
         opening = (screen.player(seat), Run(" to move:"))
         screen.show(self._offer(opening))

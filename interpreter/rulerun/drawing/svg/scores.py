@@ -7,27 +7,16 @@ from rulerun.core.program import Position, Program, Variable, value
 from rulerun.drawing.colours import darker, ink, mix
 from rulerun.drawing.look import Look
 from rulerun.drawing.svg.markup import document, element, label, placed
+from rulerun.engine.naming import value_name
 
 _WIDTH = 640
 _ROW = 96
 
 
 def reading(program: Program, variable: Variable, held: int) -> str:
-    """A value in the words of the rules."""
-    board = program.board
-    match variable.sort:
-        case "truth":
-            return "yes" if held else "no"
-        case "cell":
-            return board.by_bit[held].name if held in board.by_bit else "nowhere"
-        case "cells":
-            return " ".join(cell.name for cell in board.cells if held >> cell.bit & 1) or "none"
-        case "player":
-            return program.players[held] if held >= 0 else "nobody"
-        case "direction":
-            return program.directions[held] if 0 <= held < len(program.directions) else "none"
-        case "number":
-            return str(held)
+    if variable.sort == "truth":
+        return "yes" if held else "no"
+    return value_name(program, variable.sort, held)
 
 
 def declared(program: Program) -> list[Variable]:
