@@ -57,6 +57,13 @@ def test_openspiels_tree_search_finds_the_winning_move():
     assert state.action_to_string(bot.step(state)) == "take 2 2"
 
 
+def test_the_tree_search_in_cpp_finds_it_too_if_called_as_the_manual_says():
+    game = openspiel.load("nim", options={"heaps": [1, 3]})
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 0), 2, 200, 10, True, 0, False)
+    state = game.new_initial_state()
+    assert state.action_to_string(pyspiel.Bot.step(bot, state)) == "take 2 2"
+
+
 @pytest.mark.parametrize(("heaps", "value"), [([1, 2, 3], -1), ([1, 2, 2], 1)])
 def test_a_game_of_two_is_zero_sum_for_alpha_beta(heaps, value):
     assert minimax.alpha_beta_search(openspiel.load("nim", options={"heaps": heaps}))[0] == value

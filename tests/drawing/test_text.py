@@ -171,6 +171,17 @@ def test_sides_differ_even_if_the_look_gives_them_one_glyph():
     assert "│ O │ T │" in board_of(state)
 
 
+def test_many_kinds_go_by_their_own_letters_with_capitals_for_the_first_player():
+    state = start("""
+        board:
+          grid: square
+          map: A B C D E F
+          legend: {A: one knight, B: one king, C: one pawn, D: two knight, E: two king, F: two pawn}
+        pieces: {pawn: {owned: true}, knight: {owned: true}, king: {owned: true}}
+    """)
+    assert "│ N │ K │ P │ n │ k │ p │" in board_of(state)
+
+
 def test_wide_names_keep_the_legend_in_line():
     state = start("variables: {purse: {per: player, range: 0..9, start: 3}}", "[黒, white]")
     assert len({wcswidth(line) for line in drawn(state)}) == 1

@@ -8,6 +8,7 @@ import rulerun
 from rulerun import IllegalMove, Match
 from rulerun.play.notation import split_moves
 from rulerun.play.records import dumps, loads
+from rulerun.source import parse
 from tests.play.test_match import finished
 
 
@@ -129,3 +130,9 @@ def test_a_player_who_is_out_gets_no_turn():
         losers = [name for name in game.players if name not in match.result.winners]
         latest_first = sorted(losers, key=lambda name: -last_turn.get(name, 0))
         assert [match.result.ranks[name] for name in latest_first] == [2, 3, 4, 5, 6]
+
+
+def test_a_player_who_loses_alone_is_not_told_of_a_draw():
+    rules = "language: 1\nname: A\nplayers: [solo]\nturn: {go: {resign: {do: I lose}}}"
+    result = rulerun.Game(parse(rules, "a.game")).start().play("resign").result
+    assert (str(result), result.winners) == ("no win", ())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain, cycle
-from string import ascii_letters
+from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import get_args
 
 from rulerun.check.entries import field
@@ -115,6 +115,15 @@ def _unused(wishes: Iterable[str], taken: set[str]) -> str:
     return glyph
 
 
+def _letters(kinds: list[str]) -> dict[str, str]:
+    """A small letter for each kind, from its own name if one is free. Short names choose first."""
+    taken = set(ascii_uppercase)
+    return {
+        kind: _unused((each for each in kind.lower() if each in ascii_lowercase), taken)
+        for kind in sorted(kinds, key=len)
+    }
+
+
 def _as_shape(word: str) -> Shape | None:
     shapes: tuple[Shape, ...] = get_args(Shape)
     return next((shape for shape in shapes if shape == word), None)
@@ -210,7 +219,9 @@ class _Reader:
         entries = self.section("pieces", "piece", _entries(entry_at(self.root, "pieces")))
         owned = list(dict.fromkeys(layer.kind for layer in layers if layer.owner is not None))
         neutral = cycle(_NEUTRAL_COLOURS)
+        letters = _letters(owned) if len(players) == 2 and len(owned) > 2 else {}
         taken = {player.glyph for player in players} if owned else set()
+        taken.update(*(letter + letter.upper() for letter in letters.values()))
         styles = {}
         for layer in layers:
             kind, named = layer.kind, _as_shape(layer.kind)
@@ -220,9 +231,12 @@ class _Reader:
                 style = Style(colours.NAMED[colour], _unused(_NEUTRAL_GLYPHS, taken), shape)
             else:
                 owner, rank = players[layer.owner], owned.index(kind)
-                # Of two kinds, the later lies on top and gets the capital.
-                wishes = (owner.glyph.swapcase(), kind[0].upper(), kind[0].lower())
-                glyph = owner.glyph if kind == owned[-1] else _unused(wishes, taken)
+                if letters:
+                    glyph = letters[kind] if layer.owner else letters[kind].upper()
+                else:
+                    # Of two kinds, the later lies on top and gets the capital.
+                    wishes = (owner.glyph.swapcase(), kind[0].upper(), kind[0].lower())
+                    glyph = owner.glyph if kind == owned[-1] else _unused(wishes, taken)
                 style = Style(owner.colour, glyph, owner.shape or named or "disc")
                 if rank and not named and entry_at(entries.get(kind), "shape") is None:
                     style = replace(style, emblem=_EMBLEMS[(rank - 1) % len(_EMBLEMS)])

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from rulerun.core.bits import bits
 from rulerun.core.program import RawMove
 from rulerun.engine.rng import Rng
 
@@ -15,7 +14,13 @@ Group: TypeAlias = tuple[int, int, int | range, Callable[[int], RawMove]]
 def moves_of(groups: list[Group]) -> list[RawMove]:
     moves: list[RawMove] = []
     for _, _, members, make in groups:
-        moves += map(make, members if isinstance(members, range) else bits(members))
+        if isinstance(members, range):
+            moves += map(make, members)
+            continue
+        while members:  # `core.bits.bits`, without the cost of a generator
+            lowest = members & -members
+            moves.append(make(lowest.bit_length() - 1))
+            members ^= lowest
     return moves
 
 

@@ -23,8 +23,10 @@ class Result:
         return {"status": self.status, "winners": list(self.winners), "ranks": dict(self.ranks)}
 
     def __str__(self) -> str:
+        if self.status == "unfinished":
+            return "unfinished"
         if not self.winners:
-            return "a draw" if self.status == "drawn" else "unfinished"
+            return "a draw" if len(self.ranks) > 1 else "no win"  # nobody draws alone
         *others, last = self.winners
         return f"{', '.join(others)} and {last} win" if others else f"{last} wins"
 
