@@ -118,3 +118,23 @@ def test_a_command_loads_only_what_it_needs(arguments, unwanted):
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & unwanted
+
+
+@pytest.mark.parametrize("command", ["play", "simulate", "studio", "solve", "rulebook", "list"])
+def test_every_command_suggests_the_game_that_was_meant(command):
+    done = rulerun(f"{command} sputnk")
+    assert done.status == 2
+    assert "did you mean `sputnik`?" in done.err
+
+
+def test_a_new_file_needs_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert rulerun("new ''").status == 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_name_that_no_file_can_have_does_not_end_the_game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = rulerun("tic-tac-toe --agents human", "a1\nb1\nsave a\0b\na2\nb2\na3\n")
+    assert "Not saved" in done.out
+    assert "x wins" in done.out

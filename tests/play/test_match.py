@@ -62,3 +62,20 @@ def test_passing_the_turn_round_for_ever_is_a_fault():
     with pytest.raises(RuleError) as fault:
         rulerun.load(GAMES / "ring.game").start().play("open")
     assert "stuck" in fault.value.diagnostics[0].message
+
+
+def test_moves_may_be_one_text():
+    match = Match(rulerun.load("tic-tac-toe"), 0)
+    match.play_all("a1, b1, a2, b2, a3")
+    assert repr(match) == "<Match of Tic-tac-toe: x wins after 5 moves>"
+
+
+def test_matches_share_no_result():
+    game = rulerun.load("tic-tac-toe")
+    Match(game, 0).result.ranks["x"] = 1
+    assert Match(game, 0).result.ranks == {}
+
+
+def test_a_move_limit_that_no_record_could_hold_is_refused():
+    with pytest.raises(TypeError):
+        Match(rulerun.load("tic-tac-toe"), 0, 2.5)

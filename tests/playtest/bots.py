@@ -18,3 +18,11 @@ def slow(game, seed):
 
 def cheat(game, seed):
     return lambda state: "place z9"
+
+
+def dawdler(game, seed):
+    def choose(state):
+        time.sleep(0.05)
+        return state.moves()[0]
+
+    return choose

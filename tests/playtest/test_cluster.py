@@ -5,11 +5,14 @@ import shutil
 import signal
 import socket
 import sys
+import threading
+import time
 
 import pytest
 
 import rulerun
 from rulerun.playtest import cluster
+from rulerun.source import parse
 from tests.cli.commands import rulerun as command
 from tests.playtest.runs import OVERFLOW, TOSS, figures, game
 
@@ -40,6 +43,36 @@ def test_a_worker_with_another_release_is_refused(client, monkeypatch):
     monkeypatch.setattr(rulerun, "__version__", "0.0.0")
     with pytest.raises(OSError, match=r"install 0\.0\.0 on every worker"):
         rulerun.simulate(game(TOSS), 10, cluster=client)
+
+
+def test_a_run_that_is_called_off_frees_its_workers(client):
+    def busy(dask_worker):
+        return len(dask_worker.active_keys)
+
+    def call_off_once_begun(done, total):
+        if any(client.run(busy).values()):
+            cancel.set()
+
+    endless = "language: 1\nname: A\nplayers: [a]\nmove_limit: 2000\nturn: {go: {wait: {}}}"
+    cancel, played = threading.Event(), rulerun.Game(parse(endless, "a.game"))
+    settings = {"agents": "tests.playtest.bots:dawdler", "progress": call_off_once_begun}
+    assert rulerun.simulate(played, 2, **settings, cluster=client, cancel=cancel).games == 0
+    deadline = time.monotonic() + 30  # each game would take 100 seconds
+    while any(client.run(busy).values()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_ctrl_c_waits_until_a_local_cluster_can_be_closed():
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    steps = []
+    try:
+        with pytest.raises(KeyboardInterrupt), cluster._interrupt_deferred():
+            signal.raise_signal(signal.SIGINT)
+            steps.append("started")
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert steps == ["started"]
 
 
 def test_totals_survive_a_worker_killed_midway(client):

@@ -1,7 +1,9 @@
+import json
 import threading
 import tracemalloc
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import rulerun
@@ -235,3 +237,21 @@ def test_wrong_arguments_are_named(wrong):
     (name,) = wrong
     with pytest.raises(ValueError, match=f"{name}|human"):
         rulerun.simulate(game(TOSS), **wrong)
+
+
+def test_numpys_integers_are_whole_numbers():
+    three = np.int64(3)
+    playtest = rulerun.simulate(rulerun.load(TOSS, three), three, seed=three, move_limit=three)
+    report = json.loads(json.dumps(playtest.as_dict()))
+    assert (len(report["wins"]), report["games"], report["seed"]) == (3, 3, 3)
+    assert playtest.match(np.int64(1)).moves == playtest.match(1).moves
+
+
+def test_a_function_in_place_of_an_agents_name_is_explained():
+    with pytest.raises(TypeError, match=r"package\.module:factory"):
+        rulerun.simulate(game(TOSS), 1, agents=[print])
+
+
+def test_one_playtest_is_not_compared_with_itself():
+    alone = rulerun.compare([rulerun.simulate(game(TOSS), 1)], ["toss"])
+    assert alone.findings() == ["There is nothing to compare `toss` with."]

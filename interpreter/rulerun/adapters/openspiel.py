@@ -12,7 +12,8 @@ from rulerun import limits
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import rewards
-from rulerun.play import UNFINISHED, Result, State
+from rulerun.play import Result, State
+from rulerun.play.result import unfinished
 from rulerun.play.settings import option_text
 
 try:
@@ -129,7 +130,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     @property
     def result(self) -> Result | None:
         """Tells a game that the move limit stopped from a draw, which `returns` cannot."""
-        return (self.state.result or UNFINISHED) if self.is_terminal() else None
+        return (self.state.result or unfinished()) if self.is_terminal() else None
 
     def is_terminal(self) -> bool:
         return self.state.is_over or self._moves_left <= 0

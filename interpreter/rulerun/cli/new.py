@@ -44,7 +44,7 @@ def command(file: str, parent: str | None, force: bool) -> None:
     FILE gets a small, commented game to change or, with --from, a variant of GAME. `.game` is
     added to a name that lacks it.
     """
-    if not file.lower().endswith(".game") and not os.path.isdir(file):
+    if not file.lower().endswith(".game") and not os.path.isdir(file or "."):
         file += ".game"
     refuse_to_overwrite(file, force)
     path = Path(file)

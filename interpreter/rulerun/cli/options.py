@@ -1,7 +1,8 @@
 """The arguments that several commands share, and the game and position that they name."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -105,9 +106,17 @@ def read_rules(name: str) -> "Document":
     """The rule file or shipped game that GAME names."""
     from rulerun.source import read
 
-    try:
+    with missing_game_explained():
         return read(name)
-    except FileNotFoundError:
+
+
+@contextmanager
+def missing_game_explained() -> Iterator[None]:
+    """Around reading a GAME: if there is none, suggests the one that was meant."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        name = str(error.filename)
         nearby = (str(path) for path in Path(name).parent.glob("*.game"))
         meant = closest(name, nearby) or closest(Path(name).stem, shipped.games())
         hint = f"did you mean `{meant}`?" if meant else "`rulerun list` shows the shipped games"

@@ -111,7 +111,8 @@ def command(
         if path is not None:
             shared.refuse_to_overwrite(path, force)
     try:
-        planned = variants(names, sweeps, players, options, first)
+        with shared.missing_game_explained():
+            planned = variants(names, sweeps, players, options, first)
     except SweepError as error:
         raise Failure(str(error), status=USAGE) from None
     compared = bool(sweeps) or len(planned) > 1

@@ -7,7 +7,13 @@ import click
 
 from rulerun import shipped
 from rulerun.cli.errors import USAGE, Failure
-from rulerun.cli.options import choose_seed, load_game, seed_option, setup_options
+from rulerun.cli.options import (
+    choose_seed,
+    load_game,
+    missing_game_explained,
+    seed_option,
+    setup_options,
+)
 from rulerun.cli.output import note, say
 
 
@@ -43,7 +49,8 @@ def command(
     from rulerun.studio.sitting import Settings
 
     name = name or next(iter(shipped.games()))
-    file = RuleFile(name)
+    with missing_game_explained():
+        file = RuleFile(name)
     if players is not None or options or first:
         load_game(name, players, options, first)  # the page would drop a wrong setting in silence
     desk = Desk(file, Settings(players, tuple(options.items()), first), choose_seed(seed))

@@ -2,11 +2,10 @@
 
 from rulerun.play.game import Game, load
 from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, Move
-from rulerun.play.result import UNFINISHED, Result
+from rulerun.play.result import Result
 from rulerun.play.state import State
 
 __all__ = [
-    "UNFINISHED",
     "AmbiguousMove",
     "Game",
     "IllegalMove",

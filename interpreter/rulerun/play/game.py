@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from numbers import Integral
 from typing import Any, Self
 
 from rulerun import source
@@ -29,6 +30,8 @@ class Game:
     ) -> None:
         self._document = document
         self._rules = declare(document.root)
+        if isinstance(players, Integral) and not isinstance(players, bool):
+            players = int(players)  # it may be NumPy's
         self._configuration = configure(self._rules, players, dict(options or {}), first)
         self._compiled = compile_rules(self._rules, self._configuration)
         self._program = self._compiled.program

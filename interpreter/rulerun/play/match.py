@@ -5,11 +5,12 @@ from dataclasses import replace
 from operator import index
 
 from rulerun import limits
-from rulerun.diagnostics import RuleError
+from rulerun.diagnostics import RuleError, counted
 from rulerun.engine.rng import stream
 from rulerun.play.game import Game
 from rulerun.play.move import IllegalMove, Move
-from rulerun.play.result import UNFINISHED, Result
+from rulerun.play.notation import split_moves
+from rulerun.play.result import Result, unfinished
 from rulerun.play.settings import changed_settings
 from rulerun.play.state import State
 
@@ -26,7 +27,7 @@ class Match:
             raise ValueError(f"a move limit is from 0 to {limits.MOVE_LIMIT.value:,}")
         self.game = game
         self.seed = index(seed)
-        self.move_limit = game._program.move_limit if move_limit is None else move_limit
+        self.move_limit = game._program.move_limit if move_limit is None else index(move_limit)
         self._stream = stream(self.seed, 0)
         self.moves: list[Move] = []
         self.states: list[State] = [game.start()]
@@ -43,16 +44,19 @@ class Match:
     @property
     def result(self) -> Result:
         """Unfinished until the rules end the game."""
-        return self.state.result or UNFINISHED
+        return self.state.result or unfinished()
 
     def play(self, move: Move | str) -> Move:
         """Makes a move and returns it in full. After an error the match is as it was."""
         self._check_open(move)
         return self._make(self.state.move(move))
 
-    def play_all(self, moves: Iterable[Move | str]) -> None:
-        """Makes moves up to the first illegal one, whose error has its `number` in the list."""
-        for number, move in enumerate(moves, 1):
+    def play_all(self, moves: Iterable[Move | str] | str) -> None:
+        """Makes moves up to the first illegal one, whose error has its `number` in the list.
+
+        One text is a list with commas, as for `--moves`.
+        """
+        for number, move in enumerate(split_moves(moves) if isinstance(moves, str) else moves, 1):
             try:
                 self.play(move)
             except IllegalMove as refusal:
@@ -76,9 +80,13 @@ class Match:
         kept = len(self.moves) - count
         del self.moves[kept:], self.states[kept + 1 :]
 
+    def __repr__(self) -> str:
+        length = counted(len(self.moves), "move")
+        return f"<Match of {self.game.name}: {self.result} after {length}>"
+
     def _check_open(self, move: Move | str) -> None:
         if self.is_over:
-            limit = f"the game has reached its limit of {self.move_limit:,} moves"
+            limit = f"the game has reached its limit of {counted(self.move_limit, 'move')}"
             raise IllegalMove(str(move), "the game is over" if self.state.is_over else limit)
 
     def _make(self, move: Move) -> Move:

@@ -31,7 +31,9 @@ class Result:
         return f"{', '.join(others)} and {last} win" if others else f"{last} wins"
 
 
-UNFINISHED = Result("unfinished", (), {})
+def unfinished() -> Result:
+    """A new one each time, since its owner may change `ranks`."""
+    return Result("unfinished", (), {})
 
 
 def result_of(program: Program, position: Position) -> Result:

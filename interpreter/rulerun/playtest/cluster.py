@@ -4,13 +4,17 @@ so one that is lost with its worker is simply played again."""
 import errno
 import logging
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from multiprocessing import resource_tracker
 from pickle import dumps, loads
+from threading import Event, current_thread, main_thread
 from time import monotonic
 from typing import Any
+from uuid import uuid4
 
 import rulerun
 from rulerun.diagnostics import RuleError
@@ -19,9 +23,11 @@ from rulerun.playtest.batches import Batches
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.schedule import cores
 from rulerun.playtest.tally import Tally
+from rulerun.playtest.watching import Stopped
 from rulerun.search.agents import AgentFault, UnknownAgent
 
 _CONNECTING = 10  # seconds allowed for reaching the scheduler
+_LEAVING = 1  # seconds allowed for telling the workers to stop
 _DESERTED = 60  # seconds allowed for a cluster to have no worker
 
 
@@ -54,17 +60,18 @@ def connect(cluster: Any, jobs: int | None) -> Iterator[Any]:
     with ExitStack() as stack:
         target = cluster
         if cluster == "local":
-            target = stack.enter_context(
-                dask.LocalCluster(
-                    n_workers=jobs or cores(),
-                    threads_per_worker=1,
-                    host="127.0.0.1",
-                    dashboard_address=None,
-                    scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-                    silence_logs=logging.CRITICAL,
-                    preload=["rulerun.playtest.cluster"],
+            with _interrupt_deferred():
+                target = stack.enter_context(
+                    dask.LocalCluster(
+                        n_workers=jobs or cores(),
+                        threads_per_worker=1,
+                        host="127.0.0.1",
+                        dashboard_address=None,
+                        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+                        silence_logs=logging.CRITICAL,
+                        preload=["rulerun.playtest.cluster"],
+                    )
                 )
-            )
         try:
             client = dask.Client(target, timeout=_CONNECTING, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -73,6 +80,23 @@ def connect(cluster: Any, jobs: int | None) -> Iterator[Any]:
                 "give an address like tcp://HOST:8786, or `local`"
             ) from None
         yield stack.enter_context(client)
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """Dask cannot close a cluster that is half started, and its workers would hear Ctrl-C too."""
+    heard: list[object] = []
+    with ExitStack() as stack:
+        if current_thread() is main_thread():
+            usual = signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
+            stack.callback(signal.signal, signal.SIGINT, usual)
+        if sys.platform != "win32":  # new threads and processes inherit the mask
+            resource_tracker.ensure_running()  # or its start would undo the mask
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+    if heard:
+        signal.raise_signal(signal.SIGINT)
 
 
 def dask_setup(worker: object) -> None:
@@ -91,12 +115,15 @@ class Cluster:
         self._play_here = play_here
         # A game pickles as its resolved rules. As bytes, it is checked once a worker, not a batch.
         self._plan = dumps(plan)
+        self._run = uuid4().hex
         self._threads = 1
         self._counted = float("-inf")
         self._manned = monotonic()
         with _explained():
             # Compiles, outside the timing. Whatever fails here fails again in the first batch.
-            client.run(_play, self._plan, range(0), rulerun.__version__, on_error="ignore")
+            client.run(
+                _play, self._plan, range(0), rulerun.__version__, self._run, on_error="ignore"
+            )
 
     def capacity(self) -> int:
         if (now := monotonic()) - self._counted > 1:
@@ -115,7 +142,7 @@ class Cluster:
     def start(self, games: range) -> Future[Tally]:
         with _explained():
             batch: Future[Tally] = self._executor.submit(
-                _play, self._plan, games, rulerun.__version__
+                _play, self._plan, games, rulerun.__version__, self._run
             )
         return batch
 
@@ -129,6 +156,10 @@ class Cluster:
         for batch in batches:
             batch.cancel()
         self._executor.shutdown(wait=False)
+        if batches:
+            # Dask cancels only what has not begun. A lost cluster is reported elsewhere.
+            with suppress(Exception):
+                self._client.run(_call_off, self._run, on_error="ignore", callback_timeout=_LEAVING)
 
 
 @contextmanager
@@ -146,17 +177,26 @@ def _explained() -> Iterator[None]:
         ) from error
 
 
-def _play(plan: bytes, games: range, version: str) -> Tally | None:
-    """Runs on a worker. None stands for a fault in the rules."""
+def _play(plan: bytes, games: range, version: str, run: str) -> Tally | None:
+    """Runs on a worker. None stands for a fault in the rules, or a run that was called off."""
     if version != rulerun.__version__:
         raise ClusterError(
             f"a worker has rulerun {rulerun.__version__}, and a seed gives other games there: "
             f"install {version} on every worker"
         )
     try:
-        return _batches(plan).play(games)
-    except RuleError:
+        return _batches(plan).play(games, _stop_signal(run))
+    except (RuleError, Stopped):
         return None
+
+
+def _call_off(run: str) -> None:
+    _stop_signal(run).set()
+
+
+@lru_cache(maxsize=64)
+def _stop_signal(run: str) -> Event:
+    return Event()
 
 
 @lru_cache(maxsize=4)

@@ -60,6 +60,8 @@ class Comparison:
 
     def findings(self) -> list[str]:
         """The supported differences, in plain sentences."""
+        if len(self.labels) == 1:
+            return [f"There is nothing to compare `{self.labels[0]}` with."]
         sentences = []
         for measure in self._measures:
             marked = sorted(

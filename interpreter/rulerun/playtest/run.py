@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from math import inf
+from numbers import Integral
 from threading import Event
 from time import monotonic, perf_counter
 from typing import TYPE_CHECKING
@@ -60,18 +61,19 @@ def simulate(
     """
     if not isinstance(game, Game):
         raise TypeError("simulate takes a game: make one with rulerun.load(path_or_name)")
-    _check("games", games, 1, limits.GAMES.value)
-    _check("seed", seed, 0, 2**64 - 1)
-    _check("jobs", jobs, 1, limits.JOBS.value)
-    _check("move_limit", move_limit, 1, limits.MOVE_LIMIT.value)
-    _check("sample", sample, 0, limits.GAMES.value)
+    games = _whole("games", games, 1, limits.GAMES.value)
+    seed = fresh_seed() if seed is None else _whole("seed", seed, 0, 2**64 - 1)
+    jobs = None if jobs is None else _whole("jobs", jobs, 1, limits.JOBS.value)
+    move_limit = game._program.move_limit if move_limit is None else move_limit
+    move_limit = _whole("move_limit", move_limit, 1, limits.MOVE_LIMIT.value)
+    sample = None if sample is None else _whole("sample", sample, 0, limits.GAMES.value)
+    if not all(isinstance(agent, str) for agent in agents):
+        raise TypeError("agents are given by name; a bot of your own is `package.module:factory`")
     if engine not in ("auto", "reference", "native"):
         raise ValueError(f"engine must be auto, reference or native, not {engine!r}")
     seats = parse_agents(agents if isinstance(agents, str) else ",".join(agents), len(game.players))
     if any(agent.kind == "human" for agent in seats):
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")
-    seed = fresh_seed() if seed is None else seed
-    move_limit = move_limit or game._program.move_limit
     plan = Plan(game, game.start()._position, seats, seed, rotate, move_limit, engine)
     stop = cancel or Event()
 
@@ -109,11 +111,14 @@ def simulate(
     return Playtest(batches, tally, seconds, partial)
 
 
-def _check(name: str, number: object, least: int, most: int) -> None:
-    if number is None and name != "games":
-        return
-    if isinstance(number, bool) or not isinstance(number, int) or not least <= number <= most:
-        raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {number!r}")
+def _whole(name: str, number: object, least: int, most: int) -> int:
+    if (
+        isinstance(number, Integral)
+        and not isinstance(number, bool)
+        and least <= int(number) <= most
+    ):
+        return int(number)
+    raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {number!r}")
 
 
 def _pilot_length(plan: Plan) -> int:

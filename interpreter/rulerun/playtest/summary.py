@@ -1,6 +1,7 @@
 """The result of a playtest."""
 
 from collections import Counter
+from operator import index
 from pathlib import PurePath
 from typing import Any
 
@@ -77,10 +78,10 @@ class Playtest:
         return match
 
     def _number(self, which: str | int) -> int:
-        if isinstance(which, int):
+        if not isinstance(which, str):
             if not 0 <= which < self.games:
                 raise NoSuchGame(f"there is no game {which}: {self.games:,} were played, from 0")
-            return which
+            return index(which)
         if which not in NOTABLE:
             raise NoSuchGame(f"`{which}` is none of {', '.join(NOTABLE)}, nor a game's number")
         if which not in self._tally.leads:
@@ -91,8 +92,8 @@ class Playtest:
     def _endings(self) -> list[tuple[Span, str, Share]]:
         """Every rule that can end the game, the commonest first."""
         counts: Counter[Span] = Counter()
-        for index, span in enumerate(self.game._program.verdict.endings):
-            counts[span] += self._tally.endings[index]
+        for number, span in enumerate(self.game._program.verdict.endings):
+            counts[span] += self._tally.endings[number]
         return [
             (span, rule_text(span, counts), Share(games, self.games))
             for span, games in counts.most_common()

@@ -168,7 +168,7 @@ class Desk:
         with self._trial_lock:
             if self._trial and self._trial.is_running:
                 raise Refusal("A playtest is running already.", 409)
-            self._trial = Trial(versions, games, playtester, int(seed))
+            self._trial = Trial(versions, games, playtester, int(seed) % 2**64)
         return self._trial.status()
 
     def progress(self) -> Json | None:

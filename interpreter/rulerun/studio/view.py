@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from rulerun.core.program import value
+from rulerun.diagnostics import counted
 from rulerun.drawing.svg import Throw, describe, dice_picture, player_picture, svg, swatches
 from rulerun.drawing.svg.layout import Layout
 from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
@@ -152,7 +153,7 @@ def _last_throw(match: Match, shown: int) -> Throw | None:
 
 def _ending(match: Match, state: State) -> Json:
     if (result := state.result) is None:
-        text = f"unfinished after {match.move_limit:,} moves, which is the limit"
+        text = f"unfinished after {counted(match.move_limit, 'move')}, which is the limit"
         return {"text": text, "winners": [], "places": [], "rule": None}
     return {
         "text": str(result),

@@ -11,7 +11,8 @@ from rulerun import syntax
 from rulerun.check.entries import pairs, scalars
 from rulerun.core.program import Position, Program
 from rulerun.diagnostics import Diagnostic, Span, listing
-from rulerun.play import UNFINISHED, AmbiguousMove, IllegalMove, MalformedMove, Move
+from rulerun.play import AmbiguousMove, IllegalMove, MalformedMove, Move
+from rulerun.play.result import unfinished
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.verify.balance import balance
 from rulerun.verify.scene import WRONG_TEST, Scene, written_moves
@@ -164,7 +165,7 @@ def _line(scalar: Scalar, span: Span) -> Scalar:
 def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     assert isinstance(node, Scalar)
     *names, verb = re.findall(r"[^\s,]+", node.text) or [""]
-    result = scene.state.result or UNFINISHED
+    result = scene.state.result or unfinished()
     if verb in ("win", "wins") and names:
         names = [name for name in names if name != "and" or name in scene.game.players]
         winners = {scene.game.players[scene.seat_of(name, node.span)] for name in names}

@@ -10,7 +10,7 @@ from rulerun.cli.terminal.keeper import Keeper
 from rulerun.cli.terminal.keyboard import Keyboard
 from rulerun.cli.terminal.narration import Narrator
 from rulerun.cli.terminal.seats import Seats
-from rulerun.diagnostics import closest
+from rulerun.diagnostics import closest, printable
 from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
 from rulerun.play import IllegalMove, MalformedMove, Move
@@ -168,6 +168,9 @@ class Session:
         self.seats.reseat()
 
     def _save(self, name: str) -> None:
+        if printable(name) != name:
+            self.screen.say("Not saved: the name holds a control character.", "bold red")
+            return
         path = os.path.expanduser(name.strip("\"'"))
         replacing = bool(path) and self.keeper.would_replace(path)
         if replacing:
