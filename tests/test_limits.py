@@ -60,3 +60,11 @@ def test_every_limit_is_named_by_a_test():
 def test_the_page_of_limits_is_current():
     kept = limits_page.PAGE.read_text(encoding="utf-8")
     assert kept == limits_page.page(), "run: python -m tools.limits_page"
+
+
+def test_only_so_many_warnings_are_reported(tmp_path):
+    (tmp_path / "base.game").write_text(refusals.BASE)
+    terms = "".join(f"  k{n}k: 1\n" for n in range(2 * limits.ERRORS.value))
+    (tmp_path / "a.game").write_text(f"extends: base.game\nterms:\n{terms}")
+    lines = [found.line for found in check_file(tmp_path / "a.game").diagnostics]
+    assert lines == list(range(3, 3 + limits.ERRORS.value))

@@ -93,7 +93,7 @@ PAST = {
     "RULE_DEPTH by terms": _terms(20, "neighbours(" * 10 + "X" + ")" * 10),
     "EXPANSION": "terms:\n  twice(x): step(x, north) or step(x, south)\n"
     + _action(do=f"take all stone from {'twice(' * 18}stone{')' * 18}"),
-    "WRITTEN_OUT": _terms(20, "step(X, north) or step(X, south) or step(X, east)"),
+    "WRITTEN_OUT": _terms(15, "step(X, north) or step(X, south) or step(X, east)"),
     "WORK": _LARGE_BOARD + _action(do=_loops(4)),
     "STUCK": "turn: {main: {place: {when: some stone}, stuck: end turn}}",
     "MOVE_LIMIT": f"move_limit: {limits.MOVE_LIMIT.value + 1}",

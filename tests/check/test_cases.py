@@ -44,3 +44,9 @@ turn:
     assert [str(move) for move in passes(5).moves()] == ["roll"]
     with pytest.raises(RuleError, match="endless-stuck"):
         passes(100)
+
+
+def test_an_ending_after_else_is_not_described_by_the_if():
+    text = "extends: pig\nend: if points > 5 then I win else draw\n"
+    endings = play.Game(source.parse(text, "brief.game", None))._program.verdict.endings
+    assert [span.text for span in endings] == ["if points > 5 then I win", "draw"]

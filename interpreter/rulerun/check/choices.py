@@ -68,7 +68,12 @@ def _choice(choice: tree.Choice, is_roll: bool, offered: Offered) -> None:
     sort: ir.Sort = "number"
     allowed: dict[int, ir.Expr] | None = None
     if isinstance(among.value, Throw) and is_roll:
-        offered.dice, allowed = among.value, dict.fromkeys(among.value.weights, build.TRUE)
+        offered.dice, scores = among.value, among.value.weights
+        if _is_even_run(among.value):
+            among = replace(among, value=Numbers(((ir.Const(min(scores)), ir.Const(max(scores))),)))
+        else:
+            context.spend(among.span, len(scores))
+            allowed = dict.fromkeys(scores, build.TRUE)
     elif isinstance(among.value, Members):
         sort, allowed = among.value.sort, among.value.when
     domain: ir.Domain
@@ -118,10 +123,10 @@ def offers(action: ActionText, index: int, offered: Offered) -> ir.Block:
         picks = [p.given(pick.local, fresh) for p in picks]
         tests = [build.substitute(test, pick.local, fresh) for test in tests]
     size = sum(facts(test).size for test in tests)
-    context.spend(span, size * len(offered.dice.weights if offered.dice else [1]) // 4)
-    forms = context.game.geometry().set_forms
     if offered.dice is None or _is_even_run(offered.dice):
-        return groups(index, picks, tests, forms)
+        context.spend(span, size // 4)
+        return groups(index, picks, tests, context.game.geometry().set_forms)
+    context.spend(span, size * len(offered.dice.weights) // 4)
     block: list[ir.Stmt] = []
     for score, weight in offered.dice.weights.items():
         test = build.substitute(build.all_of(tests), picks[0].local, ir.Const(score))

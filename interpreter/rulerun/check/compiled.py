@@ -18,7 +18,7 @@ from rulerun.check.values import Value
 from rulerun.check.variables import storage_of
 from rulerun.core import ir
 from rulerun.core.board import Board
-from rulerun.core.facts import block_work, facts, most_offers, operands, walk
+from rulerun.core.facts import block_work, facts, most_offers, operands, slots_read, walk
 from rulerun.core.program import Dice, Layer, Program, Stage, Variable
 from rulerun.diagnostics import RuleError, Span, past_limit
 from rulerun.source.nodes import Mapping, Node, Scalar
@@ -74,8 +74,7 @@ class Compiled:
         setup += lower_block(text, Scope(context), Exits("`setup`"))
         unwoven, first = game.turn.stages()
         context.raise_errors()
-        reads = {slot for s in walk(setup) for e in operands(s) for slot in facts(e).slots}
-        stages = game.memory.woven(unwoven, first, reads)
+        stages = game.memory.woven(unwoven, first, slots_read(setup))
         self._afford(setup, root.keys.get("setup", root.keys["name"]).span)
         return Program(
             name=context.rules.name,

@@ -71,6 +71,7 @@ class Environment(Protocol):
     """The parts of a game that rules read, and that are themselves defined by rules."""
 
     def geometry(self) -> Geometry: ...
+    def names_a_cell(self, name: str) -> bool: ...
     def paths(self, span: Span) -> tuple[tuple[int, ...], ...]: ...
     def is_circular(self) -> bool: ...
     def seat(self, player: int, span: Span) -> int: ...
@@ -103,9 +104,9 @@ class Context:
         self.diagnostics: dict[tuple[str, Span], Diagnostic] = {}
         self.slots: list[ir.Slot] = []
         self.out: tuple[ir.Slot, ...] = ()
+        self._active: list[ir.Expr] = [build.TRUE for _ in self.seats]
         self.locals = self.most_locals = 0
-        self.depth = 0
-        self._bytes = 0
+        self._depth = self._bytes = 0
         self.renew_budget()
         self._memo: dict[Hashable, Any] = {}
 
@@ -178,7 +179,24 @@ class Context:
         return self.local(*domain_bounds(domain))
 
     def is_active(self, seat: int) -> ir.Expr:
-        return build.compare("==", ir.Load(self.out[seat]), build.ZERO) if self.out else build.TRUE
+        return self._active[seat]
+
+    def allow_elimination(self, span: Span) -> None:
+        """Gives each player a slot for the order in which they go out."""
+        last = len(self.seats)
+        self.out = tuple(self.slot(f"{p} is out", "number", span, 0, last) for p in self.players)
+        self._active = [build.compare("==", ir.Load(slot), build.ZERO) for slot in self.out]
+
+    @contextmanager
+    def deeper(self, span: Span, levels: int = 1) -> Iterator[None]:
+        """Blocks and expressions share one depth, which keeps every pass within Python's stack."""
+        if self._depth + levels > limits.RULE_DEPTH.value:
+            raise past_limit(span, limits.RULE_DEPTH)
+        self._depth += levels
+        try:
+            yield
+        finally:
+            self._depth -= levels
 
     def spend(self, span: Span, operations: int = 1) -> None:
         """Counts towards the size of the rules when written out."""
@@ -212,7 +230,7 @@ class Context:
     def afford_loop(self, loop: ir.Expr, span: Span) -> None:
         """A loop that reads no slot will be run by the checker, so all such share one budget."""
         known = facts(self.afford(loop, span))
-        if not known.slots and not known.locals:
+        if known.is_fixed:
             self._folding += known.work
             if self._folding > limits.WORK.value:
                 raise self._give_up(span, limits.WORK)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from rulerun import limits
 from rulerun.check import operators
 from rulerun.check.board.runs import straight_run
 from rulerun.check.coercion import Operand
@@ -27,22 +26,24 @@ from rulerun.check.values import (
 )
 from rulerun.core import build, ir
 from rulerun.core.bits import mask_of
-from rulerun.diagnostics import did_you_mean, past_limit
+from rulerun.diagnostics import did_you_mean
 from rulerun.syntax import tree
+
+_USES = (tree.Name, tree.Call, tree.Owned, tree.Of)
+# One word may stand for many kinds of piece or many ranges, and then counts as several.
+_PARTS_IN_A_WORD = 10
 
 
 def lower(node: tree.Expression, scope: Scope, want: Want = None) -> Operand:
     """`want` is only a hint, for a word that names things of two kinds."""
     context = scope.context
     context.spend(node.span)
-    if context.depth >= limits.RULE_DEPTH.value:
-        raise past_limit(node.span, limits.RULE_DEPTH)
-    context.depth += 1
-    try:
+    # The way to what a name stands for takes twice the stack that an operator does.
+    with context.deeper(node.span, 2 if isinstance(node, _USES) else 1):
         value = _lower(node, scope, want)
-    finally:
-        context.depth -= 1
-    for expr in expressions_in(value):
+    parts = expressions_in(value)
+    context.spend(node.span, len(parts) // _PARTS_IN_A_WORD)
+    for expr in parts:
         context.afford(expr, node.span)
     return Operand(value, node.span)
 
@@ -196,7 +197,7 @@ def _where(among: Operand, node: tree.Binary, scope: Scope) -> Value:
     cell = context.local_over(cells)
     test = lower(node.right, replace(scope, it=Cell(cell))).truth()
     context.afford_loop(ir.Exists(cell, cells, test), node.span)
-    kept = context.game.geometry().set_forms.filtered(cells, cell, [test])
+    kept = build.folded(context.game.geometry().set_forms.filtered(cells, cell, [test]))
     if isinstance(among.value, Pieces):
         return operators.join("on", among, Operand(Cells(kept), node.span))
     return Cells(kept)

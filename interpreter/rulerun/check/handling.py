@@ -247,9 +247,9 @@ class Handler:
             once.out.block += pieces.remove(part.layer, here, build.ONE, context)
             left = build.difference(left, here)
             taken.append(build.some(here) if onto and onto[1] else build.count(here))
-        for part, moved in zip(parts, taken, strict=True) if onto else ():
-            assert onto
-            once.add(part, onto[0], moved)
+        if onto:
+            for part, moved in zip(parts, taken, strict=True):
+                once.add(part, onto[0], moved)
         most = sum(part.layer.capacity for part in parts)
         out.block += pieces.repeat(amount, most, tuple(once.out.block), context)
 

@@ -19,7 +19,7 @@ from rulerun.check.context import (
     already_reported,
 )
 from rulerun.check.options import Option
-from rulerun.diagnostics import Code, Label, RuleError, Span, closest
+from rulerun.diagnostics import Code, Label, RuleError, closest
 from rulerun.source.nodes import Node
 from rulerun.syntax import tree
 
@@ -54,7 +54,7 @@ class Remembered:
 
 @dataclass(frozen=True)
 class CellName:
-    bit: int
+    name: str
 
 
 Meaning: TypeAlias = Binding | Declared | Remembered | Option | Builtin | Player | CellName
@@ -95,9 +95,9 @@ def resolve(name: tree.Name, scope: Scope, want: Want = None, plain: bool = True
     owner, is not `plain`: it is never a choice, a player or a cell."""
     context = scope.context
     meanings = list(_meanings(name, scope, plain))
-    if not meanings and plain and name.namespace is None:
-        cell = context.game.geometry().board.by_name.get(name.text)
-        meanings += [CellName(cell.bit)] if cell else []
+    may_be_cell = plain and name.namespace is None and (want == "cell" or not meanings)
+    if may_be_cell and name.text in context.game.geometry().board.by_name:
+        meanings.append(CellName(name.text))
     if not meanings:
         raise _unknown(name, scope, plain)
     found = meanings[0]
@@ -128,6 +128,8 @@ def _meanings(name: tree.Name, scope: Scope, plain: bool) -> Iterator[Meaning]:
     option = context.rules.options.get(text) if name.namespace != "player" else None
     if option and (plain or isinstance(option.default, tuple) or text not in BUILTINS):
         yield option
+    if plain and name.namespace is None and context.game.names_a_cell(text):
+        yield CellName(text)
     builtin = BUILTINS.get(text) if name.namespace is None else None
     is_player = plain and name.namespace != "option" and text in context.rules.player_names
     if builtin and not (is_player and builtin.required):
@@ -145,7 +147,8 @@ def _suits(meaning: Meaning, want: Want) -> bool:
         case "number":
             return isinstance(meaning, Option)
         case "cell":
-            return isinstance(meaning, Builtin) and not meaning.required
+            is_bare = isinstance(meaning, Builtin) and not meaning.required
+            return is_bare or isinstance(meaning, CellName)
     return False
 
 
@@ -189,14 +192,13 @@ def _unknown(name: tree.Name, scope: Scope, plain: bool) -> RuleError:
             return UNKNOWN_NAME.error(name.span, f"the board has no cell `{text}`", hint)
     if text in _HABITS and name.namespace is None:
         return UNKNOWN_NAME.error(name.span, f"nothing is called `{text}`", _HABITS[text])
-    near = closest(text, kinds)
     what = f"no {name.namespace}" if name.namespace else "nothing"
-    return unknown(name.span, f"{what} is called `{text}`", near and (kinds[near], near))
+    return UNKNOWN_NAME.error(name.span, f"{what} is called `{text}`", _suggestion(text, kinds))
 
 
-def unknown(span: Span, message: str, near: tuple[str, str] | str | None) -> RuleError:
-    hint = f"did you mean the {near[0]} `{near[1]}`?" if isinstance(near, tuple) else None
-    return UNKNOWN_NAME.error(span, message, hint)
+def _suggestion(text: str, kinds: dict[str, str]) -> str | None:
+    near = closest(text, kinds)
+    return f"did you mean the {kinds[near]} `{near}`?" if near else None
 
 
 def by_player(node: Node, seat: int, context: Context, what: str) -> Node:
@@ -205,8 +207,8 @@ def by_player(node: Node, seat: int, context: Context, what: str) -> Node:
     listed = {}
     for key, value in entries.pairs(node):
         if key.text not in names:
-            near = closest(key.text, names)
-            raise unknown(key.span, f"no player is called `{key.text}`", near and ("player", near))
+            hint = _suggestion(key.text, dict.fromkeys(names, "player"))
+            raise UNKNOWN_NAME.error(key.span, f"no player is called `{key.text}`", hint)
         listed[names.index(key.text)] = value
     for candidate in seat, *listed:
         if candidate in listed and sides[candidate] == sides[seat]:

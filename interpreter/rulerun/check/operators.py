@@ -6,6 +6,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
+from rulerun import limits
 from rulerun.check.coercion import WRONG_TYPE, Operand
 from rulerun.check.values import (
     Cell,
@@ -23,7 +24,7 @@ from rulerun.check.values import (
 )
 from rulerun.core import build, ir
 from rulerun.core.facts import bounds
-from rulerun.diagnostics import Code, Label, RuleError
+from rulerun.diagnostics import Code, Label, RuleError, past_limit
 
 ZERO_DIVISOR = Code(
     "zero-divisor",
@@ -56,7 +57,11 @@ def join(word: Joiner, left: Operand, right: Operand) -> Value:
         )
     match left.value, right.value:
         case (Number() | Numbers()) as this, (Number() | Numbers()) as that if word == "or":
-            return Numbers((*_runs(this), *_runs(that)))
+            runs = (*_runs(this), *_runs(that))
+            if len(runs) > limits.RULE_DEPTH.value:
+                hint = "each `or` between numbers counts as a level; a table can hold more"
+                raise past_limit(left.span.through(right.span), limits.RULE_DEPTH, hint)
+            return Numbers(runs)
         case Truth(a), Truth(b) if word in ("or", "and"):
             return Truth(_ON_TRUTHS[word](a, b))
         case Pieces(a_parts), Pieces(b_parts) if word == "or":
@@ -157,6 +162,13 @@ def within(left: Operand, right: Operand) -> ir.Expr:
             )
         case Number(number), Numbers() as numbers:
             return numbers.includes(number)
+        case Number(), Table(is_list=True):
+            raise WRONG_TYPE.error(
+                right.span,
+                f"`{right.text}` is a list, so this could ask about its entries or their places",
+                f"write `sum(1..count({right.text}), 1 if {right.text}(it) is {left.text} else 0) "
+                f"> 0` for an entry, or `{left.text} in 1..count({right.text})` for a place",
+            )
         case Number(number), Table(entries):
             return read_table(dict.fromkeys(entries, 1), number)
         case Members() as these, Members() as those if these.sort == those.sort:
@@ -199,10 +211,12 @@ def calculate(operator: ir.ArithmeticOperator, left: Operand, right: Operand) ->
 def choose(condition: ir.Expr, chosen: Operand, otherwise: Operand) -> Value:
     """`chosen if condition else otherwise`."""
     match chosen.value, otherwise.value:
-        case (Number() | Truth() | Cell()) as this, (Number() | Truth() | Cell()) as that if type(
-            this
-        ) is type(that):
-            return replace(this, expr=build.select(condition, this.expr, that.expr))
+        case Number(this), Number(that):
+            return Number(build.select(condition, this, that))
+        case Truth(this), Truth(that):
+            return Truth(build.select(condition, this, that))
+        case Cell(this), Cell(that):
+            return Cell(build.select(condition, this, that))
         case Pieces(), Pieces():
             return gather([(condition, chosen), (build.negate(condition), otherwise)], False)
         case one, other if isinstance(one, _PLACES) and isinstance(other, _PLACES):

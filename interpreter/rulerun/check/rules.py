@@ -16,7 +16,7 @@ BAD_PLAYERS = Code(
 
 @dataclass(frozen=True)
 class Players:
-    """`first` is None for the lot. `sides` has the team of every name, numbered from 0."""
+    """`first` is None unless the file names a player. `sides` has each name's team, from 0."""
 
     names: tuple[str, ...]
     spans: tuple[Span, ...]

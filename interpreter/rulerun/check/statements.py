@@ -73,7 +73,8 @@ def lower_block(block: tree.Block, scope: Scope, exits: Exits) -> ir.Block:
         out, value = Emitter(context), None
         with context.recovering():
             context.spend(statement.span)
-            value = _lower(statement, scope, exits, out)
+            with context.deeper(statement.span):
+                value = _lower(statement, scope, exits, out)
             context.spend(statement.span, len(out.block))
             lowered += out.block
         if isinstance(statement, tree.Let):

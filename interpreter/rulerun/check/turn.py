@@ -45,10 +45,7 @@ class Turn:
         blocks += [phase.stuck or () for phase in self.phases.values()] + [self.end]
         span = root.keys["turn"].span
         if any(map(_eliminates, blocks)):
-            count = len(context.seats)
-            context.out = tuple(
-                context.slot(f"{name} is out", "number", span, 0, count) for name in context.players
-            )
+            context.allow_elimination(span)
         endings = {span: rule for block in blocks for span, rule in _endings(block, None)}
         self.verdict = outcomes.new_verdict(context, tuple(endings.values()), span)
         numbers = {span: number for number, span in enumerate(endings)}
@@ -233,7 +230,7 @@ def _eliminates(block: tree.Block) -> bool:
 
 
 def _endings(block: tree.Block, rule: Span | None) -> list[tuple[Span, Span]]:
-    """Each statement that ends the game, with the whole of its line to describe it by."""
+    """Each statement that ends the game, described with its `if` when that is on the same line."""
     found = []
     for statement in block:
         if isinstance(statement, tree.Outcome):
@@ -241,7 +238,7 @@ def _endings(block: tree.Block, rule: Span | None) -> list[tuple[Span, Span]]:
             whole = rule.through(statement.span) if rule and same_line else statement.span
             found.append((statement.span, whole))
         elif isinstance(statement, tree.If):
-            found += _endings(statement.then + statement.otherwise, statement.span)
+            found += _endings(statement.then, statement.span) + _endings(statement.otherwise, None)
         elif isinstance(statement, tree.For):
             found += _endings(statement.body, None)
     return found

@@ -89,7 +89,8 @@ class Use:
             case "piece":
                 return "player" if entries.flag_at(meaning.node, "owned") else None
             case "variable":
-                return entries.text_at(meaning.node, "per", "game").replace("game", "") or None
+                per = entries.text_at(meaning.node, "per", "game")
+                return None if per == "game" else per
         return "player" if meaning.definition.kind == "term" else None
 
     def _value(
@@ -119,8 +120,8 @@ class Use:
             case names.Player(number):
                 seated = build.TRUE if number in context.seats else build.FALSE
                 value = Members("player", {number: seated}, is_single=True)
-            case names.CellName(bit):
-                value = Cell(ir.Const(bit))
+            case names.CellName(name):
+                value = Cell(ir.Const(context.game.geometry().board.by_name[name].bit))
             case _:
                 assert_never(meaning)
         if not isinstance(self.node, tree.Call):
@@ -141,7 +142,7 @@ class Use:
             case str() as text:
                 return Word(text, tuple(map(str, option.choices)))
             case numbers:
-                return Table(dict(enumerate(numbers, 1)))
+                return Table(dict(enumerate(numbers, 1)), is_list=True)
 
     def _declared(self, declared: Declared, seat: int | None, cell: ir.Expr | None) -> Value:
         context, definition = self.scope.context, declared.definition
@@ -223,4 +224,4 @@ def _table(node: Node) -> Table:
         table = dict(enumerate(map(entries.integer, entries.scalars(node)), 1))
     if table and max(table) - min(table) >= limits.TABLE.value:
         raise past_limit(node.span, limits.TABLE)
-    return Table(table)
+    return Table(table, is_list=not isinstance(node, Mapping))

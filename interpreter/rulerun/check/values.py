@@ -39,12 +39,16 @@ class Part:
 
     @property
     def cells(self) -> ir.Expr:
-        return build.intersection(ir.Load(self.layer.planes[0]), self.within)
+        occupied = ir.Load(self.layer.planes[0])
+        return occupied if self._is_anywhere else build.intersection(occupied, self.within)
+
+    @property
+    def _is_anywhere(self) -> bool:
+        return self.within == ir.Cells(self.layer.planes[0].high)
 
     def among(self, cells: ir.Expr) -> ir.Expr:
         """Those of the cells that are `within`."""
-        anywhere = self.within == ir.Cells(self.layer.planes[0].high)
-        return cells if anywhere else build.intersection(self.within, cells)
+        return cells if self._is_anywhere else build.intersection(self.within, cells)
 
     def on(self, cells: ir.Expr) -> "Part":
         return replace(self, within=self.among(cells))
@@ -121,6 +125,7 @@ class Word:
 @dataclass(frozen=True)
 class Table:
     entries: dict[int, int] = field(repr=False)
+    is_list: bool
 
 
 @dataclass(frozen=True)

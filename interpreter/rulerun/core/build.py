@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
-from rulerun import limits
 from rulerun.core import ir
-from rulerun.core.facts import bounds, facts, is_set, locals_in, possible
+from rulerun.core.facts import OPERAND_FIELDS, bounds, children, facts, is_set, locals_in, possible
 from rulerun.core.meaning import closure
 
 TRUE = ir.Const(1)
@@ -16,16 +16,34 @@ ONE = ir.Const(1)
 NOWHERE = ir.Const(ir.NOWHERE)
 NO_CELLS = ir.Cells(0)
 
+# In steps. Rewriting can fix a loop's last free local any number of times over.
+_MOST_FOLDING = 1_000
+
 
 def simplify(expr: ir.Expr) -> ir.Expr:
     """The same value, given operands that are already simplified."""
     known = facts(expr)
     if known.low == known.high:
         return NO_CELLS if known.is_set else ir.Const(known.low)
-    if not known.locals and not known.slots and known.work <= limits.WORK.value:
-        value = closure(expr)(defaultdict(int))
-        return ir.Cells(value) if known.is_set else ir.Const(value)
+    if known.is_fixed and (known.work <= _MOST_FOLDING or _is_one_operation(expr)):
+        return _constant(expr)
     return _set_rules(expr) if known.is_set else _number_rules(expr)
+
+
+def folded(expr: ir.Expr) -> ir.Expr:
+    """Like `simplify`, but it runs a fixed loop however long, so the caller must bound that."""
+    expr = simplify(expr)
+    return _constant(expr) if facts(expr).is_fixed else expr
+
+
+def _is_one_operation(expr: ir.Expr) -> bool:
+    is_loop = isinstance(expr, ir.Gather | ir.Sum | ir.Exists)
+    return not is_loop and all(isinstance(part, ir.Const | ir.Cells) for part in children(expr))
+
+
+def _constant(expr: ir.Expr) -> ir.Expr:
+    value = closure(expr)(defaultdict(int))
+    return ir.Cells(value) if is_set(expr) else ir.Const(value)
 
 
 def _number_rules(expr: ir.Expr) -> ir.Expr:
@@ -149,21 +167,21 @@ def _covers(constant: ir.Expr, cells: ir.Expr) -> bool:
 
 def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
     """The same operation on changed operands."""
-    changed: dict[str, ir.Domain] = {}
-    for name in expr.__match_args__:
+    changed: dict[str, Any] = {}
+    for name in OPERAND_FIELDS[type(expr)]:
         part = getattr(expr, name)
         if isinstance(part, ir.Range):
             changed[name] = ir.Range(change(part.low), change(part.high))
-        elif isinstance(part, ir.Expr) and name != "local":
+        else:
             changed[name] = change(part)
     if isinstance(expr, ir.Arithmetic) and expr.operator in ("/", "mod"):
         # A changed divisor may have wider bounds, and must stay clear of zero.
-        divisor = change(expr.right)
+        divisor = changed["right"]
         if bounds(expr.right)[0] > 0:
             changed["right"] = arithmetic("max", divisor, ONE)
         else:
             changed["right"] = arithmetic("min", divisor, ir.Const(-1))
-    return simplify(replace(expr, **changed))  # type: ignore[arg-type]
+    return simplify(replace(expr, **changed))
 
 
 def substitute(expr: ir.Expr, local: ir.Local, value: ir.Expr) -> ir.Expr:

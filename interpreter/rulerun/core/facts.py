@@ -1,17 +1,19 @@
 """What is known of an expression without running it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import assert_never, get_args
+from typing import NamedTuple, assert_never, get_args
 
 from rulerun.core import ir
 from rulerun.core.bits import mask_of, spread
 
-_NODES = (*get_args(ir.Expr), ir.Range)
+# For each kind of node, the fields that hold an expression or a domain.
+OPERAND_FIELDS: dict[type, tuple[str, ...]] = {
+    kind: tuple(name for name, held in kind.__annotations__.items() if held in ("Expr", "Domain"))
+    for kind in get_args(ir.Expr)
+}
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     """A number lies in `low..high`. A set holds at most `most` cells, all within the mask `high`.
 
     `locals` are the free ones. `size` and `depth` are those of the expression written out as a
@@ -27,6 +29,11 @@ class Facts:
     size: int
     depth: int
     work: int
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it has one value throughout every game."""
+        return not self.locals and not self.slots
 
 
 def facts(expr: ir.Expr) -> Facts:
@@ -61,14 +68,14 @@ def slots_in(expr: ir.Expr) -> frozenset[int]:
     return facts(expr).slots
 
 
-def children(node: ir.Expr | ir.Range) -> list[ir.Expr]:
+def children(node: ir.Expr) -> list[ir.Expr]:
     """The operands. A loop's own local is not one, and the two ends of its range are."""
     found: list[ir.Expr] = []
-    for name in node.__match_args__:
+    for name in OPERAND_FIELDS[type(node)]:
         part = getattr(node, name)
         if isinstance(part, ir.Range):
             found += part.low, part.high
-        elif isinstance(part, _NODES) and name != "local":
+        else:
             found.append(part)
     return found
 
@@ -121,6 +128,10 @@ def operands(statement: ir.Stmt) -> list[ir.Expr]:
             assert_never(statement)
 
 
+def slots_read(block: ir.Block) -> set[int]:
+    return {slot for s in walk(block) for operand in operands(s) for slot in slots_in(operand)}
+
+
 def locals_needed(block: ir.Block) -> int:
     """How many locals a frame must hold to run it."""
     needed, pending = 0, list[ir.Expr | ir.Stmt](walk(block))
@@ -169,7 +180,9 @@ def _derive(expr: ir.Expr) -> Facts:
     size, depth, work = 1, 0, 1
     for child in children(expr):
         known = facts(child)
-        free, slots = free | known.locals, slots | known.slots
+        # Sharing a child's sets, where that will do, saves much of the checker's time.
+        free = free | known.locals if free else known.locals
+        slots = slots | known.slots if slots else known.slots
         size, depth, work = size + known.size, max(depth, known.depth), work + known.work
     match expr:
         case ir.Local():

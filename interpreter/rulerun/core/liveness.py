@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulerun.core import ir
-from rulerun.core.facts import operands, slots_in, walk
+from rulerun.core.facts import slots_in, slots_read, walk
 from rulerun.core.program import Stage
 
 
@@ -16,14 +16,14 @@ def live_slots(stages: Sequence[Stage], remembered: Sequence[ir.Slot]) -> list[s
     # An effect stores its choices first of all, so what it stores hides every earlier value.
     exits: list[tuple[int, set[int], set[int]]] = []
     for index, stage in enumerate(stages):
-        live[index] = _reads(stage.moves) & wanted
+        live[index] = slots_read(stage.moves) & wanted
         for action in stage.actions:
             for guard in action.guards:
                 live[index] |= slots_in(guard.test) & wanted
         for effect in (*(action.effect for action in stage.actions), stage.stuck):
             stored = {s.slot.index for s in effect if isinstance(s, ir.Store)} & wanted
             onward = {s.stage for s in walk(effect) if isinstance(s, ir.Goto)}
-            reads = _reads(effect) | (_reads(stage.end) if onward else set())
+            reads = slots_read(effect) | (slots_read(stage.end) if onward else set())
             live[index] |= (reads & wanted) - stored
             exits.append((index, stored, onward))
     changed = True
@@ -34,7 +34,3 @@ def live_slots(stages: Sequence[Stage], remembered: Sequence[ir.Slot]) -> list[s
             changed |= not later <= live[index]
             live[index] |= later
     return live
-
-
-def _reads(block: ir.Block) -> set[int]:
-    return {slot for s in walk(block) for operand in operands(s) for slot in slots_in(operand)}

@@ -100,16 +100,19 @@ class Reference:
 
     def advance(self, position: Position, move: RawMove) -> tuple[Position, bool]:
         """The position after a legal move, and whether the turn or the game ended with it."""
+        return self.trace(position, move)[:2]
+
+    def trace(self, position: Position, move: RawMove) -> tuple[Position, bool, list[int]]:
+        """What `advance` and `stuck_after` give, from making the move once."""
         frame = self._frame(position)
-        groups, turn_ended, _ = self._enter(frame, self._make(frame, move))
+        groups, turn_ended, stuck = self._enter(frame, self._make(frame, move))
         after = self._position(frame)
         self._latest = after, groups
-        return after, turn_ended
+        return after, turn_ended, stuck
 
     def stuck_after(self, position: Position, move: RawMove) -> list[int]:
         """The stages whose `stuck` rule a legal move sets off, in order."""
-        frame = self._frame(position)
-        return self._enter(frame, self._make(frame, move))[2]
+        return self.trace(position, move)[2]
 
     def random_move(self, position: Position, rng: Rng) -> RawMove:
         """A legal move by one draw, each as likely as its weight. The game must not be over."""

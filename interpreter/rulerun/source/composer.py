@@ -24,6 +24,12 @@ NOT_A_GAME = Code(
     "The file is empty, or does not consist of keys and their values. `rulerun new FILE` writes "
     "one to start from.",
 )
+UNUSED_MARK = Code(
+    "unused-mark",
+    "`&name` before a value marks it, so that `*name` can repeat it, and is no part of the value. "
+    "Nothing repeats this one, so perhaps it was meant as text.",
+    "warning",
+)
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
 
@@ -53,7 +59,8 @@ class _Composer:
     def __init__(self, source: Source, size: Size, problems: list[Diagnostic]) -> None:
         self._source, self._size, self._problems = source, size, problems
         self._events = events(source)
-        self._anchors: dict[str, tuple[Node, Size, int]] = {}
+        self._anchors: dict[str, tuple[Node, Span, Size, int]] = {}
+        self._unused: dict[Span, str] = {}
         self._deepest = 0
 
     def document(self) -> Mapping:
@@ -73,6 +80,10 @@ class _Composer:
         if not isinstance(root, Mapping):
             message = "a rule file is made of keys, such as `name:` and `players:`"
             raise NOT_A_GAME.error(root.span, message, hint)
+        for mark, name in self._unused.items():
+            message = f"`&{name}` is left out of this value, and no `*{name}` uses it"
+            hint = "if it is meant as text, put the value in quotes"
+            self._problems.append(UNUSED_MARK.at(mark, message, hint))
         return root
 
     def _span(self, event: Any) -> Span:
@@ -103,7 +114,9 @@ class _Composer:
             size = Size(
                 self._size.values - before.values, self._size.characters - before.characters
             )
-            self._anchors[event.anchor] = (node, size, self._deepest - depth)
+            mark = Span(self._source, span.start, span.start + 1 + len(event.anchor))
+            self._anchors[event.anchor] = (node, mark, size, self._deepest - depth)
+            self._unused[mark] = event.anchor
         self._deepest = max(deepest, self._deepest)
         return node
 
@@ -119,7 +132,8 @@ class _Composer:
                 f"`*{name}` repeats a value marked `&{name}`, but none ends above it",
                 "if it is meant as text, put it in quotes",
             )
-        node, size, height = self._anchors[name]
+        node, mark, size, height = self._anchors[name]
+        self._unused.pop(mark, None)
         self._size.add(size.values, size.characters, span)
         if depth + height > limits.NESTING.value:
             raise past_limit(span, limits.NESTING)

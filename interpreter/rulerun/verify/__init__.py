@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 
-from rulerun import source
+from rulerun import limits, source
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import check_look
 from rulerun.play import Game
@@ -77,4 +77,6 @@ def _report(
         name = diagnostic.file
         return files.index(name) if name in files else len(files), diagnostic.span.start
 
-    return Report(files[0], tuple(sorted([*document.warnings, *found], key=place)), tests)
+    ordered = sorted([*document.warnings, *found], key=place)
+    excess = set([each for each in ordered if each.severity == "warning"][limits.ERRORS.value :])
+    return Report(files[0], tuple(each for each in ordered if each not in excess), tests)

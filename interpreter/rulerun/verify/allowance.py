@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from rulerun.core.program import Program
+from rulerun.check.turn import ENDLESS_STUCK
+from rulerun.core.program import Position, Program, RawMove
+from rulerun.diagnostics import RuleError
+from rulerun.engine.reference import Reference
 
 # A move of this many steps, at worst, costs as much again as the lightest one.
 _STEPS = 600
@@ -26,6 +29,18 @@ class Allowance:
             return False
         self.left -= cost
         return True
+
+    def apply(self, engine: Reference, position: Position, move: RawMove) -> Position:
+        """Makes a move that is paid for. `stuck` rules cost extra, after once round the table."""
+        try:
+            after, _, stuck = engine.trace(position, move)
+        except RuleError as error:
+            if error.diagnostics[0].code == ENDLESS_STUCK.name:
+                self.left -= engine.program.most_stuck * move_cost(engine.program)
+            raise
+        if (extra := len(stuck) - len(engine.program.players)) > 0:
+            self.left -= extra * move_cost(engine.program)
+        return after
 
     def portion(self, most: float) -> "Allowance":
         """Sets some of it aside."""

@@ -174,7 +174,7 @@ class Sampler:
             move = policy(trail.position)
             self.moves += 1
             try:
-                trail = trail.then(move, self._engine.apply(trail.position, move))
+                trail = trail.then(move, allowance.apply(self._engine, trail.position, move))
             except RuleError as error:
                 self._record(error, [*trail.moves(), move])
                 return None

@@ -59,7 +59,7 @@ def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
             if not allowance.spend(cost):
                 return None
             try:
-                after = engine.apply(trail.position, move)
+                after = allowance.apply(engine, trail.position, move)
             except RuleError as error:
                 if again := _same(error, fault):
                     return Fault(again, [*trail.moves(), move])
@@ -96,7 +96,7 @@ def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowan
             return None
         made.append(move)
         try:
-            position = engine.apply(position, move)
+            position = allowance.apply(engine, position, move)
         except RuleError as error:
             again = _same(error, fault)
             return Fault(again, made) if again else None

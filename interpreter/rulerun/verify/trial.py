@@ -126,7 +126,7 @@ def _trap(sampler: Sampler) -> Trail | None:
         position = waiting.pop()
         for move in engine.moves(position):
             try:
-                after = engine.apply(position, move)
+                after = allowance.apply(engine, position, move)
             except RuleError:
                 return None
             if after[0] == OVER or not allowance.spend(cost):

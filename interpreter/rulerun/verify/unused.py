@@ -7,12 +7,13 @@ from rulerun.play import Game
 
 UNUSED = Code(
     "unused-name",
-    "No rule uses this option, piece, variable, term, table or set of dice. Perhaps a rule is "
-    "missing, or uses another name by mistake. What a variant inherits is not reported.",
+    "No rule uses this option, piece, variable, term, table, region or set of dice. Perhaps a "
+    "rule is missing, or uses another name by mistake. What a variant inherits is not "
+    "reported.",
     "warning",
 )
 
-_KINDS = ("option", "piece", "variable", "term", "table", "dice", "region", "store")
+_KINDS = ("option", "piece", "variable", "term", "table", "dice", "region")
 
 
 def unused_names(games: Sequence[Game]) -> Iterator[Diagnostic]:

@@ -26,6 +26,12 @@ class Features:
         root = context.rules.root
         self.node = entries.field(root, "board")
         self.span = root.keys.get("board", root.keys["name"]).span
+        self._stores = {store.text for store in entries.scalars(entries.field(self.node, "stores"))}
+
+    def names_a_cell(self, name: str) -> bool:
+        """Whether the author gave a store or a point this name. A grid's size may be asking."""
+        is_graph = entries.field(self.node, "links") is not None
+        return name in (self.geometry().board.by_name if is_graph else self._stores)
 
     def _read(self) -> tuple[Geometry, dict[Vector, Mark]]:
         context = self.context

@@ -95,7 +95,7 @@ class _Reader:
             if columns * rows > limits.CELLS.value:
                 raise past_limit(self.node.entries["rows"].span, limits.CELLS)
             return {(x, y): Mark() for y in range(rows) for x in range(columns)}
-        for key in {"columns", "rows"} & keys.keys():
+        if key := next((key for key in ("columns", "rows") if key in keys), None):
             hint = f"remove `{key}`; in a variant, write `{key}: null` or `map: null`"
             raise BAD_BOARD.error(keys["map"].span, f"a `map` and `{key}` both give the size", hint)
         legend = read_legend(entries.field(self.node, "legend"))
@@ -113,8 +113,9 @@ class _Reader:
     def graph(self) -> Geometry:
         chains = [_words(chain) for chain in entries.scalars(self.node.entries["links"])]
         given = entries.pairs(entries.field(self.node, "points"))
-        named = {word.text: word for chain in chains for word in reversed(chain)}
-        named = {word.text: named[word.text] for chain in chains for word in chain}
+        named: dict[str, Scalar] = {}
+        for word in (word for chain in chains for word in chain):
+            named.setdefault(word.text, word)
         if len(named) > limits.CELLS.value:
             raise past_limit(self.node.keys["links"].span, limits.CELLS)
         if not named and not given:

@@ -89,7 +89,7 @@ def _total(site: Site, things: Operand, term: Callable[[Value], ir.Expr]) -> Num
     body = build.provided(numbers.keeps(each), term(Number(each))) if numbers else term(Cell(each))
     total = ir.Sum(each, domain, body)
     site.context.afford_loop(total, site.span)
-    return Number(build.simplify(total))
+    return Number(build.folded(total))
 
 
 def _extreme(site: Site, which: Literal["min", "max"]) -> Value:

@@ -86,4 +86,4 @@ def _ahead(site: Site) -> Value:
     each = site.context.local_over(start.cells())
     reached = ir.Gather(each, start.cells(), build.single(onward(each)))
     site.context.afford_loop(reached, site.span)
-    return Cells(build.simplify(reached))
+    return Cells(build.folded(reached))

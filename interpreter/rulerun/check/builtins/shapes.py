@@ -28,7 +28,7 @@ def _each_way(site: Site, index: int, make: Callable[[ir.Steps], ir.Expr], far: 
 
 
 def _straight(site: Site, index: int, make: Callable[[ir.Steps], ir.Expr]) -> Cells:
-    site.grid  # noqa: B018 (refuses a board without straight lines)
+    site.require_grid()
     return Cells(_each_way(site, index, make))
 
 

@@ -96,12 +96,14 @@ class Site:
     def geometry(self) -> Geometry:
         return self.context.game.geometry()
 
+    def require_grid(self) -> None:
+        if self.geometry.board.kind not in ("square", "hex"):
+            message = f"`{self.builtin.name}` needs a board that is a grid"
+            raise WRONG_BOARD.error(self.span, message)
+
     @property
     def grid(self) -> Geometry:
-        if self.geometry.board.kind not in ("square", "hex"):
-            raise WRONG_BOARD.error(
-                self.span, f"`{self.builtin.name}` needs a board that is a grid"
-            )
+        self.require_grid()
         return self.geometry
 
     @property
