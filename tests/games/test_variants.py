@@ -1,4 +1,4 @@
-"""Tests of the shortest variants, kept here so that their files show only what differs."""
+"""The longer tests of the shortest variants, kept here so that their files stay short."""
 
 from pathlib import Path
 
