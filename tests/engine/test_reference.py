@@ -8,7 +8,7 @@ import rulerun
 def advance(state, text):
     """Whether the turn ended, and the phases that were stuck."""
     engine, raw = state.game._engine, state.move(text)._raw
-    stuck = engine.stuck_after(state._position, raw)
+    _, _, stuck = engine.trace(state._position, raw)
     stages = state.game._program.stages
     return engine.advance(state._position, raw)[1], [stages[index].phase for index in stuck]
 

@@ -109,7 +109,7 @@ def test_a_second_game_inherits_nothing():
 def test_the_move_limit_is_not_a_draw():
     match = finished(Match(rulerun.load("totolospi"), 0, move_limit=10))
     assert len(match.moves) == 10
-    assert match.result.to_json() == {"status": "unfinished", "winners": [], "ranks": {}}
+    assert match.result.as_dict() == {"status": "unfinished", "winners": [], "ranks": {}}
     with pytest.raises(IllegalMove, match="limit of 10 moves"):
         match.play(match.state.moves()[0])
     assert loads(dumps(match)).is_over

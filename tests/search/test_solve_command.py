@@ -44,6 +44,12 @@ def test_a_half_is_called_what_it_is(solve, game, verdict):
     assert verdict in solve(game)[1].splitlines()[0]
 
 
+def test_a_puzzle_with_no_solution_is_not_called_a_draw(solve, tmp_path):
+    path = tmp_path / "lost.game"
+    path.write_text("language: 1\nname: A\nplayers: [solo]\nturn: {go: {resign: {do: I lose}}}\n")
+    assert solve(path, "--engine", "reference")[1].startswith("Solved: no play wins")
+
+
 def test_an_estimate_is_called_one(solve):
     status, out, _ = solve("connect-four", "--time", "0.2s", "--memory", "0.1G")
     assert status == 0

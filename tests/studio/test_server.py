@@ -143,6 +143,8 @@ def test_a_record_by_other_rules_brings_them_along(launch, own_file):
         str(2**64 - 1),
         None,
     )
+    by_hand = {key: held for key, held in json.loads(record).items() if key != "checksums"}
+    assert studio.call("open", record=json.dumps(by_hand | {"seed": -1}))["seed"] == str(2**64 - 1)
     edited = studio.text.replace("+ 2", "+ 3")
     assert "+ 2" in studio.call("open", record=record, text=edited)["rules"]
     assert "not a record" in studio.call("open", record=json.dumps([]))["error"]

@@ -12,6 +12,7 @@ from rulerun import limits, shipped
 from rulerun.cli.errors import USAGE, Failure
 from rulerun.cli.output import note
 from rulerun.diagnostics import closest
+from rulerun.engine import ENGINES
 
 if TYPE_CHECKING:
     from rulerun.play import Game, State
@@ -68,7 +69,7 @@ move_limit_option = click.option(
 )
 engine_option = click.option(
     "--engine",
-    type=click.Choice(["auto", "reference", "native"]),
+    type=click.Choice(ENGINES),
     default="auto",
     show_default=True,
     help="Interpret the rules, or compile them to machine code.",

@@ -121,7 +121,7 @@ def command(
         hint = "try --players 2, or compare the seats with `rulerun simulate --agents mcts:1000`"
         raise Failure(str(refusal), hint, USAGE) from refusal
     if output_format == "json":
-        print_json(solution.to_json())
+        print_json(solution.as_dict())
     else:
         say("\n".join(_lines(state, solution, all_moves)))
 
@@ -179,6 +179,10 @@ def _verdict(state: "State", solution: "Solution") -> str:
     winners = [player for player, value in solution.values.items() if value == 1]
     if winners:
         return f"Solved: {' and '.join(winners)} can force a win."
+    if len(set(state.game._program.sides)) == 1:
+        if set(solution.values.values()) == {0.5}:
+            return "Solved: no play wins, and a game without a winner counts as a half."
+        return "Solved: the expected score, where a game without a winner counts as a half."
     has_dice = any(s.is_chance and s.player is not None for s in state.game._program.stages)
     if set(solution.values.values()) == {0.5} and not (has_dice or state.is_chance):
         return "Solved: with best play the game is a draw."

@@ -103,16 +103,12 @@ class Reference:
         return self.trace(position, move)[:2]
 
     def trace(self, position: Position, move: RawMove) -> tuple[Position, bool, list[int]]:
-        """What `advance` and `stuck_after` give, from making the move once."""
+        """As `advance`, and the stages whose `stuck` rule the move sets off, in order."""
         frame = self._frame(position)
         groups, turn_ended, stuck = self._enter(frame, self._make(frame, move))
         after = self._position(frame)
         self._latest = after, groups
         return after, turn_ended, stuck
-
-    def stuck_after(self, position: Position, move: RawMove) -> list[int]:
-        """The stages whose `stuck` rule a legal move sets off, in order."""
-        return self.trace(position, move)[2]
 
     def random_move(self, position: Position, rng: Rng) -> RawMove:
         """A legal move by one draw, each as likely as its weight. The game must not be over."""

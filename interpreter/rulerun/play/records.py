@@ -47,7 +47,7 @@ def dumps(match: Match) -> str:
         "first": first,
         "seed": match.seed,
         "move_limit": match.move_limit,
-        "result": match.result.to_json(),
+        "result": match.result.as_dict(),
         "rules": rules,
     }
     record["checksums"] = {
@@ -199,7 +199,7 @@ def _replay(match: Match, record: dict[str, Any], text: str, name: str) -> None:
 
 
 def _check_result(match: Match, record: dict[str, Any], name: str) -> None:
-    if "result" not in record or record["result"] == match.result.to_json():
+    if "result" not in record or record["result"] == match.result.as_dict():
         return
     count = len(match.moves)
     if not match.state.is_over and record["result"]["status"] != "unfinished":

@@ -19,7 +19,7 @@ class Result:
     ranks: dict[str, int] = field(hash=False)
     _rule: Span | None = field(default=None, compare=False, repr=False)
 
-    def to_json(self) -> dict[str, object]:
+    def as_dict(self) -> dict[str, object]:
         return {"status": self.status, "winners": list(self.winners), "ranks": dict(self.ranks)}
 
     def __str__(self) -> str:

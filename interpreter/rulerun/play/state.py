@@ -86,7 +86,7 @@ class State:
         return self._after(self.move(move)._raw)
 
     def _after(self, raw: RawMove) -> "State":
-        return State(self._game, self._game._engine.advance(self._position, raw)[0])
+        return State(self._game, self._game._engine.trace(self._position, raw)[0])
 
     @property
     def _stage(self) -> Stage | None:

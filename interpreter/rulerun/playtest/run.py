@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from rulerun import limits
 from rulerun.diagnostics import RuleError
+from rulerun.engine import ENGINES
 from rulerun.engine.rng import fresh_seed, stream
 from rulerun.play import Game
 from rulerun.playtest.batches import Batches
@@ -69,8 +70,8 @@ def simulate(
     sample = None if sample is None else _whole("sample", sample, 0, limits.GAMES.value)
     if not all(isinstance(agent, str) for agent in agents):
         raise TypeError("agents are given by name; a bot of your own is `package.module:factory`")
-    if engine not in ("auto", "reference", "native"):
-        raise ValueError(f"engine must be auto, reference or native, not {engine!r}")
+    if engine not in ENGINES:
+        raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
     seats = parse_agents(agents if isinstance(agents, str) else ",".join(agents), len(game.players))
     if any(agent.kind == "human" for agent in seats):
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from rulerun import limits
-from rulerun.diagnostics import RuleError, closest
+from rulerun.diagnostics import RuleError, closest, counted
 from rulerun.engine.rng import stream
 from rulerun.play import Game, IllegalMove, Move, State
 
@@ -104,7 +104,7 @@ def parse_agents(text: str, seats: int) -> tuple[AgentSpec, ...]:
         return specs * seats
     if len(specs) != seats:
         raise UnknownAgent(
-            f"{len(specs)} agents are named for {seats} {'seat' if seats == 1 else 'seats'}: "
+            f"{len(specs)} agents are named for {counted(seats, 'seat')}: "
             "name one for each seat, or one for all"
         )
     return specs

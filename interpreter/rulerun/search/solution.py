@@ -29,7 +29,7 @@ class Solution:
     seconds: float
     engine: str
 
-    def to_json(self) -> dict[str, object]:
+    def as_dict(self) -> dict[str, object]:
         return {
             "values": self.values,
             "best": [str(move) for move in self.best],

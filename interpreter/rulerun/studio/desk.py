@@ -149,7 +149,7 @@ class Desk:
         is_same = self._sittings.game(text, settings)._identity[0] == rules
         return {
             "settings": settings.to_json(),
-            "seed": str(match.seed),
+            "seed": str(match.seed % 2**64),  # the same games, in a form that a request may hold
             "moves": [str(move) for move in match.moves],
             "rules": None if is_same else rules,
         }

@@ -20,7 +20,7 @@ def summary(match: Match) -> dict[str, object]:
         "options": match.game.options,
         "seed": match.seed,
         "moves": [str(move) for move in match.moves],
-        "result": match.result.to_json(),
+        "result": match.result.as_dict(),
     }
 
 
@@ -93,7 +93,7 @@ def _remark(state: State, move: Move) -> str:
     for dice in program.dice:
         if action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
             remarks.append(" ".join(dice.throws[move._raw[1]]))
-    stuck = state.game._engine.stuck_after(state._position, move._raw)
+    _, _, stuck = state.game._engine.trace(state._position, move._raw)
     for seat in dict.fromkeys(program.stages[stage].player for stage in stuck):
         if seat is not None:
             remarks.append(f"{program.players[seat]} has no move")
