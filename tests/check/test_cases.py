@@ -50,3 +50,22 @@ def test_an_ending_after_else_is_not_described_by_the_if():
     text = "extends: pig\nend: if points > 5 then I win else draw\n"
     endings = play.Game(source.parse(text, "brief.game", None))._program.verdict.endings
     assert [span.text for span in endings] == ["if points > 5 then I win", "draw"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "codes"),
+    [
+        ("setup: ghost ghost ghost", "that: ghost is 1", ["syntax", "unknown-name"]),
+        ("setup: set points to far(1)", "that: far(1) is 1", ["limit", "limit"]),
+    ],
+)
+def test_an_error_in_one_test_does_not_hide_that_of_the_next(first, second, codes):
+    text = f"""\
+extends: pig
+tables: {{far: {{0: 1, {limits.TABLE.value}: 1}}}}
+tests:
+  first: {{{first}, expect: {{phase: decision}}}}
+  second: {{expect: {{{second}}}}}
+"""
+    report = verify.check_document(source.parse(text, "two.game", None), sample=False)
+    assert [found.code for test in report.tests for found in test.failures] == codes

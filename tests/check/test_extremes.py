@@ -115,3 +115,10 @@ def test_a_die_of_very_many_faces_is_one_range():
     assert [str(move) for move in state.moves()] == ["go 19999", "go 20000"]
     with pytest.raises(play.IllegalMove):
         state.play("go 20001")
+
+
+def test_a_word_for_very_many_kinds_of_piece_counts_as_many_words():
+    kinds = ", ".join(f"k{n}k: {{}}" for n in range(400))
+    rules = HEAD.replace("stone: {}", kinds) + action(when="no owner of a1\n" * 200)
+    with pytest.raises(RuleError, match=limits.WRITTEN_OUT.about):
+        play.Game(source.parse(rules, "extremes.game", None))

@@ -3,6 +3,7 @@
 import pytest
 
 from rulerun import limits, play, source
+from rulerun.verify import check_document
 from rulerun.verify.allowance import Allowance, move_cost
 from rulerun.verify.sampling import Coverage, Sampler
 
@@ -29,3 +30,10 @@ def test_a_long_chain_of_stuck_rules_leaves_fewer_moves(length, moves):
     sampler = Sampler(game, Coverage())
     sampler.play(Allowance(2999.5 * move_cost(game._program)))
     assert sampler.moves == moves
+
+
+def test_a_count_pays_for_them_too(monkeypatch):
+    monkeypatch.setattr(limits, "TEST_MOVES", limits.Limit(500, "moves"))
+    text = CHAIN % 900 + "tests: {two moves: {expect: {counts: [1, 1]}}}"
+    [test] = check_document(source.parse(text, "chain.game", None), sample=False).tests
+    assert [found.code for found in test.failures] == ["limit"]

@@ -42,8 +42,8 @@ class _Game(Features):
     def can(self, action: tree.Name, player: int, phase: str | None) -> ir.Expr:
         return self.turn.can(action, player, phase)
 
-    def remembered(self, name: tree.Name) -> Value:
-        return self.memory.read(name)
+    def remembered(self, name: tree.Name, phase: str | None) -> Value:
+        return self.memory.read(name, phase)
 
 
 class Compiled:
@@ -163,8 +163,7 @@ class Compiled:
 
     def _afresh(self, player: int | None) -> Scope:
         self._game.turn.begin_stage()
-        self._context.renew_budget()
-        self._context.diagnostics.clear()
+        self._context.start_afresh()
         return Scope(self._context, player)
 
     def _checked(self, block: ir.Block, span: Span) -> ir.Block:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, Literal, Protocol, TypeVar, cast
 
 from rulerun import limits
@@ -79,12 +80,17 @@ class Environment(Protocol):
     def region(self, declared: Declared) -> int: ...
     def dice(self, declared: Declared) -> Value: ...
     def can(self, action: tree.Name, player: int, phase: str | None) -> ir.Expr: ...
-    def remembered(self, name: tree.Name) -> Value: ...
+    def remembered(self, name: tree.Name, phase: str | None) -> Value: ...
 
 
 def already_reported() -> RuleError:
     """Abandons a rule that depends on something whose error has been reported."""
     return RuleError([])
+
+
+class _Memo(Enum):
+    PENDING = auto()
+    FAILED = auto()
 
 
 class Context:
@@ -106,8 +112,8 @@ class Context:
         self.out: tuple[ir.Slot, ...] = ()
         self._active: list[ir.Expr] = [build.TRUE for _ in self.seats]
         self.locals = self.most_locals = 0
-        self._depth = self._bytes = 0
-        self.renew_budget()
+        self._depth = self._bytes = self._expansion = self._folding = self._kept = 0
+        self._exhausted = False
         self._memo: dict[Hashable, Any] = {}
 
     def report(self, error: RuleError) -> None:
@@ -133,15 +139,15 @@ class Context:
     def once(self, key: Hashable, what: str, span: Span, make: Callable[[], T]) -> T:
         """Works something out when it is first needed, so that keys may come in any order."""
         if key not in self._memo:
-            self._memo[key] = CIRCULAR
+            self._memo[key] = _Memo.PENDING
             try:
                 self._memo[key] = make()
             except RuleError as error:
                 self.report(error)
-                self._memo[key] = RuleError
-        if self._memo[key] is CIRCULAR:
+                self._memo[key] = _Memo.FAILED
+        if self._memo[key] is _Memo.PENDING:
             raise CIRCULAR.error(span, f"{what} is defined in terms of itself")
-        if self._memo[key] is RuleError:
+        if self._memo[key] is _Memo.FAILED:
             raise already_reported()
         return cast(T, self._memo[key])
 
@@ -210,9 +216,13 @@ class Context:
         if self._kept > limits.EXPANSION.value:
             raise self._give_up(span, limits.EXPANSION)
 
-    def renew_budget(self) -> None:
+    def start_afresh(self) -> None:
+        """For each rule of a file's tests: a new budget, and no memory of earlier errors."""
         self._expansion = self._folding = self._kept = 0
         self._exhausted = False
+        self.diagnostics.clear()
+        self.unreadable.clear()
+        self._memo = {key: made for key, made in self._memo.items() if made is not _Memo.FAILED}
 
     def afford(self, expr: ir.Expr, span: Span) -> ir.Expr:
         """Refuses an expression that is too big to keep or too slow to run."""

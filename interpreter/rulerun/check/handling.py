@@ -59,6 +59,9 @@ class Emitter:
         self.block.append(ir.Bind(local, expr))
         return local
 
+    def hold_members(self, members: Members) -> Members:
+        return replace(members, when={m: self.hold(when) for m, when in members.when.items()})
+
     def require(self, condition: ir.Expr, fault: ir.Fault) -> None:
         self.block += build.require(condition, fault)
 

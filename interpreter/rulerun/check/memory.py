@@ -8,6 +8,7 @@ from rulerun.check.context import Context, Scope, already_reported
 from rulerun.check.phases import Phase
 from rulerun.check.values import Value, of_sort
 from rulerun.core import ir
+from rulerun.core.facts import walk
 from rulerun.core.liveness import live_slots
 from rulerun.core.program import Action, Choice, Stage, Variable
 from rulerun.diagnostics import Code, Label, RuleError, Span
@@ -25,10 +26,10 @@ class Memory:
         self.context, self.phases = context, phases
         self.variables: dict[str, Variable] = {}
         self.is_sealed = False
-        self._reads: dict[str, list[Span]] = {}
+        self._reads: dict[str, list[tuple[str | None, Span]]] = {}  # by name: phase and place
         self._pending: set[str] = set()
 
-    def read(self, name: tree.Name) -> Value:
+    def read(self, name: tree.Name, phase: str | None) -> Value:
         if name.text not in self.variables:
             if self.is_sealed or name.text in self._pending:
                 raise self._not_chosen(name.text, name.span)
@@ -37,7 +38,7 @@ class Memory:
                 self.variables[name.text] = self._allot(name)
             finally:
                 self._pending.discard(name.text)
-        self._reads.setdefault(name.text, []).append(name.span)
+        self._reads.setdefault(name.text, []).append((phase, name.span))
         variable = self.variables[name.text]
         members = range(max(0, variable.slot.low), variable.slot.high + 1)
         return of_sort(variable.sort, ir.Load(variable.slot), members)
@@ -84,7 +85,9 @@ class Memory:
         live = live_slots(stages, slots)
         for name, variable in self.variables.items():
             if variable.slot.index in live[first] | setup_reads:
-                self.context.report(self._not_chosen(name, self._reads[name][0]))
+                early = {None, *_phases_before(name, stages, first)}
+                _, span = min(self._reads[name], key=lambda read: read[0] not in early)
+                self.context.report(self._not_chosen(name, span))
         return tuple(
             replace(stage, forgets=tuple(slot for slot in slots if slot.index not in alive))
             for stage, alive in zip(stages, live, strict=True)
@@ -94,3 +97,16 @@ class Memory:
         kept = (c for c in action.choices if c.name in self.variables)
         stores = (ir.Store(self.variables[choice.name].slot, choice.local) for choice in kept)
         return replace(action, effect=(*stores, *action.effect))
+
+
+def _phases_before(name: str, stages: list[Stage], first: int) -> set[str]:
+    """Those that play can reach without making the choice."""
+    reached, waiting = {first}, [first]
+    while waiting:
+        stage = stages[waiting.pop()]
+        others = (a.effect for a in stage.actions if all(c.name != name for c in a.choices))
+        exits = (s for effect in (*others, stage.stuck) for s in walk(effect))
+        onward = {s.stage for s in exits if isinstance(s, ir.Goto)} - reached
+        reached |= onward
+        waiting += onward
+    return {stages[index].phase for index in reached}

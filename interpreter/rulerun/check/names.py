@@ -85,6 +85,12 @@ def declare_name(
     name: tree.Name, kind: str, node: Node, context: Context, parameters: tuple[tree.Name, ...] = ()
 ) -> None:
     claim(name, kind, context)
+    earlier: set[str] = set()
+    for parameter in parameters:
+        if parameter.text in earlier:
+            message = f"`{name.text}` already has a parameter called `{parameter.text}`"
+            raise entries.DUPLICATE_NAME.error(parameter.span, message)
+        earlier.add(parameter.text)
     about = entries.text_at(node, "about") if kind in ("piece", "variable", "dice") else ""
     definition = context.define(name.text, kind, name.span, about)
     context.declared[name.text] = Declared(definition, node, parameters)

@@ -59,8 +59,8 @@ def join(word: Joiner, left: Operand, right: Operand) -> Value:
         case (Number() | Numbers()) as this, (Number() | Numbers()) as that if word == "or":
             runs = (*_runs(this), *_runs(that))
             if len(runs) > limits.RULE_DEPTH.value:
-                hint = "each `or` between numbers counts as a level; a table can hold more"
-                raise past_limit(left.span.through(right.span), limits.RULE_DEPTH, hint)
+                advice = "each `or` between numbers counts as a level; a table can hold more"
+                raise past_limit(left.span.through(right.span), limits.RULE_DEPTH, advice)
             return Numbers(runs)
         case Truth(a), Truth(b) if word in ("or", "and"):
             return Truth(_ON_TRUTHS[word](a, b))

@@ -1,6 +1,6 @@
 """Checks blocks of statements, and lowers them to the IR."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import assert_never
 
@@ -43,15 +43,6 @@ class Exits:
     leave: Leave | None = None
     verdict: Verdict | None = None
     endings: dict[Span, int] | None = None
-
-
-def walk(block: tree.Block) -> Iterator[tree.Statement]:
-    for statement in block:
-        yield statement
-        if isinstance(statement, tree.If):
-            yield from walk(statement.then + statement.otherwise)
-        elif isinstance(statement, tree.For):
-            yield from walk(statement.body)
 
 
 def always_leaves(block: tree.Block) -> bool:
@@ -142,7 +133,7 @@ def _held(value: Value, out: Emitter) -> Value:
         case Pieces():
             return Cells(out.hold(value.expr))
         case Members():
-            return replace(value, when={m: out.hold(when) for m, when in value.when.items()})
+            return out.hold_members(value)
         case Numbers(runs):
             return Numbers(tuple((out.hold(low), out.hold(high)) for low, high in runs))
     return value

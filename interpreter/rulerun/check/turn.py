@@ -8,9 +8,9 @@ from rulerun.check.builtins.players import round_from
 from rulerun.check.choices import Offered, lower_choices, offers
 from rulerun.check.context import CIRCULAR, Context, Scope
 from rulerun.check.expressions import lower
-from rulerun.check.handling import literal
+from rulerun.check.handling import Emitter, literal
 from rulerun.check.phases import ActionText, Phase, parse_all, read_phases
-from rulerun.check.statements import MISPLACED, Exits, always_leaves, lower_block, reachable, walk
+from rulerun.check.statements import MISPLACED, Exits, always_leaves, lower_block, reachable
 from rulerun.check.values import Members
 from rulerun.core import build, ir
 from rulerun.core.groups import any_offer
@@ -146,37 +146,41 @@ class Turn:
         may_be_out = _eliminates(block) or _eliminates(self.end)
 
         def leave(node: tree.GoTo | tree.EndTurn, inner: Scope) -> ir.Block:
-            # Who plays next can only be settled once an `end` that eliminates players has run.
-            early = self.end if _eliminates(self.end) else ()
-            ended = lower_block(early, Scope(self.context, scope.me, scope.phase), self.in_end)
-            return reachable(ended + self._leave(node, inner, may_be_out))
+            out, named = Emitter(self.context), None
+            if isinstance(node, tree.EndTurn) and node.player:
+                named = lower(node.player, inner, "player").members("player")
+            # Who is passed over can only be settled once an `end` that eliminates players has run.
+            if _eliminates(self.end):
+                named = named and out.hold_members(named)
+                after = Scope(self.context, scope.me, scope.phase)
+                out.block += lower_block(self.end, after, self.in_end)
+            me = inner.mover(node.span)
+            return reachable((*out.block, *self._leave(node, me, named, may_be_out)))
 
         if not always_leaves(block):
             block += (tree.EndTurn(span, None),)
         return lower_block(block, scope, replace(self.in_end, place="an action", leave=leave))
 
-    def _leave(self, node: tree.GoTo | tree.EndTurn, scope: Scope, may_be_out: bool) -> ir.Block:
-        me = scope.mover(node.span)
+    def _leave(
+        self, node: tree.GoTo | tree.EndTurn, me: int, named: Members | None, may_be_out: bool
+    ) -> ir.Block:
         if isinstance(node, tree.GoTo):
             stage = self.stage_index(self.phase_named(node.phase.text, node.phase.span), me)
             stays = self.context.is_active(me) if may_be_out else build.TRUE
-            return build.branch(stays, (ir.Goto(stage, False),), self._pass(me + 1, me, node, True))
-        if node.player is None:
-            return self._pass(me + 1, me, node, may_be_out)
-        players: Members = lower(node.player, scope, "player").members("player")
+            return build.branch(stays, (ir.Goto(stage, False),), self._pass(me + 1, me, True))
+        if named is None:
+            return self._pass(me + 1, me, may_be_out)
         fault = ir.Fault(NO_NEXT_PLAYER, node.span, "there is no player here to give the turn to")
         block: ir.Block = (ir.Require(build.FALSE, fault), ir.Finish())
-        for seat, condition in reversed(players.when.items()):
-            block = build.branch(condition, self._pass(seat, me, node, may_be_out), block)
+        for seat, condition in reversed(named.when.items()):
+            block = build.branch(condition, self._pass(seat, me, may_be_out), block)
         return block
 
-    def _pass(self, seat: int, me: int, node: tree.Statement, may_be_out: bool) -> ir.Block:
+    def _pass(self, seat: int, me: int, may_be_out: bool) -> ir.Block:
         """Opens the turn of the first player from this seat on who is not out."""
         context, opening = self.context, next(iter(self.phases))
-        block: ir.Block = (ir.Goto(self.stage_index(opening, me), True),)
-        if may_be_out:
-            # With nobody left, `end` still has its say before this is found to be a fault.
-            block = (ir.Goto(self.nobody_left, True),)
+        # With nobody left, `end` still has its say before this is found to be a fault.
+        block: ir.Block = (ir.Goto(self.nobody_left, True),)
         for candidate in reversed(round_from(seat, context)):
             takes = (
                 build.TRUE if candidate == me and not may_be_out else context.is_active(candidate)
@@ -226,7 +230,7 @@ class Turn:
 
 
 def _eliminates(block: tree.Block) -> bool:
-    return any(isinstance(statement, tree.Eliminate) for statement in walk(block))
+    return any(isinstance(statement, tree.Eliminate) for statement in tree.walk(block))
 
 
 def _endings(block: tree.Block, rule: Span | None) -> list[tuple[Span, Span]]:

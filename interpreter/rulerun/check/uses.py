@@ -114,7 +114,7 @@ class Use:
                     raise already_reported()
                 value = bound
             case names.Remembered():
-                value = context.game.remembered(self.name)
+                value = context.game.remembered(self.name, scope.phase)
             case Option():
                 value = self._option(meaning)
             case names.Player(number):

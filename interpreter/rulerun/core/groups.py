@@ -54,10 +54,10 @@ def _offers(statement: ir.Stmt) -> ir.Expr:
             return build.both_of(condition, any_offer(then))
         case ir.For(local, domain, body):
             return build.simplify(ir.Exists(local, domain, any_offer(body)))
-        case ir.Offer(domain=ir.Range(low, high)):
-            return build.compare("<=", low, high)
-        case ir.Offer(domain=cells):
-            return build.TRUE if cells is None else build.some(cells)
+        case ir.Offer(domain=domain):
+            if isinstance(domain, ir.Range):
+                return build.compare("<=", domain.low, domain.high)
+            return build.TRUE if domain is None else build.some(domain)
     raise AssertionError(statement)
 
 

@@ -1,5 +1,6 @@
 """The syntax tree of the rule language."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -227,3 +228,13 @@ class Placement:
     amount: Expression | None
     owner: Name | None
     piece: Name
+
+
+def walk(block: Block) -> Iterator[Statement]:
+    """Every statement, nested ones included."""
+    for statement in block:
+        yield statement
+        if isinstance(statement, If):
+            yield from walk(statement.then + statement.otherwise)
+        elif isinstance(statement, For):
+            yield from walk(statement.body)

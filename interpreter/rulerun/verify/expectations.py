@@ -204,7 +204,8 @@ def _counts(scene: Scene, node: Node) -> Iterator[Diagnostic]:
             before, level = level, Counter()
             for position, ways in before.items():
                 for move in engine.moves(position):
-                    level[engine.apply(position, move)] += ways
+                    level[scene.allowance.apply(engine, position, move)] += ways
+                    scene.pay(expected.span, 0)  # for any `stuck` rules
         sizes = [(engine.count(position), ways) for position, ways in level.items()]
         branches = sum(size for size, _ in sizes)
         total = sum(size * ways for size, ways in sizes)

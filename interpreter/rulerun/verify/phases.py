@@ -40,7 +40,6 @@ def first_phase(root: Mapping) -> str:
 
 def reachable(root: Mapping) -> set[str]:
     waiting = [first_phase(root), *(each.text for each in scalars(field(root, "start")))]
-    waiting += [*_named(field(root, "setup")), *_named(field(root, "end"))]
     found = set()
     while waiting:
         name = waiting.pop()
@@ -66,10 +65,4 @@ def _named(statements: Node | None) -> Iterator[str]:
 
 
 def _targets(block: tree.Block) -> Iterator[str]:
-    for statement in block:
-        if isinstance(statement, tree.GoTo):
-            yield statement.phase.text
-        elif isinstance(statement, tree.If):
-            yield from _targets(statement.then + statement.otherwise)
-        elif isinstance(statement, tree.For):
-            yield from _targets(statement.body)
+    return (each.phase.text for each in tree.walk(block) if isinstance(each, tree.GoTo))

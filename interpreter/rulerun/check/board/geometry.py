@@ -76,9 +76,15 @@ class Geometry:
         return tuple(named.get(vector, "{:+}{:+}".format(*vector)) for vector in self.vectors)
 
     def direction(self, vector: Vector) -> int:
-        if vector not in self.vectors:
+        """Its place in `vectors`, to which a new leap is added."""
+        if vector not in self._directions:
+            self._directions[vector] = len(self.vectors)
             self.vectors.append(vector)
-        return self.vectors.index(vector)
+        return self._directions[vector]
+
+    @cached_property
+    def _directions(self) -> dict[Vector, int]:
+        return {vector: number for number, vector in enumerate(self.vectors)}
 
     def step(self, direction: int, distance: int = 1) -> ir.Step:
         across, up = vector = (

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from rulerun.check.builtins.table import WRONG_BOARD, Site, builtin
-from rulerun.check.pieces import layers_of
 from rulerun.check.values import Cell, Cells, Number, Value
 from rulerun.core import board, build, ir
 from rulerun.core.bits import mask_of
@@ -22,13 +21,11 @@ def of_cell(site: Site, cell: ir.Expr, read: Callable[[board.Cell], int], defaul
 
 
 def empty_cells(site: Site) -> ir.Expr:
-    occupied = build.union_of(
-        ir.Load(layer.planes[0])
-        for declared in site.context.declared.values()
-        if declared.definition.kind == "piece"
-        for layer in layers_of(declared, site.context, site.lower)
-    )
-    return build.difference(ir.Cells(site.geometry.on_board), occupied)
+    def make() -> ir.Expr:
+        occupied = build.union_of(ir.Load(layer.planes[0]) for layer in site.layers())
+        return build.difference(ir.Cells(site.geometry.on_board), occupied)
+
+    return site.context.once("empty", "`empty`", site.span, make)
 
 
 @about_cells("cells", "Every cell of the board. Stores are not among them.", "count(cells) is 16")

@@ -7,7 +7,6 @@ from rulerun.check import operators
 from rulerun.check.builtins.table import Site, builtin
 from rulerun.check.coercion import WRONG_TYPE, Operand
 from rulerun.check.context import Context
-from rulerun.check.pieces import layers_of
 from rulerun.check.values import Members, Truth, Value, exactly, only
 from rulerun.core import build, ir
 from rulerun.syntax import tree
@@ -91,13 +90,7 @@ def _after(site: Site) -> Value:
     "cell",
 )
 def _owner(site: Site) -> Value:
-    context = site.context
-    layers = [
-        layer
-        for declared in context.declared.values()
-        if declared.definition.kind == "piece"
-        for layer in layers_of(declared, context, site.lower)
-    ]
+    context, layers = site.context, site.layers()
     when = {
         seat: build.any_of(
             build.has(ir.Load(layer.planes[0]), site.cell)

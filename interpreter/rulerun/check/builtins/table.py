@@ -7,8 +7,10 @@ from typing import Literal
 from rulerun.check.board.geometry import Geometry
 from rulerun.check.coercion import WRONG_TYPE, Operand
 from rulerun.check.context import Context, Lower, Scope, Want
+from rulerun.check.pieces import layers_of
 from rulerun.check.values import Members, Value
 from rulerun.core import ir
+from rulerun.core.program import Layer
 from rulerun.diagnostics import Code, Span
 from rulerun.syntax import tree
 
@@ -118,6 +120,17 @@ class Site:
                 self.span, f"`{name}` needs a cell", f"write `{name} of` and a cell"
             )
         return self.owner_cell
+
+    def layers(self) -> list[Layer]:
+        """Those of every kind of piece, which count towards the size of the rules."""
+        layers = [
+            layer
+            for declared in self.context.declared.values()
+            if declared.definition.kind == "piece"
+            for layer in layers_of(declared, self.context, self.lower)
+        ]
+        self.context.spend(self.span, len(layers) // 4)
+        return layers
 
     def given(self, index: int) -> bool:
         return index < len(self.arguments)
