@@ -77,7 +77,7 @@ class NativeWatcher:
 
     def __init__(self, plan: Plan, native: Native) -> None:
         self._plan = plan
-        self._chance = native.stage_chance
+        self._chance = [stage.is_chance for stage in native.program.stages]
         self._list = _KERNEL(native.address("moves"))
         self._apply = _APPLY(native.address("apply"))
         self._start = native.pack(plan.start).tobytes()

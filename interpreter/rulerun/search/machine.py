@@ -39,7 +39,6 @@ class Machine:
         self, reference: Reference, engine: str, notify: Callable[[str], None] | None = None
     ) -> None:
         self.program = program = reference.program
-        self._reference = reference
         self._layout = Layout(program)
         self.words = self._layout.words
         self._native = _choose(program, engine, notify)
@@ -78,14 +77,9 @@ class Machine:
         try:
             answer: _Answer = self._entries[function](arguments)
         except MoveFaulted:
-            position = self._layout.unpack(scene[2:])
-            self._reference.apply(position, self._native.unpack_move(position, int(scene[0])))
-            raise
+            self._native.fail_apply(self._layout.unpack(scene[2:]), int(scene[0]))
         except PlayoutFaulted:
-            self._reference.playout(
-                self._layout.unpack(scene[2:]), Rng(int(scene[0])), int(scene[1])
-            )
-            raise
+            self._native.fail_playout(self._layout.unpack(scene[2:]), int(scene[0]), int(scene[1]))
         return answer
 
     def pack(self, position: Position) -> Words:

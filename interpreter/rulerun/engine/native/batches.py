@@ -9,7 +9,7 @@ from collections.abc import Callable
 from rulerun.engine.native.abi import STOP
 from rulerun.engine.native.layout import WORD_MASK
 from rulerun.engine.native.threads import run_aside
-from rulerun.engine.native.totals import Tally, Totals
+from rulerun.engine.native.totals import TallyLayout, Totals
 
 _CHUNK = 0.01  # seconds: long enough to hide the call, short enough for threads to end together
 
@@ -18,7 +18,7 @@ class Batches:
     """After `play`, `faulty` is the first game that faulted, if any did."""
 
     def __init__(
-        self, kernel: Callable[..., int], tally: Tally, seed: int, games: range, limit: int
+        self, kernel: Callable[..., int], tally: TallyLayout, seed: int, games: range, limit: int
     ) -> None:
         if games.step != 1 or limit < 0:
             raise ValueError("games must be numbered one after another, and the limit not negative")

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 
 from rulerun.core.program import Program
+from rulerun.diagnostics import listing
+from rulerun.engine import ENGINES
 from rulerun.engine.native.engine import Native
 from rulerun.engine.native.errors import NativeUnavailable
 
@@ -25,8 +27,8 @@ def choose_engine(
 
     Where LLVM cannot run, `native` raises `NativeUnavailable`, and `auto` tells `notify` once.
     """
-    if engine not in ("auto", "reference", "native"):
-        raise ValueError(f"the engine is `auto`, `reference` or `native`, not `{engine}`")
+    if engine not in ENGINES:
+        raise ValueError(f"the engine is {listing(ENGINES)}, not `{engine}`")
     if engine == "reference" or (engine == "auto" and moves < WORTHWHILE):
         return None
     try:

@@ -14,7 +14,7 @@ from rulerun.engine.native.batches import Batches
 from rulerun.engine.native.layout import Layout, move_format
 from rulerun.engine.native.target import Target
 from rulerun.engine.native.threads import run_aside
-from rulerun.engine.native.totals import Tally, Totals
+from rulerun.engine.native.totals import TallyLayout, Totals
 from rulerun.engine.perft import EndlessTurn
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng, stream
@@ -45,8 +45,6 @@ class Native:
         self._lock = threading.Lock()
         self.words = self._layout.words
         self.most_moves = max(1, program.most_moves)
-        self.stage_players = tuple(-1 if s.player is None else s.player for s in program.stages)
-        self.stage_chance = tuple(stage.is_chance for stage in program.stages)
 
     @classmethod
     def of(cls, program: Program) -> "Native":
@@ -123,7 +121,9 @@ class Native:
 
         Once `cancel` is set, it returns the games that are complete.
         """
-        batches = Batches(self._function("batch", start), Tally(self.program), seed, games, limit)
+        batches = Batches(
+            self._function("batch", start), TallyLayout(self.program), seed, games, limit
+        )
         totals = batches.play(jobs, progress, cancel)
         if batches.faulty is not None:
             self.fail_playout(start, stream(seed, batches.faulty).state, limit)

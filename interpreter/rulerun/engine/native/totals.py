@@ -48,7 +48,7 @@ class Totals:
         )
 
 
-class Tally:
+class TallyLayout:
     """The word at which each table starts, in the buffer that the `batch` kernel counts in."""
 
     def __init__(self, program: Program) -> None:

@@ -17,7 +17,7 @@ from rulerun.engine.native.emit.frame import read_stage
 from rulerun.engine.native.emit.machine import Machine
 from rulerun.engine.native.emit.survey import Survey
 from rulerun.engine.native.layout import Layout
-from rulerun.engine.native.totals import Tally
+from rulerun.engine.native.totals import TallyLayout
 
 
 def write_playout(module: Module, program: Program, layout: Layout) -> None:
@@ -92,7 +92,7 @@ class _Batch(_RandomPlay):
         return self.code.watch("%limit")
 
     def write(self, start: Position) -> None:
-        code, verdict, tally = self.code, self.program.verdict, Tally(self.program)
+        code, verdict, tally = self.code, self.program.verdict, TallyLayout(self.program)
         opening = stage_of(start)
         opener = None if opening == OVER else self.program.stages[opening].player
         self._has_lot = opening != OVER and opener is None
