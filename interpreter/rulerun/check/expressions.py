@@ -42,7 +42,8 @@ def lower(node: tree.Expression, scope: Scope, want: Want = None) -> Operand:
     with context.deeper(node.span, 2 if isinstance(node, _USES) else 1):
         value = _lower(node, scope, want)
     parts = expressions_in(value)
-    context.spend(node.span, len(parts) // _PARTS_IN_A_WORD)
+    if len(parts) >= _PARTS_IN_A_WORD:
+        context.spend(node.span, len(parts) // _PARTS_IN_A_WORD)
     for expr in parts:
         context.afford(expr, node.span)
     return Operand(value, node.span)

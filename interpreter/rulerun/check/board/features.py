@@ -1,6 +1,7 @@
 """What is marked out on a board: paths, regions, seats and the way that each player faces."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from rulerun import syntax
 from rulerun.check import entries, names
@@ -33,15 +34,16 @@ class Features:
         is_graph = entries.field(self.node, "links") is not None
         return name in (self.geometry().board.by_name if is_graph else self._stores)
 
+    @cached_property
     def _read(self) -> tuple[Geometry, dict[Vector, Mark]]:
         context = self.context
         return context.once("board", "the board", self.span, lambda: read_board(context, lower))
 
     def geometry(self) -> Geometry:
-        return self._read()[0]
+        return self._read[0]
 
     def marks(self) -> dict[Vector, Mark]:
-        return self._read()[1]
+        return self._read[1]
 
     def finished_board(self) -> Board:
         """Checks every feature, whether or not a rule uses it."""
