@@ -26,7 +26,7 @@ class Result:
         if self.status == "unfinished":
             return "unfinished"
         if not self.winners:
-            return "a draw" if len(self.ranks) > 1 else "no win"  # nobody draws alone
+            return "no win" if len(self.ranks) == 1 else "a draw"  # nobody draws alone
         *others, last = self.winners
         return f"{', '.join(others)} and {last} win" if others else f"{last} wins"
 
