@@ -57,8 +57,8 @@ def test_ways_to_write_a_move(opening, text):
         ("flu b4", MalformedMove, "did you mean `fly b4`?"),
         ("???", MalformedMove, "red must play `fly TARGET`"),
         ("remove c3", IllegalMove, "it is not the time for `remove`"),
-        ("fly c3", IllegalMove, "c3 does not fit `target in neighbours(my rocket)`"),
-        ("c3", IllegalMove, "neighbours(my rocket)"),
+        ("fly c3", IllegalMove, "it is not next to your rocket"),
+        ("c3", IllegalMove, "not next to your rocket"),
         ("rescue b4", IllegalMove, "only a blocked rocket can be rescued"),
     ],
 )
@@ -203,3 +203,8 @@ def test_imports_wait_until_they_are_needed():
         "assert not {'numpy', 'llvmlite', 'numba', 'pyspiel', 'pettingzoo'} & set(sys.modules)\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_choice_without_a_reason_is_refused_in_the_rules_own_words():
+    with pytest.raises(IllegalMove, match=r"7 does not fit `pit in 1\.\.pits`"):
+        rulerun.load("kalah").start().play("sow 7")

@@ -176,7 +176,9 @@ def within(left: Operand, right: Operand) -> ir.Expr:
             return build.both_of(
                 any_member(left), build.negate(any_member(Operand(stray, left.span)))
             )
-    raise _clash("`in` cannot relate", left, right)
+    is_field = isinstance(left.value, Number) and isinstance(right.value, _PLACES)
+    hint = f"a field of a track is written `field({left.text})`" if is_field else None
+    raise _clash("`in` cannot relate", left, right, hint)
 
 
 def read_table(entries: dict[int, int], key: ir.Expr) -> ir.Expr:

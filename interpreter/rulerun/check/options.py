@@ -1,6 +1,7 @@
 """A game's options, and the values that each accepts."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -81,7 +82,7 @@ class Option:
         )
 
 
-def read_option(key: Scalar, node: Node) -> Option:
+def read_option(key: Scalar, node: Node, others: Iterable[str]) -> Option:
     name = entries.word(key, "an option")
     written = entries.field(node, "default")
     if written is None:
@@ -105,6 +106,9 @@ def read_option(key: Scalar, node: Node) -> Option:
             default = flag
         elif (meant := _TRUTH_WORDS.get(str(flag).lower())) is not None:
             raise BAD_OPTION.error(written.span, f"`{flag}` is only a word", f"write `{meant}`")
+        elif near := closest(name, others):
+            message = f"`{name}` is a new option, and has no `choices`"
+            raise BAD_OPTION.error(key.span, message, f"did you mean the option `{near}`?")
         else:
             raise BAD_OPTION.error(
                 written.span,

@@ -56,7 +56,7 @@ def declare(root: Mapping) -> Rules:
     options = {}
     for key, node in entries.pairs(entries.field(root, "options")):
         try:
-            options[key.text] = read_option(key, node)
+            options[key.text] = read_option(key, node, options)
         except RuleError as error:
             errors += error.diagnostics
     try:

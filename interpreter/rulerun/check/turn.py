@@ -57,7 +57,8 @@ class Turn:
 
     def phase_named(self, text: str, span: Span) -> str:
         if text not in self.phases:
-            hint = did_you_mean(text, self.phases)
+            ends = text in ("end", "next", "done", "pass", "stop")
+            hint = "write `end turn`" if ends else did_you_mean(text, self.phases)
             raise names.UNKNOWN_NAME.error(span, f"no phase is called `{text}`", hint)
         self.context.refer(span, self.phases[text].definition)
         return text

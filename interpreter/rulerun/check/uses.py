@@ -34,7 +34,7 @@ from rulerun.check.values import (
 )
 from rulerun.check.variables import storage_of
 from rulerun.core import build, ir
-from rulerun.diagnostics import Label, RuleError, Span, past_limit
+from rulerun.diagnostics import Label, RuleError, Span, closest, past_limit
 from rulerun.source.nodes import Mapping, Node
 from rulerun.syntax import expression, tree
 
@@ -68,6 +68,10 @@ class Use:
             message = f"`{self.name.text}` has no owner"
             is_piece = isinstance(meaning, Declared) and meaning.definition.kind == "piece"
             hint = f"write just `{self.name.text}`" + ", or give it `owned: true`" * is_piece
+            declared = self.scope.context.declared.items()
+            owned = (name for name, each in declared if self._belongs_to(each) == "player")
+            if not is_piece and (near := closest(self.name.text, owned)):
+                hint = f"did you mean `{near}`?"
             raise WRONG_TYPE.error(self.span, message, hint)
         if self._belongs_to(meaning) == "cell":
             raise owner.mismatch("a cell")

@@ -1,8 +1,9 @@
 """Names that a file gives and then never uses."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rulerun.diagnostics import Code, Diagnostic
+from rulerun.diagnostics import Code, Diagnostic, closest
 from rulerun.play import Game
 
 UNUSED = Code(
@@ -21,7 +22,13 @@ def unused_names(games: Sequence[Game]) -> Iterator[Diagnostic]:
     document = games[0]._document
     used = {each.definition for game in games for each in game._compiled.references}
     defined = {each.span: each for game in games for each in game._compiled.definitions}
+    inherited = defaultdict(list)
+    for span, definition in defined.items():
+        if span.source != document.sources[0]:
+            inherited[definition.kind].append(definition.name)
     for span, definition in defined.items():
         if definition.kind in _KINDS and span not in used and span.source == document.sources[0]:
             message = f"no rule uses the {definition.kind} `{definition.name}`"
-            yield UNUSED.at(span, message, "use it, or remove it")
+            near = closest(definition.name, inherited[definition.kind])
+            hint = f"did you mean to change the parent's `{near}`?" if near else None
+            yield UNUSED.at(span, message, hint or "use it, or remove it")
