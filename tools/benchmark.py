@@ -17,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import geometric_mean, mean
@@ -84,13 +85,18 @@ def timed(
     return run
 
 
-def native(game: rulerun.Game, jobs: int = 1) -> Callable[[int], float]:
+def native(game: rulerun.Game) -> Callable[[int], float]:
     engine, start, seeds = Native.of(game._program), game.start()._position, count()
     engine.prepare("batch")
     limit = game._program.move_limit
-    return lambda games: (
-        engine.simulate(start, next(seeds), range(games), limit, jobs).moves / games
-    )
+    return lambda games: engine.simulate(start, next(seeds), range(games), limit).moves / games
+
+
+def threaded(game: rulerun.Game, jobs: int) -> Callable[[int], float]:
+    """Through `simulate`, which is what shares games out among threads."""
+    play = partial(rulerun.simulate, game, seed=0, jobs=jobs, engine="native", sample=0)
+    play(1)  # compiles
+    return lambda games: play(games).mean_moves
 
 
 def reference(game: rulerun.Game) -> Callable[[int], float]:
@@ -199,7 +205,8 @@ def threads(arguments: argparse.Namespace, folder: Path) -> None:
     for name in arguments.games or ["tic-tac-toe", "sputnik", "reversi"]:
         game = rulerun.load(name)
         best = race(
-            {str(jobs): timed(native(game, jobs), time.perf_counter) for jobs in (1, 2)}, arguments
+            {str(jobs): timed(threaded(game, jobs), time.perf_counter) for jobs in (1, 2)},
+            arguments,
         )
         row(name, shown(best["1"]), shown(best["2"]), f"{best['2'].games / best['1'].games:.2f}")
 

@@ -90,7 +90,11 @@ def test_an_illegal_action_changes_nothing():
     environment = env("sputnik", first="red")
     environment.reset()
     assert not environment.observe("blue")["action_mask"].any()
-    for action, reason in [(0, "not next to your rocket"), (-1, "numbered from 0"), (None, "must act")]:
+    for action, reason in [
+        (0, "not next to your rocket"),
+        (-1, "numbered from 0"),
+        (None, "must act"),
+    ]:
         with pytest.raises(rulerun.IllegalMove, match=reason):
             environment.step(action)
     assert (environment.agent_selection, environment.match.moves) == ("red", [])

@@ -71,7 +71,7 @@ class Machine:
             from rulerun.search.compiled import compiled
 
             started = time.perf_counter()
-            [self._entries[function]] = run_aside([lambda: compiled(function, arguments)])
+            self._entries[function] = run_aside(lambda: compiled(function, arguments))
             self._compiling += time.perf_counter() - started
         scene = self.game.scene
         try:

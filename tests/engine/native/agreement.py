@@ -74,5 +74,5 @@ def reference_totals(program, games, limit):
 def agree_on_totals(native, games, limit):
     start, numbers = Reference(native.program).start(), range(3, 3 + games)
     expected = outcome(reference_totals, native.program, numbers, limit)
-    assert outcome(native.simulate, start, SEED, numbers, limit, 2) == expected
+    assert outcome(native.simulate, start, SEED, numbers, limit) == expected
     return expected

@@ -72,12 +72,10 @@ turn:
     assert_share(totals.draws, totals.games, Fraction(1, corner + edge + 1))
 
 
-def test_totals_do_not_depend_on_threads_or_on_how_the_games_are_divided():
+def test_totals_do_not_depend_on_how_the_games_are_divided():
     native, start = shipped("totolospi")
     whole = native.simulate(start, 3, range(20_000), 500)
     assert whole.unfinished and whole.wins(0) and whole.wins(1)
-    for jobs in (2, 7):
-        assert native.simulate(start, 3, range(20_000), 500, jobs) == whole
     parts = [native.simulate(start, 3, part, 500) for part in (range(77), range(77, 20_000))]
     assert parts[0] + parts[1] == whole
     assert native.simulate(start, 4, range(20_000), 500) != whole
@@ -92,10 +90,9 @@ end: if total > 0 then draw
     # The only draw of a game picks its amount.
     amounts = (stream(5, number).below(100_000) + 1 for number in range(50_000))
     first = next(amount for amount in amounts if amount > 99_900)
-    for jobs in (1, 4):
-        with pytest.raises(RuleError, match=f"{first}") as error:
-            native.simulate(start, 5, range(50_000), 9, jobs)
-        assert error.value.diagnostics[0].line == 6
+    with pytest.raises(RuleError, match=f"{first}") as error:
+        native.simulate(start, 5, range(50_000), 9)
+    assert error.value.diagnostics[0].line == 6
     [fault] = outcome(native.perft, start, 2)
     assert "99901" in fault.message
 
@@ -143,15 +140,9 @@ turn: {main: {stop: {}, wait: {do: set hour to 5 + (hour + 1) mod 7, then: main}
 
 def test_cancelling_returns_only_whole_games():
     (native, start), cancel = made(ENDLESS), threading.Event()
-    totals = native.simulate(
-        start,
-        0,
-        range(10**15),
-        1_000,
-        2,
-        progress=lambda done: done and cancel.set(),
-        cancel=cancel,
-    )
+    native.prepare("batch")
+    threading.Timer(0.3, cancel.set).start()
+    totals = native.simulate(start, 0, range(10**15), 1_000, cancel)
     assert set(totals.lengths) == {1_000}
     assert totals.unfinished == totals.games > 0
 
@@ -164,7 +155,7 @@ def test_ctrl_c_ends_a_run_that_would_take_years(kernel):
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, _thread.interrupt_main).start()
         if kernel == "batch":
-            native.simulate(start, 0, range(10**15), limits.MOVE_LIMIT.value, 2)
+            native.simulate(start, 0, range(10**15), limits.MOVE_LIMIT.value)
         else:
             native.perft(start, 60)
     for thread in set(threading.enumerate()) - before:

@@ -10,7 +10,7 @@ from typing import NoReturn
 from rulerun.core.program import OVER, Position, Program, RawMove, stage_of
 from rulerun.engine.native import cache, llvm
 from rulerun.engine.native.abi import FAULT, STOP, Kernel
-from rulerun.engine.native.batches import Batches
+from rulerun.engine.native.batches import play_batch
 from rulerun.engine.native.layout import Layout, move_format
 from rulerun.engine.native.target import Target
 from rulerun.engine.native.threads import run_aside
@@ -112,21 +112,16 @@ class Native:
         seed: int,
         games: range,
         limit: int,
-        jobs: int = 1,
-        *,
-        progress: Callable[[int], None] | None = None,
         cancel: threading.Event | None = None,
     ) -> Totals:
         """Plays game number n on `stream(seed, n)`. Of several faults, the first game's is raised.
 
         Once `cancel` is set, it returns the games that are complete.
         """
-        batches = Batches(
-            self._function("batch", start), TallyLayout(self.program), seed, games, limit
-        )
-        totals = batches.play(jobs, progress, cancel)
-        if batches.faulty is not None:
-            self.fail_playout(start, stream(seed, batches.faulty).state, limit)
+        kernel, tally = self._function("batch", start), TallyLayout(self.program)
+        totals, faulty = play_batch(kernel, tally, seed, games, limit, cancel)
+        if faulty is not None:
+            self.fail_playout(start, stream(seed, faulty).state, limit)
         return totals
 
     def perft(self, position: Position, depth: int, turns: bool = False) -> list[int]:
@@ -142,7 +137,7 @@ class Native:
             stack, counts = array("Q", [0]) * room, array("Q", [0]) * depth
             stack[len(Header) : len(Header) + self.words] = self.pack(position)
             walk = partial(self._call, "perft", stack, room, counts, depth, int(turns), stop)
-            [outcome] = run_aside([walk], partial(stop.__setitem__, 0, STOP))
+            outcome = run_aside(walk, partial(stop.__setitem__, 0, STOP))
         if outcome == Outcome.ENDLESS_TURN:
             raise EndlessTurn
         if outcome == Outcome.FAULTED:
@@ -193,7 +188,7 @@ class Native:
                     self._libraries[kernel, start] = self._build(kernel, start)
 
         if (kernel, start) not in self._libraries:
-            run_aside([build])
+            run_aside(build)
         return self._libraries[kernel, start]
 
     def _build(self, kernel: Kernel, start: Position) -> llvm.Library:

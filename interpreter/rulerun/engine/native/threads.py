@@ -1,11 +1,12 @@
 """Long calls into machine code, made so that Ctrl-C is still heard.
 
 Python handles a signal only between its own steps, and only on the main thread. So such calls run
-on other threads while this one waits.
+on another thread while this one waits.
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -14,35 +15,30 @@ _TICK = 0.05  # seconds
 
 
 def run_aside(
-    tasks: Sequence[Callable[[], T]],
+    task: Callable[[], T],
     stop: Callable[[], None] = lambda: None,
     tick: Callable[[], None] = lambda: None,
-) -> list[T]:
-    """The results of the tasks, each run on its own thread.
+) -> T:
+    """The result of a task that is run on a thread of its own.
 
-    `tick` is called here now and then. If the wait is cut short, `stop` must make the tasks end.
+    `tick` is called here now and then. If the wait is cut short, `stop` must make the task end.
     """
-    results: dict[int, T] = {}
-    errors: list[BaseException] = []
+    outcome: Future[T] = Future()
 
-    def run(index: int) -> None:
+    def run() -> None:
         try:
-            results[index] = tasks[index]()
+            outcome.set_result(task())
         except BaseException as error:
-            errors.append(error)
-            stop()
+            outcome.set_exception(error)
 
-    threads = [threading.Thread(target=run, args=(at,), daemon=True) for at in range(len(tasks))]
+    # A daemon, unlike an executor's worker, does not hold up the exit after Ctrl-C.
+    thread = threading.Thread(target=run, daemon=True)
     try:
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            while thread.is_alive():
-                thread.join(_TICK)
-                tick()
+        thread.start()
+        while thread.is_alive():
+            thread.join(_TICK)
+            tick()
     except BaseException:
         stop()
         raise
-    if errors:
-        raise errors[0]
-    return [results[index] for index in range(len(tasks))]
+    return outcome.result()
