@@ -105,3 +105,20 @@ def test_wrong_input_says_why():
         with pytest.raises(rulerun.IllegalMove):
             state.apply_action(action)
     assert state.history() == [4]
+
+
+def test_states_that_are_drawn_alike_are_told_apart_by_their_text():
+    state = openspiel.load("pig").new_initial_state()
+    rolled = state.child(state.legal_actions()[0])
+    assert str(state.state) == str(rolled.state)
+    assert str(state) != str(rolled) == str(rolled.clone())
+
+
+def test_arguments_are_checked_as_everywhere_else():
+    game = openspiel.load("sputnik", np.int64(3), move_limit=np.int64(9))
+    assert (game.num_players(), game.max_game_length()) == (3, 9)
+    with pytest.raises(rulerun.RuleError):
+        openspiel.load("nim", players=0)
+    for limit in (0, -3):
+        with pytest.raises(ValueError, match="move limit"):
+            openspiel.load("nim", move_limit=limit)

@@ -1,5 +1,7 @@
 """Rule files as PettingZoo environments."""
 
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, render_test, seed_test
@@ -109,3 +111,11 @@ def test_rendering(capsys):
     assert capsys.readouterr().out == f"{text.render()}\n" == f"{text.match.state}\n"
     with pytest.raises(ValueError, match="render_mode"):
         env("nim", render_mode="rgb_array")
+
+
+def test_an_environment_can_be_sent_to_another_process():
+    environment = env("pig")
+    environment.reset(seed=1)
+    environment.step(int(environment.last()[0]["action_mask"].argmax()))
+    copy = pickle.loads(pickle.dumps(environment))
+    assert np.array_equal(copy.last()[0]["observation"], environment.last()[0]["observation"])

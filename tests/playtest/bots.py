@@ -1,5 +1,6 @@
 """A user's own bots."""
 
+import random
 import time
 
 
@@ -26,3 +27,8 @@ def dawdler(game, seed):
         return state.moves()[0]
 
     return choose
+
+
+def coin(game, seed):
+    rng = random.Random(seed)
+    return lambda state: rng.choice(state.moves())

@@ -8,6 +8,8 @@ from math import sqrt
 import pytest
 
 import rulerun
+from rulerun.play import Game
+from rulerun.source import parse
 from tests.playtest.runs import TOSS, game, near
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -72,6 +74,20 @@ def test_three_players_win_in_the_ratio_of_a_geometric_series():
     playtest = rulerun.simulate(game(TOSS, 3), 200_000, seed=4, sample=0)
     for name, part in {"ann": 16, "bob": 12, "cy": 9}.items():
         assert near(playtest.wins[name], 200_000, part / 37)
-    assert playtest.findings()[0].startswith("Moving first is an advantage")
-    assert playtest.findings()[1].startswith("Moving third is a handicap")
+    assert playtest.findings()[0].startswith("The seat of ann, which moves first, is an advantage")
+    assert playtest.findings()[1].startswith("The seat of cy, which moves third, is a handicap")
     assert "an even share is 33.3%" in playtest.findings()[0]
+
+
+def test_two_copies_of_a_bot_do_not_choose_alike():
+    playtest = rulerun.simulate(
+        game("tic-tac-toe"), 2000, agents="tests.playtest.bots:coin", seed=1
+    )
+    assert near(playtest.wins["o"], 2000, 121 / 420)
+
+
+def test_the_order_of_play_is_not_credited_with_what_a_seat_does():
+    text = "extends: nim\nplayers: {names: [first, second], first: second}\nend: player first wins"
+    said = rulerun.simulate(Game(parse(text, "rigged.game", None)), 100, seed=1).findings()
+    assert said[0].startswith("The seat of first, which moves second, is an advantage")
+    assert said[1] == "Every game took 1 move."

@@ -182,7 +182,7 @@ def test_rotation_gives_every_agent_every_seat():
     )
     assert [each["wins"] for each in fixed.as_dict()["by_agent"].values()] == [40, 0]
     assert any("kept their seats" in sentence for sentence in fixed.findings())
-    assert not any("Moving first" in sentence for sentence in fixed.findings())
+    assert not any("moves first" in sentence for sentence in fixed.findings())
     assert [each["wins"] for each in rotated.as_dict()["by_agent"].values()] == [20, 20]
     assert rotated.wins == {"first": 40, "second": 0}
     assert rotated.findings()[0] == "These games show no agent to be the strongest."

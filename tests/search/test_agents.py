@@ -76,7 +76,7 @@ def own_bot(tmp_path, monkeypatch):
     sys.modules.pop("own_bot", None)
 
 
-@pytest.mark.parametrize("answer", ["state.move('place b2')", "'B2'", "f'place b{seed - 5}'"])
+@pytest.mark.parametrize("answer", ["state.move('place b2')", "'B2'", "'b2' * (0 <= seed < 2**32)"])
 def test_an_own_bot_answers_with_a_move_or_its_text(own_bot, answer):
     assert str(own_bot(f"def make(game, seed): return lambda state: {answer}")) == "place b2"
 

@@ -172,3 +172,11 @@ def test_a_hint_says_what_is_proven():
     assert str(hint(game("extra-turn").start())).startswith("Try continue: it scored")
     with pytest.raises(ValueError, match="chance makes the next move"):
         hint(game("sputnik").start())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_win_that_another_side_may_withhold_is_not_proven(seed):
+    start = game("joint-win").start()
+    assert not think(start, 200, seed=seed).proven
+    choice = think(start.play("trust"), 200, seed=seed)
+    assert (choice.proven, choice.value) == (True, 1)

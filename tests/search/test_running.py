@@ -51,11 +51,18 @@ def test_nowhere_to_write_a_cache(compile_afresh, monkeypatch):
     assert [compile_afresh(), compile_afresh()] == [0, 0]
 
 
-@pytest.mark.parametrize("missing", ["llvmlite", "numba"])
-def test_search_runs_without_a_compiler(missing):
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "sys.modules['llvmlite'] = None",
+        "sys.modules['numba'] = None",
+        "os.environ['NUMBA_DISABLE_JIT'] = '1'",
+    ],
+)
+def test_search_runs_without_a_compiler(obstacle):
     done = python(f"""
-        import sys
-        sys.modules[{missing!r}] = None
+        import os, sys
+        {obstacle}
         import rulerun
         from rulerun.search.agents import make_agent
         game = rulerun.load({str(FOLDER / "pile.game")!r})

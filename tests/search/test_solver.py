@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 import rulerun
-from rulerun.search import prover, solver
+from rulerun.search import budget, prover, solver
 from tests.search.cases import after, game
 from tools.solved_values import KNOWN, check, title
 
@@ -179,7 +179,8 @@ def test_more_than_two_sides_are_refused():
         rulerun.solve(game("last-one-in"))
 
 
-def test_out_of_time_is_an_estimate():
+def test_out_of_time_is_an_estimate(monkeypatch):
+    monkeypatch.setattr(budget, "_REPORT_SECONDS", 0)
     start, reports = game("connect-four").start(), []
     solution = rulerun.solve(start, seconds=0.4, progress=reports.append)
     assert (solution.exact, solution.short_of, solution.bounds["red"]) == (False, "time", (0, 1))
@@ -219,3 +220,7 @@ def test_a_fault_in_the_rules_is_the_usual_diagnostic(engine, method):
 def test_refuses_a_senseless_bound(wrong):
     with pytest.raises(ValueError, match=r"time|memory|engine"):
         rulerun.solve(game("tic-tac-toe"), **wrong)
+
+
+def test_the_first_best_move_makes_progress(method):
+    assert texts(rulerun.solve(game("win-in-hand"), all_moves=True).best) == ["begin", "wait"]

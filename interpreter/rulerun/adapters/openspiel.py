@@ -1,7 +1,9 @@
 """Importing this registers the OpenSpiel game `rulerun`, which plays any rule file."""
 
+import hashlib
 import os
 from collections.abc import Mapping
+from operator import index
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -13,6 +15,7 @@ from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import rewards
 from rulerun.play import Result, State
+from rulerun.play.match import Match
 from rulerun.play.result import unfinished
 from rulerun.play.settings import option_text
 
@@ -37,15 +40,18 @@ def load(
     move_limit: int | None = None,
 ) -> "SpielGame":
     """Like `rulerun.load`, but an OpenSpiel game."""
+    game = rulerun.load(path, players, options, first)  # refuses what is wrong in its own words
+    if move_limit == 0:
+        raise ValueError("an OpenSpiel game needs a move limit of at least 1")
     # OpenSpiel writes a game as `name(key=value,...)`, with no way to escape those marks.
     settings = [f"{name}:{quote(option_text(value))}" for name, value in (options or {}).items()]
     return SpielGame(
         {
             "rules": quote(os.fspath(path)),
-            "players": players or 0,
+            "players": 0 if players is None else len(game.players),
             "options": ";".join(settings),
             "first": first or "",
-            "move_limit": move_limit or 0,
+            "move_limit": index(move_limit or 0),
         }
     )
 
@@ -99,7 +105,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-1.0,
             max_utility=1.0,
             utility_sum=0.0 if is_zero_sum else None,
-            max_game_length=given.get("move_limit", program.move_limit),
+            max_game_length=Match(self.rules, 0, given.get("move_limit")).move_limit,
         )
         super().__init__(_game_type(program.name, len(self.outcomes) > 0, is_zero_sum), info, given)
 
@@ -163,7 +169,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return (game.outcomes if player == pyspiel.PlayerId.CHANCE else game.actions).text(action)
 
     def __str__(self) -> str:
-        return str(self.state)
+        # OpenSpiel's algorithms tell states apart by this, and a drawing does not show everything.
+        digest = hashlib.blake2b(repr(self.state._position).encode(), digest_size=8).hexdigest()
+        return f"{self.state}\nphase {self.state.phase or 'over'}, position {digest}"
 
 
 class _Observer:

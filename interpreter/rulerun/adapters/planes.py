@@ -104,7 +104,7 @@ class Planes:
     def __init__(self, game: Game) -> None:
         program = game._program
         names, self._readers = zip(*_readers(program), strict=True)
-        self._players = game.players
+        self._game = game
         self.names: tuple[str, ...] = (*names, *(f"seen by {name}" for name in game.players))
         places = _places(program.board)
         cells = cells_in_order(program.board)
@@ -113,6 +113,9 @@ class Planes:
         self._columns = np.array([column for _, column in places], dtype=np.intp)
         height, width = int(self._rows.max(initial=0)) + 1, int(self._columns.max(initial=0)) + 1
         self.shape = (len(self.names), height, width)
+
+    def __reduce__(self) -> tuple[type["Planes"], tuple[Game]]:
+        return Planes, (self._game,)
 
     def observe(self, state: State, player: str) -> NDArray[np.float32]:
         """Everyone sees the same, but for the last planes, which say who is looking."""
@@ -123,5 +126,5 @@ class Planes:
                 plane[self._rows, self._columns] = values
             elif values:
                 plane.fill(values)
-        planes[len(self._readers) + self._players.index(player)] = 1
+        planes[len(self._readers) + self._game.players.index(player)] = 1
         return planes

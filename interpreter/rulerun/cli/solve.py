@@ -3,6 +3,8 @@
 import math
 import re
 import sys
+import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -135,15 +137,21 @@ def _progress(seconds: float) -> Iterator[Callable[[Progress], None]]:
         with console(stderr=True).status("compiling") as status:
             yield lambda now: status.update(sentence(now))
         return
-    logged = 0
+    news: deque[Progress] = deque(maxlen=1)
+    done = threading.Event()
 
-    def log(now: Progress) -> None:
-        nonlocal logged
-        if now.seconds // _LOG_SECONDS > logged:
-            logged = math.floor(now.seconds / _LOG_SECONDS)
-            note(sentence(now))
+    def log() -> None:
+        # The solver reports many times a second, except while it is being compiled.
+        while not done.wait(_LOG_SECONDS):
+            note(sentence(news.pop()) if news else "compiling the solver, which is done only once")
 
-    yield log
+    logger = threading.Thread(target=log, daemon=True)
+    logger.start()
+    try:
+        yield news.append
+    finally:
+        done.set()
+        logger.join()
 
 
 def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[str]:

@@ -28,6 +28,9 @@ Position: TypeAlias = tuple[int | tuple[int, ...], ...]
 # An index into the stage's actions, then the value of each choice.
 RawMove: TypeAlias = tuple[int, ...]
 
+# The stage, the move made, how many moves there were, and whether the turn ended with it.
+Step: TypeAlias = tuple[int, RawMove, int, bool]
+
 
 @dataclass(frozen=True)
 class Choice:

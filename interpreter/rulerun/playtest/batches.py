@@ -10,10 +10,11 @@ from time import perf_counter
 from rulerun.core.program import OVER, Position, RawMove, stage_of, value
 from rulerun.diagnostics import RuleError
 from rulerun.engine.native import Native, choose_engine
+from rulerun.engine.native.replay import Replayer
 from rulerun.engine.rng import stream
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.tally import Lead, Outcome, Scorer, Tally
-from rulerun.playtest.watching import NativeWatcher, Stopped, watch, winners_in
+from rulerun.playtest.watching import Stopped, watch, winners_in
 
 _NEVER = Event()
 _STRETCH = 200  # moves that the reference engine makes between looks at the stop signal
@@ -57,10 +58,12 @@ class Batches:
     def sample(self, games: range, stop: Event) -> Tally:
         """The details of random games that have been played already."""
         began, scorer = perf_counter(), Scorer(self._program)
-        if self.native and NativeWatcher.suits(self.native):
-            watcher = NativeWatcher(self.plan, self.native)
+        if self.native and Replayer.suits(self.native):
+            replayer = Replayer(self.native, self.plan.start, self.plan.seed, self.plan.move_limit)
             for number in games:
-                scorer.enter(*watcher.watch(number, stop))
+                if (game := replayer.replay(number, stop)) is None:
+                    raise Stopped
+                scorer.enter(*game)
         else:
             for number in games:
                 steps, last = watch(self.plan, number, stop)

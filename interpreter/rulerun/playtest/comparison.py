@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from rulerun.playtest.standings import order_follows_seats
+from rulerun.playtest.standings import only_starter
 from rulerun.playtest.statistics import Mean, Share, luck_of_gap, supported
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.wording import percent
@@ -102,7 +102,7 @@ def compare(playtests: Sequence[Playtest], labels: Sequence[str] | None = None) 
     if not playtests or len(labels) != len(playtests):
         raise ValueError("compare takes at least one playtest, and one label for each")
     base = playtests[0]
-    with_order = not all(order_follows_seats(playtest._tally) for playtest in playtests)
+    with_order = any(only_starter(playtest._tally) != 0 for playtest in playtests)
     with_order |= len({playtest.game.players[0] for playtest in playtests}) > 1
     columns = [
         {(rank, reading.name): reading for rank, reading in _readings(playtest, with_order)}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rulerun.diagnostics import counted
-from rulerun.playtest.standings import Standing, order_follows_seats
+from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Share, supported
 from rulerun.playtest.wording import estimate, interval, percent
 
@@ -29,7 +29,8 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
     # Where skill and seat go together, the one cannot be told from the other.
     seats_tell = plan.rotate or not plan.has_unlike_agents
     order = playtest._order if seats_tell else []
-    seats = playtest._seats if seats_tell and not order_follows_seats(playtest._tally) else []
+    starter = only_starter(playtest._tally)
+    seats = playtest._seats if seats_tell and starter is None else []
     tested = [*playtest._agents, *order, *seats]
     verdicts = supported([each.luck for each in tested])
     real = {id(each) for each, stands in zip(tested, verdicts, strict=True) if stands}
@@ -53,20 +54,25 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
         if not seats_tell:
             yield "The agents kept their seats, which may count as much as skill: rotate them."
     for each in extremes(order):
-        yield _advantage(f"Moving {each.name}", each)
+        if starter is None:
+            yield _advantage(f"Moving {each.name} is", each)
+        else:
+            # Without a lot, the order of play cannot be told from what else sets the seats apart.
+            name = plan.game.players[(starter + order.index(each)) % len(order)]
+            yield _advantage(f"The seat of {name}, which moves {each.name}, is", each)
     if order and not extremes(order):
         yield (
             "These games show no advantage in the order of play: "
             f"the first mover wins {estimate(order[0].wins)}."
         )
     for each in extremes(seats):
-        yield _advantage(f"The seat of {each.name}", each)
+        yield _advantage(f"The seat of {each.name} is", each)
 
 
 def _advantage(subject: str, standing: Standing) -> str:
     kind = "an advantage" if standing.edge.value > 0 else "a handicap"
     return (
-        f"{subject} is {kind}: it wins {estimate(standing.wins)}, "
+        f"{subject} {kind}: it wins {estimate(standing.wins)}, "
         f"where an even share is {percent(standing.even_share)}."
     )
 
@@ -81,7 +87,8 @@ def _results(playtest: "Playtest") -> Iterator[str]:
         yield f"{estimate(draws)} of games are drawn."
     low, high = playtest._lengths.quantile(5), playtest._lengths.quantile(95)
     reach = counted(low, "move") if low == high else f"{low:,} to {high:,} moves"
-    yield f"At least nine games in ten take {reach}."
+    is_fixed = playtest._lengths.quantile(0) == playtest._lengths.quantile(100)
+    yield f"Every game took {reach}." if is_fixed else f"At least nine games in ten take {reach}."
 
 
 def _rules_in_play(playtest: "Playtest") -> Iterator[str]:

@@ -66,9 +66,10 @@ def by_agent(plan: Plan, tally: Tally) -> list[Standing]:
     ]
 
 
-def order_follows_seats(tally: Tally) -> bool:
-    """Whether the first seat always began, so that the two tables would be the same."""
-    return all(outcome.first <= 0 for outcome in tally.outcomes)
+def only_starter(tally: Tally) -> int | None:
+    """The seat that began every game, if one did: the tables by seat and by order then agree."""
+    starters = {max(outcome.first, 0) for outcome in tally.outcomes} or {0}
+    return starters.pop() if len(starters) == 1 else None
 
 
 def _standing(

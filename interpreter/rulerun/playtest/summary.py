@@ -69,7 +69,7 @@ class Playtest:
         number = self._number(which)
         moves = self._tally.transcripts.get(number)
         if moves is None:
-            if any(agent.kind == "mcts" and not agent.simulations for agent in self._plan.agents):
+            if any(agent.seconds is not None for agent in self._plan.agents):
                 raise NoSuchGame(f"game {number} was not kept, and timed bots cannot repeat it")
             moves = self._batches.moves_of(number)
         match = Match(self.game, self.seed, self._plan.move_limit)

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from rulerun.diagnostics import counted
 from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
-from rulerun.playtest.standings import Standing, order_follows_seats
+from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Mean, Share, Spread
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.wording import interval, percent
@@ -54,7 +54,7 @@ def wins(playtest: Playtest) -> list[tuple[list[Standing], Table]]:
     draws = _share_row("(drawn)", Share(playtest.draws, playtest.games))
     unfinished = _share_row("(unfinished)", Share(playtest.unfinished, playtest.games))
     tables.append(table("Wins by seat", playtest._seats, draws, unfinished))
-    if not order_follows_seats(playtest._tally):
+    if only_starter(playtest._tally) is None:
         tables.append(table("Wins by order of play", playtest._order))
     return tables
 

@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from rulerun.core.program import Program, RawMove
-
-# The stage, the move made, how many moves there were, and whether the turn ended with it.
-Step: TypeAlias = tuple[int, RawMove, int, bool]
+from rulerun.core.program import Program, RawMove, Step
 
 NOTABLE = ("longest", "shortest", "drawn", "unfinished")
 

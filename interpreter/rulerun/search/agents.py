@@ -115,6 +115,7 @@ def make_agent(
     game: Game,
     seed: int,
     *,
+    seat: int = 0,
     engine: str = "auto",
     earlier: Iterable[State] = (),
     notify: Callable[[str], None] | None = None,
@@ -126,6 +127,8 @@ def make_agent(
     `notify` is told if it has to do without the native engine.
     """
     spec = parse_agent(spec) if isinstance(spec, str) else spec
+    # Bots that shared a seed would make like choices. Every library's generator takes 32 bits.
+    seed = stream(seed, 1 + seat).draw() >> 32
     match spec.kind:
         case "human":
             raise UnknownAgent("`human` needs a person at the keyboard: name a bot here")

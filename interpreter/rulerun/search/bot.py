@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rulerun.core.bits import mask_of
 from rulerun.engine.rng import stream
 from rulerun.play import Move, State
 from rulerun.search import mcts
 from rulerun.search.kernels import NONE, Records, Words
-from rulerun.search.machine import Machine, Pace
+from rulerun.search.machine import Machine
+from rulerun.search.pace import Pace
 from rulerun.search.tree import DEEPEST, EDGE, NODE, OPEN, TALLY, Scratch, Tree, transplant
 
 # The most that one bot's trees take: the old and the new one, while nodes are moved over.
@@ -55,6 +57,8 @@ class Bot:
         tally["farthest"] = tally["horizon"] = max(farthest, mcts.NEAREST_HORIZON)
         tally["draws"] = rng.draw() >> 2
         tally["share"] = 1 / max(2, len(set(program.sides)))
+        for seat, own in enumerate(program.sides):
+            tally["sides"][0, seat] = mask_of(i for i, s in enumerate(program.sides) if s == own)
         self._tree = self._plant(tally, branching=12, room=0)
 
     @property
@@ -79,7 +83,7 @@ class Bot:
         # By a lower confidence bound, so that a lucky few visits do not count.
         best = edges[np.argmax(edges["mean"] - edges["doubt"])]
         raw = state._raw_moves()[self._machine.listed(position).index(best["move"])]
-        proven = bool(self._tree.nodes[self._root]["outcome"] != OPEN)
+        proven = bool(self._tree.nodes[self._root]["outcome"] != OPEN or best["mean"] == mcts.WON)
         is_drawn = proven and best["outcome"] == 0
         return Choice(
             state.game._move(state._position, raw),

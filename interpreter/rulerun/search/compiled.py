@@ -104,6 +104,8 @@ def _wrapping_product(left: int, right: int) -> Any:
 
 
 def _register() -> None:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        raise ImportError("NUMBA_DISABLE_JIT is set")
     prefetch_row: Any = extending.intrinsic(_prefetch_row)
     call_address: Any = extending.intrinsic(_call_address)
     replacements: dict[Callable[..., Any], Callable[..., Any]] = {

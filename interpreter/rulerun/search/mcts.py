@@ -199,19 +199,24 @@ def _mark(tree: Tree, at: int, chosen: int, outcome: int) -> None:
 def _verdict(tree: Tree, at: int) -> int:
     """A node's outcome, if its edges prove one.
 
-    Chance, or a player who is lost whatever they do, must have no say in who wins.
+    Chance, a player who is lost whatever they do, or one who can win only together with another
+    side, must have no say in who else wins.
     """
     node = tree.nodes[at]
-    shared = int(tree.edges[node["first"]]["outcome"])
+    shared, joint = int(tree.edges[node["first"]]["outcome"]), 0
     is_open, can_draw = False, False
     for i in range(node["first"], node["first"] + node["count"]):
         outcome = int(tree.edges[i]["outcome"])
         if node["mover"] != CHANCE and tree.edges[i]["mean"] == WON:
-            return outcome
+            if outcome == tree.tally[0]["sides"][node["mover"]]:
+                return outcome
+            joint = outcome if joint == 0 or joint == outcome else OPEN
         is_open |= outcome == OPEN
         can_draw |= outcome == 0
         if outcome != shared:
             shared = OPEN
+    if joint != 0:
+        return OPEN if is_open else joint
     return 0 if can_draw and not is_open and node["mover"] != CHANCE else shared
 
 

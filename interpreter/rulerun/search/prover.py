@@ -6,8 +6,9 @@ from rulerun.search import proof, table
 from rulerun.search.bot import Bot
 from rulerun.search.budget import Bounds, Budget
 from rulerun.search.kernels import NONE, Words
-from rulerun.search.machine import Machine, Pace
+from rulerun.search.machine import Machine
 from rulerun.search.ordering import CONTEXTS, HISTORY_BITS, Ordering
+from rulerun.search.pace import Pace
 from rulerun.search.proof import FRAME, TALLY, Children, Line
 from rulerun.search.table import WAYS, WIN, Table
 

@@ -172,7 +172,10 @@ class _Solver:
             bounds, word = prover.ask(position, target)
             found[state] = found.get(state, Bounds()) & bounds
             if word is not None and state is self._state:
-                self._after[self._moves[self._machine.listed(position).index(word)]] &= bounds
+                move = self._moves[self._machine.listed(position).index(word)]
+                self._after[move] &= bounds
+                # Another move may keep the value only by leading back here.
+                self._distances = {move: 0}
             if not found[state].gap:
                 return
 

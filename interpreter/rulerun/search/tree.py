@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rulerun import limits
 from rulerun.search.kernels import NONE, Numbers, Records, Words, copy, find
 
 # An outcome is the winners, a bit for each seat, or this while nothing is proven.
@@ -44,6 +45,7 @@ TALLY = np.dtype(
         ("draws", "i8"),  # counts out the random numbers used inside the tree
         ("horizon", "i8"),  # where a playout is given up
         ("farthest", "i8"),  # the greatest horizon
+        ("sides", "i8", limits.PLAYERS.value),  # for each seat, a bit for each player of its side
         ("gained", "f8"),  # the first seat's rewards, added up
         ("share", "f8"),  # the reward for a draw
     ],

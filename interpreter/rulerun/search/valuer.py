@@ -10,7 +10,8 @@ from rulerun.search.components import Walk
 from rulerun.search.graph import ROOT, TALLY, Graph
 from rulerun.search.iteration import SETTLED, TOLERANCE
 from rulerun.search.kernels import Numbers, Words
-from rulerun.search.machine import Machine, Pace
+from rulerun.search.machine import Machine
+from rulerun.search.pace import Pace
 
 _REPEATS = 100
 _MOST_NODES = 2**31 - 2

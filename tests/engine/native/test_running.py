@@ -38,6 +38,10 @@ def shipped(name):
     return Native.of(game._program), game.start()._position
 
 
+def won_by(totals, seats):
+    return sum(games for (_, winners), games in totals.outcomes.items() if winners == seats)
+
+
 def assert_share(count, games, exact):
     assert abs(count / games - exact) < 4.5 * sqrt(exact * (1 - exact) / games)
 
@@ -46,9 +50,9 @@ def test_random_tic_tac_toe_has_the_exact_odds():
     native, start = shipped("tic-tac-toe")
     totals = native.simulate(start, 1, range(4_000_000), 9)
     assert (totals.games, totals.unfinished) == (4_000_000, 0)
-    assert_share(totals.wins(0), totals.games, Fraction(737, 1260))
-    assert_share(totals.wins(1), totals.games, Fraction(121, 420))
-    assert_share(totals.draws, totals.games, Fraction(8, 63))
+    assert_share(won_by(totals, 0b01), totals.games, Fraction(737, 1260))
+    assert_share(won_by(totals, 0b10), totals.games, Fraction(121, 420))
+    assert_share(won_by(totals, 0), totals.games, Fraction(8, 63))
 
 
 @pytest.mark.parametrize("side", [4, 10, 14])
@@ -68,16 +72,17 @@ turn:
     # From the corner, and from the top edge one cell in.
     corner, edge = (3, 5) if "neighbours" in reach else (3 * (side - 1), 3 * (side - 1))
     totals = native.simulate(start, 2, range(400_000), 1)
-    assert_share(totals.wins(0), totals.games, Fraction(corner, corner + edge + 1))
-    assert_share(totals.draws, totals.games, Fraction(1, corner + edge + 1))
+    assert_share(won_by(totals, 0b01), totals.games, Fraction(corner, corner + edge + 1))
+    assert_share(won_by(totals, 0), totals.games, Fraction(1, corner + edge + 1))
 
 
 def test_totals_do_not_depend_on_how_the_games_are_divided():
     native, start = shipped("totolospi")
     whole = native.simulate(start, 3, range(20_000), 500)
-    assert whole.unfinished and whole.wins(0) and whole.wins(1)
+    assert whole.unfinished and won_by(whole, 0b01) and won_by(whole, 0b10)
     parts = [native.simulate(start, 3, part, 500) for part in (range(77), range(77, 20_000))]
-    assert parts[0] + parts[1] == whole
+    for table in ("outcomes", "endings", "lengths"):
+        assert getattr(parts[0], table) + getattr(parts[1], table) == getattr(whole, table)
     assert native.simulate(start, 4, range(20_000), 500) != whole
 
 

@@ -57,7 +57,8 @@ class Seats:
             hasty = replace(
                 self.specs[seat], simulations=_OPENING_SIMULATIONS, seconds=_OPENING_SECONDS
             )
-            match.play(make_agent(hasty, match.game, match.seed, engine="reference")(state))
+            bot = make_agent(hasty, match.game, match.seed, seat=seat, engine="reference")
+            match.play(bot(state))
         else:
             match.play(self._bot(seat)(state))
 
@@ -66,6 +67,6 @@ class Seats:
             match = self.match
             earlier = [s for s in match.states[:-1] if s._seat == seat and not s.is_chance]
             self._bots[seat] = make_agent(
-                self.specs[seat], match.game, match.seed, earlier=earlier, notify=note
+                self.specs[seat], match.game, match.seed, seat=seat, earlier=earlier, notify=note
             )
         return self._bots[seat]

@@ -33,20 +33,6 @@ class Totals:
     def unfinished(self) -> int:
         return self.games - self.outcomes.total()
 
-    @property
-    def draws(self) -> int:
-        return sum(games for (_, winners), games in self.outcomes.items() if not winners)
-
-    def wins(self, seat: int) -> int:
-        return sum(games for (_, winners), games in self.outcomes.items() if winners >> seat & 1)
-
-    def __add__(self, other: "Totals") -> "Totals":
-        return Totals(
-            self.outcomes + other.outcomes,
-            self.endings + other.endings,
-            self.lengths + other.lengths,
-        )
-
 
 class TallyLayout:
     """The word at which each table starts, in the buffer that the `batch` kernel counts in."""

@@ -1,0 +1,60 @@
+"""The games of a batch again, move by move."""
+
+from ctypes import CFUNCTYPE, addressof, c_int64, c_uint64, c_void_p, memmove
+from functools import cache
+from threading import Event
+
+from rulerun.core.program import OVER, Position, RawMove, Step
+from rulerun.engine.native import abi
+from rulerun.engine.native.engine import Native
+from rulerun.engine.native.layout import move_format
+from rulerun.engine.rng import stream
+
+_KERNEL = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p)
+_APPLY = CFUNCTYPE(c_int64, c_void_p, c_int64, c_void_p)
+
+
+class Replayer:
+    """Replays random games that are known not to fault, a kernel call at a time. One a thread."""
+
+    def __init__(self, native: Native, start: Position, seed: int, limit: int) -> None:
+        self._seed, self._limit = seed, limit
+        self._chance = [stage.is_chance for stage in native.program.stages]
+        self._list = _KERNEL(native.address("moves"))
+        self._apply = _APPLY(native.address("apply"))
+        self._start = native.pack(start).tobytes()
+        self._position = (c_uint64 * native.words)()
+        self._moves = (c_int64 * native.most_moves)()
+        self._weights = (c_int64 * native.most_moves)()
+        formats = map(move_format, native.program.stages)
+        self._readers = [cache(each.unpack) for each in formats if each is not None]
+
+    @staticmethod
+    def suits(native: Native) -> bool:
+        """Whether every move can be read from its word alone."""
+        return all(move_format(stage) is not None for stage in native.program.stages)
+
+    def replay(self, number: int, stop: Event) -> tuple[list[Step], int] | None:
+        """The game's steps and its winners; None if it is stopped."""
+        position, moves, weights = self._position, self._moves, self._weights
+        at, moves_at, weights_at = addressof(position), addressof(moves), addressof(weights)
+        memmove(at, self._start, len(self._start))
+        below = stream(self._seed, number).below
+        steps: list[Step] = []
+        for _ in range(self._limit):
+            stage = (position[0] & abi.STAGE_MASK) - 1
+            if stage == OVER:
+                break
+            if stop.is_set():
+                return None
+            options = self._list(at, moves_at, weights_at)
+            if self._chance[stage]:
+                index, ticket = 0, below(sum(weights[:options]))
+                while (ticket := ticket - weights[index]) >= 0:
+                    index += 1
+            else:
+                index = below(options)
+            move: RawMove = self._readers[stage](moves[index])
+            steps.append((stage, move, options, self._apply(at, moves[index], at) == 1))
+        over = position[0] & abi.STAGE_MASK == 0
+        return steps, position[0] >> abi.WINNERS_SHIFT & abi.SEATS_MASK if over else 0
