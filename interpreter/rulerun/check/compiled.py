@@ -4,8 +4,9 @@ from rulerun import limits, syntax
 from rulerun.check import entries, names, pieces
 from rulerun.check.board.drawing import BAD_DRAWING, read_drawing, read_legend
 from rulerun.check.board.features import Features
+from rulerun.check.coercion import Operand
 from rulerun.check.configuration import Configuration
-from rulerun.check.context import Context, Declared, Definition, Reference, Scope
+from rulerun.check.context import Context, Declared, Definition, Reference, Scope, too_slow
 from rulerun.check.dice import read_dice
 from rulerun.check.expressions import lower
 from rulerun.check.memory import Memory
@@ -20,7 +21,7 @@ from rulerun.core import ir
 from rulerun.core.board import Board
 from rulerun.core.facts import block_work, facts, most_offers, operands, slots_read, walk
 from rulerun.core.program import Dice, Layer, Program, Stage, Variable
-from rulerun.diagnostics import RuleError, Span, past_limit
+from rulerun.diagnostics import RuleError, Span
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 
@@ -125,7 +126,7 @@ class Compiled:
         size = sum(facts(operand).size for s in walk(block) for operand in operands(s))
         self._context.keep(span, size)
         if (work := block_work(block)) > limits.WORK.value:
-            raise past_limit(span, limits.WORK, "use fewer loops or choices inside one another")
+            raise too_slow(span, work)
         return work
 
     def statements(self, node: Node, player: int | None) -> ir.Block:
@@ -134,13 +135,13 @@ class Compiled:
         text = parse_all(node, syntax.statements, self._context)
         return self._checked(lower_block(text, scope, Exits("a test")), node.span)
 
-    def condition(self, text: Scalar, player: int | None) -> ir.Expr:
-        scope, test = self._afresh(player), None
+    def expression(self, node: tree.Expression, player: int | None) -> Operand:
+        scope, operand = self._afresh(player), None
         with self._context.recovering():
-            test = lower(syntax.expression(text), scope).truth()
-        self._checked((), text.span)
-        assert test is not None
-        return test
+            operand = lower(node, scope)
+        self._checked((), node.span)
+        assert operand is not None
+        return operand
 
     def drawing(self, drawing: Scalar, legend: Mapping | None) -> ir.Block:
         """Clears the grid and places what is drawn. `legend` adds to the board's own."""

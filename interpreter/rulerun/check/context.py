@@ -88,6 +88,14 @@ def already_reported() -> RuleError:
     return RuleError([])
 
 
+def too_slow(span: Span, work: int) -> RuleError:
+    hint = (
+        f"this could take {work:,}: each choice, `where`, `sum` and `for` multiplies the cost "
+        "of what follows it, and a term is worked out again at every use"
+    )
+    return past_limit(span, limits.WORK, hint)
+
+
 class _Memo(Enum):
     PENDING = auto()
     FAILED = auto()
@@ -232,7 +240,7 @@ class Context:
         if known.depth > limits.RULE_DEPTH.value:
             raise past_limit(span, limits.RULE_DEPTH)
         if known.work > limits.WORK.value:
-            raise past_limit(span, limits.WORK, "use fewer loops inside one another")
+            raise too_slow(span, known.work)
         if not known.is_set and max(-known.low, known.high) > limits.INTERMEDIATE.value:
             raise past_limit(span, limits.INTERMEDIATE)
         return expr

@@ -53,7 +53,7 @@ class Rules:
 def declare(root: Mapping) -> Rules:
     """Reads the players and options of a merged, schema-valid document."""
     errors: list[Diagnostic] = []
-    options = {}
+    options: dict[str, Option] = {}
     for key, node in entries.pairs(entries.field(root, "options")):
         try:
             options[key.text] = read_option(key, node, options)

@@ -6,6 +6,7 @@ import re
 import textwrap
 from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,6 +16,9 @@ from rulerun.cli.options import force_option, refuse_to_overwrite
 from rulerun.cli.output import say
 from rulerun.diagnostics import printable
 from rulerun.files import write_atomically
+
+if TYPE_CHECKING:
+    from rulerun.check.options import Option
 
 _VARIANT = """\
 # A variant holds only what differs from the game that it extends. Sections are merged key by key,
@@ -69,7 +73,6 @@ def _starter(name: str) -> str:
 def _variant(name: str, parent: str, path: Path) -> str:
     from rulerun.play import load
     from rulerun.verify.phases import actions
-    from rulerun.verify.settings import option_values
 
     game = load(parent)
     if path.resolve() in game._document.paths:
@@ -77,7 +80,7 @@ def _variant(name: str, parent: str, path: Path) -> str:
     options = ["", "# To change an option, take the `# ` off `options:` and off its line."]
     options.append("# options:")
     for key, option in game._rules.options.items():
-        about = printable(f"{option.about or ''} {option_values(option)}")
+        about = printable(f"{option.about or ''} {_option_values(option)}")
         options += textwrap.wrap(
             about.strip(), 100, initial_indent="  # ", subsequent_indent="  # "
         )
@@ -109,3 +112,10 @@ def _link(parent: str, path: Path) -> str:
         return Path(os.path.relpath(real, path.parent.resolve())).as_posix()
     except ValueError:  # on another drive
         return real.as_posix()
+
+
+def _option_values(option: "Option") -> str:
+    """What the option can be, as a sentence; nothing for a truth."""
+    if option.choices:
+        return f"One of: {', '.join(map(str, option.choices))}."
+    return f"From {option.range[0]} to {option.range[-1]}." if option.range else ""

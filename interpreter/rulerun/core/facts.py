@@ -83,6 +83,8 @@ def children(node: ir.Expr) -> list[ir.Expr]:
 def domain_size(domain: ir.Domain) -> int:
     """The most times that a loop over it can run."""
     if isinstance(domain, ir.Range):
+        if domain.low == domain.high:
+            return 1
         return max(0, facts(domain.high).high - facts(domain.low).low + 1)
     return facts(domain).most
 

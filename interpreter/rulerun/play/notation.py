@@ -124,7 +124,9 @@ class MoveReader:
             for choice, word in zip(action.choices, words, strict=True):
                 if self._value(choice.sort, word) is None:
                     kind = "whole number" if choice.sort == "number" else choice.sort
-                    return f"`{shortened(word)}` is not a {kind} in this game"
+                    near = closest(word, self._names.get(choice.sort, ())) if word[3:] else None
+                    hint = f"; did you mean `{near}`?" if near else ""
+                    return f"`{shortened(word)}` is not a {kind} in this game{hint}"
         return f"write it as `{usage(action)}`"
 
     def _unknown(self, stage: Stage, text: str, legal: Sequence[RawMove]) -> IllegalMove:

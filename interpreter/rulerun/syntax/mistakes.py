@@ -300,10 +300,22 @@ def _wanted(expected: frozenset[str]) -> str:
     return "a name" if "NAME" in expected else listing(sorted(expected))
 
 
+def _may_be_owner_first(stop: Stop) -> bool:
+    """Two names in a row, as in `white pawn`, which only a statement's own piece may be."""
+    names = all(stop.kind(at) == "NAME" and stop.word(at) not in KEYWORDS for at in (-1, 0))
+    if not names or "of" not in stop.expected:
+        return False
+    if ")" in stop.expected or "then" in stop.line.words[stop.index :]:
+        return True
+    return stop.start != "line" and not closest(stop.word(), stop.expected & {"else", "where"})
+
+
 def _unexpected(stop: Stop) -> Diagnostic:
     word, last, hint = _short(stop.word()), _short(stop.word(-1)), _form(stop)
     if stop.kind() == "NAME" and (meant := closest(word, sorted(stop.expected & KEYWORDS))):
         hint = f"did you mean `{meant}`?"
+    if _may_be_owner_first(stop):
+        hint = f"if `{last}` is a player, write `{word} of {last}`; or is a word missing here?"
     if word == "if" and stop.start == "line":
         hint = "the condition comes first: `if ... then ...`"
     if not word:

@@ -1,7 +1,6 @@
 """What a test can expect of its position: one function for each key of `expect`."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -9,15 +8,24 @@ from typing import TypeAlias
 
 from rulerun import syntax
 from rulerun.check.entries import pairs, scalars
+from rulerun.check.values import Cell, Cells, Number, Pieces
+from rulerun.core.facts import facts
+from rulerun.core.ir import Sort
 from rulerun.core.program import Position, Program
-from rulerun.diagnostics import Diagnostic, Span, listing
+from rulerun.diagnostics import Diagnostic, RuleError, Span, listing
+from rulerun.engine.naming import value_name
 from rulerun.play import AmbiguousMove, IllegalMove, MalformedMove, Move
+from rulerun.play.move import shortened
 from rulerun.play.result import unfinished
 from rulerun.source.nodes import Mapping, Node, Scalar
+from rulerun.syntax import tree
 from rulerun.verify.balance import balance
 from rulerun.verify.scene import WRONG_TEST, Scene, written_moves
 
 Expectation: TypeAlias = Callable[[Scene, Node], Iterator[Diagnostic]]
+
+_COMPARISONS = frozenset({"is", "is not", "in", "not in", "<", "<=", ">", ">="})
+_SORTS: dict[type, Sort] = {Number: "number", Cell: "cell", Cells: "cells", Pieces: "cells"}
 
 
 def _legal(scene: Scene, node: Node) -> Iterator[Diagnostic]:
@@ -149,17 +157,29 @@ def _that(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     for scalar in scalars(node):
         for condition in syntax.conditions(scalar):
             scene.pay(condition.span)
-            test = scene.game._compiled.condition(_line(scalar, condition.span), scene.seat)
+            test = scene.game._compiled.expression(condition.test, scene.seat).truth()
             if not scene.game._engine.evaluate(test, scene.state._position):
                 difference = condition.reason or f"`{condition.span.text}` does not hold"
-                yield scene.failure(condition.span, difference)
+                found = ", and ".join(_compared(scene, condition.test))
+                yield scene.failure(condition.span, difference, found or None)
 
 
-def _line(scalar: Scalar, span: Span) -> Scalar:
-    """The part of a value that was written at `span`."""
-    start, end = (bisect_left(scalar.offsets, offset) for offset in (span.start, span.end))
-    text = scalar.text[start:end]
-    return Scalar(text, text, span, scalar.offsets[start : end + 1])
+def _compared(scene: Scene, test: tree.Expression) -> Iterator[str]:
+    """What each side of a comparison is, where that depends on the position."""
+    if not isinstance(test, tree.Binary) or test.operator not in _COMPARISONS:
+        return
+    for side in test.left, test.right:
+        try:
+            operand = scene.game._compiled.expression(side, scene.seat)
+        except RuleError:  # a word that only the other side gives a meaning
+            continue
+        if isinstance(value := operand.value, Number | Cell | Cells | Pieces):
+            sort = _SORTS[type(value)]
+            found = scene.game._engine.evaluate(value.expr, scene.state._position)
+            name = shortened(value_name(scene.game._program, sort, found), 80)
+            if facts(value.expr).slots:
+                verb = "is on" if isinstance(value, Pieces) and found else "is"
+                yield f"`{operand.text}` {verb} {name}"
 
 
 def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:

@@ -53,9 +53,11 @@ class Scene:
         return FAILED.at(span, f"{self.title.text}: {difference}", hint, labels, shown)
 
     def pay(self, span: Span, moves: int = 1) -> None:
-        self.allowance.left -= moves * move_cost(self.game._program)
+        cost = move_cost(self.game._program)
+        self.allowance.left -= moves * cost
         if self.allowance.left < 0:
-            raise past_limit(span, limits.TEST_MOVES, "leave deep counts to `rulerun perft`")
+            hint = f"a move of this game counts as {cost:.1f}; leave deep counts to `rulerun perft`"
+            raise past_limit(span, limits.TEST_MOVES, hint)
 
     def seat_of(self, name: str, span: Span) -> int:
         players = self.game.players
@@ -165,6 +167,12 @@ def _arranged(scene: Scene, test: Mapping) -> Position:
         message = f"{game.players[scene.seat]} never plays the phase `{phase}`"
         raise WRONG_TEST.error(scene.title.span, message)
     stage = stages.index((phase, scene.seat))
+    program = game._program
+    for slot in program.remembered:
+        if slot not in program.stages[stage].forgets:
+            message = f"the phase `{phase}` needs `{slot.name}`, which this test has not chosen"
+            hint = "reach the phase by `moves`, from one in which that choice is still to come"
+            raise WRONG_TEST.error(scene.title.span, message, hint)
     position: Position = (stage, *scene.state._position[1:])
     for drawing in scalars(field(test, "board")):
         position = scene.drawn(drawing, position)

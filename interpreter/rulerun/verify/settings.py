@@ -90,10 +90,3 @@ def _other_values(option: Option) -> list[str]:
     return [
         text for text in dict.fromkeys(map(option_text, values)) if text != option_text(default)
     ]
-
-
-def option_values(option: Option) -> str:
-    """What the option can be, as a sentence; nothing for a truth."""
-    if option.choices:
-        return f"One of: {', '.join(map(str, option.choices))}."
-    return f"From {option.range[0]} to {option.range[-1]}." if option.range else ""

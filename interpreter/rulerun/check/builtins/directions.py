@@ -91,7 +91,7 @@ def _opposite(site: Site) -> Value:
 
 @about_directions(
     "leaps(a, b)",
-    "Every leap of `a` cells one way and `b` the next way round; a knight's are `leaps(2, 1)`.",
+    "Every leap of `a` cells one way and `b` the next way round; `leaps(2, 1)` makes an L.",
     "step(a1, leaps(2, 1)) is (b3 or c2)",
 )
 def _leaps(site: Site) -> Value:

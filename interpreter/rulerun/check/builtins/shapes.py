@@ -8,10 +8,13 @@ from rulerun.check.builtins.table import WRONG_BOARD, Site, builtin
 from rulerun.check.values import Cell, Cells, Value
 from rulerun.core import build, ir
 from rulerun.core.bits import mask_of, spread
-from rulerun.core.facts import bounds
+from rulerun.core.facts import bounds, facts
 from rulerun.core.setwise import shifted_cell
 
 about_shapes = partial(builtin, "Steps, rays and lines")
+
+# The work of a distance that is cheaper to repeat for each of its values than to hold.
+_LIGHT = 8
 
 
 def _each_way(site: Site, index: int, make: Callable[[ir.Steps], ir.Expr], far: int = 1) -> ir.Expr:
@@ -44,10 +47,12 @@ def _step(site: Site) -> Value:
     low, high = bounds(distance)
     distances = range(max(low, -grid.extent), min(high, grid.extent) + 1)
     site.context.spend(site.span, len(distances) * len(ways.when))
-    cases = [(far, build.compare("==", distance, ir.Const(far))) for far in distances]
+    once = ir.Range(distance, distance)
+    held = site.context.local_over(once) if facts(distance).work > _LIGHT else None
+    cases = [(far, build.compare("==", held or distance, ir.Const(far))) for far in distances]
     cells = start.cells()
     one_cell = isinstance(start.value, Cell) and ways.is_single
-    if one_cell and len(cases) * len(ways.when) <= 8:
+    if one_cell and not held and len(cases) * len(ways.when) <= 8:
         cell: ir.Expr = build.NOWHERE
         for far, is_so_far in cases:
             for direction, when in ways.when.items():
@@ -61,6 +66,8 @@ def _step(site: Site) -> Value:
         )
         for far, is_so_far in cases
     )
+    if held:
+        reached = build.simplify(ir.Gather(held, once, reached))
     return Cell(build.lowest(reached)) if one_cell else Cells(reached)
 
 

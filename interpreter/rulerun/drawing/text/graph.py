@@ -1,6 +1,8 @@
 """Boards of points and links, at the smallest scale that keeps the points apart."""
 
 from collections.abc import Iterator
+from math import dist
+from statistics import fmean
 
 from rulerun.core.board import Cell
 from rulerun.drawing.text.canvas import Canvas, Run, flowed, widest, width_of
@@ -59,8 +61,9 @@ def _drawn(contents: Contents, points: dict[Cell, tuple[int, int]], room: int) -
     links = [(points[a], points[b]) for a, b in ends if a in points and b in points]
     for start, end in sorted(links, key=lambda link: not _is_straight(*link)):
         _link(canvas, start, end)
+    middle = fmean(x for x, _ in points.values()), fmean(y for _, y in points.values())
     for cell, (x, y) in points.items():
-        _name(canvas, cell.name, x, y, room)
+        _name(canvas, cell.name, x, y, room, middle)
     return canvas
 
 
@@ -88,16 +91,22 @@ def _link(canvas: Canvas, start: tuple[int, int], end: tuple[int, int]) -> None:
                 canvas.label(x, y, stroke)
 
 
-def _name(canvas: Canvas, name: str, x: int, y: int, room: int) -> None:
-    """Beside its point, clear of the links if possible."""
+def _name(
+    canvas: Canvas, name: str, x: int, y: int, room: int, middle: tuple[float, float]
+) -> None:
+    """Above and to the right of its point; or else as far out, and as clear of links, as can be."""
     width = width_of(name)
     right, left = x + room // 2 + 1, x - room // 2 - width
-    spots = [(x + 1, y - 1), (x - width, y - 1), (x + 1, y + 1), (x - width, y + 1)]
+    if canvas.is_free(x + 1, y - 1, width + 2):
+        canvas.label(x + 1, y - 1, name)
+        return
+    spots = [(column, y + rise) for rise in (-1, 1) for column in (x + 1, x - width)]
     spots += [(right, y), (left, y)]
-    for of_rules in (True, False):
-        for spot in spots:
-            if canvas.is_free(*spot, width, of_rules=of_rules):
-                canvas.label(*spot, name)
+    spots.sort(key=lambda spot: -dist((spot[0] + width / 2, spot[1]), middle))
+    for margin, of_rules in (1, True), (0, True), (0, False):
+        for column, line in spots:
+            if canvas.is_free(column - margin, line, width + 2 * margin, of_rules=of_rules):
+                canvas.label(column, line, name)
                 return
 
 
