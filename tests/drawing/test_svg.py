@@ -14,7 +14,7 @@ from rulerun import shipped, source
 from rulerun.drawing import colours
 from rulerun.drawing.look import check_look, read_look
 from rulerun.drawing.shapes import OUTLINES, Pattern, Shape
-from rulerun.drawing.svg import Throw, dice_picture, svg
+from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
 from rulerun.drawing.svg.layout import Layout
 from rulerun.play import Game
 from rulerun.play.match import Match
@@ -63,6 +63,29 @@ def test_neighbours_on_a_loop_lie_side_by_side(sections):
     centres = Layout(game._program, look_of(game)).centres
     assert all(dist(centres[n], centres[n + 1]) == 100 for n in range(5 * sections - 1))
     assert len(set(centres.values())) == 5 * sections + 1
+
+
+@pytest.mark.parametrize(("name", "corner"), [("hex", "k11"), ("reversi", "h8")])
+def test_coordinates_continue_the_lines_of_a_grid(name, corner):
+    game = rulerun.load(name)
+    centres = Layout(game._program, look_of(game)).centres
+    at = {cell.name: complex(*centres[cell.bit]) for cell in game._program.board.cells}
+    for text in drawn(game.start()).iterfind(f"{SVG}text"):
+        rise = 0.35 * float(text.get("font-size"))
+        at[text.text] = complex(float(text.get("x")), float(text.get("y")) - rise)
+    letter, number = corner[0], corner[1:]
+    for mark, nearest in ((letter, f"{letter}1"), (number, f"a{number}")):
+        beyond = (at[mark] - at[nearest]) / (at[nearest] - at[corner])
+        assert beyond.real > 0
+        assert beyond.imag == pytest.approx(0, abs=1e-3)
+
+
+def test_a_tile_in_the_key_has_the_form_of_its_cell():
+    def outline(name, piece):
+        game = rulerun.load(name)
+        return fromstring(swatches(game._program, look_of(game))[piece])[0].get("d")
+
+    assert outline("isolation", "tile") == OUTLINES["tile"] != outline("sputnik", "galaxy")
 
 
 def test_a_picture_says_what_is_on_each_cell():

@@ -23,10 +23,11 @@ _PIPS = {
 
 @dataclass(frozen=True)
 class Throw:
-    """`dice` is None for a number that was rolled without any."""
+    """`dice` is None for a number that was rolled without any. Unthrown dice count nothing."""
 
     dice: str | None
     score: int
+    is_thrown: bool = True
 
 
 def faces_of(program: Program, throw: Throw) -> tuple[str, ...]:

@@ -24,7 +24,8 @@ def ground(layout: Layout) -> Iterator[Element]:
         yield placed(_cell(layout, cell), *layout.centres[cell.bit])
     if layout.pattern == "starry":
         yield from _stars(layout)
-    if board.kind == "square" and not (board.paths and layout.pattern == "holes"):
+    is_grid = board.kind == "square" or layout.is_rhombus
+    if is_grid and not (board.paths and layout.pattern == "holes"):
         yield from _coordinates(layout)
     yield from _headings(layout)
     for arrow in layout.look.arrows:
@@ -56,7 +57,7 @@ def _edges(layout: Layout) -> Iterator[Element]:
         if side in layout.look.edges and (length := dist(start, end)) > 60:
             band = element(
                 "path",
-                d=f"M8 {8 - layout.margin}H{length - 8:.1f}V20H8Z",
+                d=f"M8 {-12 if layout.is_rhombus else 8 - layout.margin}H{length - 8:.1f}V20H8Z",
                 fill=layout.look.edges[side],
             )
             yield _turned([band], start, start, end)
@@ -144,27 +145,32 @@ def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
         words = cell.name.replace("_", " ")
         size = min(22, 210 / len(words))
         yield label(words, 0, 80, size, ink(_slab_colour(layout)), font_weight=600)
-    elif kind == "square":
+    elif kind == "square" or layout.is_rhombus:
         return
     elif layout.pattern == "lines":
         yield label(cell.name, 40, 35, 17, faint)
     elif kind == "track" and layout.pattern != "holes":
         yield label(cell.name, -42, -33, 21, faint, text_anchor="start")
     elif kind != "track":
-        yield label(cell.name, 0, 0, 19, mix(colour, faint, 0.7))
+        # Above the middle, where the studio puts its dot.
+        yield label(cell.name, 0, -26, 17, mix(colour, faint, 0.7))
 
 
 def _coordinates(layout: Layout) -> Iterator[Element]:
     cells = [cell for cell in layout.program.board.cells if not cell.is_store]
     colour = mix(_slab_colour(layout), ink(_slab_colour(layout)), 0.85)
-    left = min(layout.centres[cell.bit][0] for cell in cells) - 50
-    bottom = max(layout.centres[cell.bit][1] for cell in cells) + 50
-    letters = {layout.centres[cell.bit][0]: cell.name.rstrip("0123456789") for cell in cells}
-    numbers = {layout.centres[cell.bit][1]: str(cell.row) for cell in cells}
-    for x, letter in letters.items() if len(letters) > 1 else ():
-        yield label(letter, x, bottom + 17, 21, colour, font_weight=600)
-    for y, number in numbers.items():
-        yield label(number, left - 18, y, 21, colour, font_weight=600)
+    # How far each line is continued past the board, and how far a column leans as it goes down.
+    below, beside, lean, size = (82, 95, -(3**-0.5), 31) if layout.is_rhombus else (67, 68, 0, 21)
+    bottom = max(layout.centres[cell.bit][1] for cell in cells) + below
+    columns = {cell.column: cell for cell in cells}
+    for cell in columns.values() if len(columns) > 1 else ():
+        x, y = layout.centres[cell.bit]
+        letter = cell.name.rstrip("0123456789")
+        yield label(letter, x + lean * (bottom - y), bottom, size, colour, font_weight=600)
+    for cell in {cell.row: cell for cell in cells}.values():
+        x, y = layout.centres[cell.bit]
+        left = x - 100 * (cell.column - min(columns)) - beside
+        yield label(str(cell.row), left, y, size, colour, font_weight=600)
 
 
 def _headings(layout: Layout) -> Iterator[Element]:

@@ -91,8 +91,17 @@ class Layout:
         xs, ys = zip(*corners, strict=True)
         return [(min(xs), min(ys)), (max(xs), min(ys)), (max(xs), max(ys)), (min(xs), max(ys))]
 
+    @cached_property
+    def is_rhombus(self) -> bool:
+        """Whether it is of hexagons whose columns, like their rows, lie in straight lines."""
+        board = self.program.board
+        slants = {c.x - c.column - c.row / 2 for c in board.cells if not c.is_store}
+        return board.kind == "hex" and len(slants) == 1
+
     @property
     def margin(self) -> float:
+        if self.is_rhombus:
+            return 56  # for coordinates outside the coloured edges
         return {"square": 36, "hex": 30}.get(self.program.board.kind, 24)
 
     @cached_property

@@ -7,7 +7,7 @@ from rulerun.core.board import Cell
 from rulerun.core.program import Position, Program, counter, value
 from rulerun.drawing.colours import ink, mix
 from rulerun.drawing.look import Look
-from rulerun.drawing.shapes import OUTLINES
+from rulerun.drawing.shapes import OUTLINES, hexagon
 from rulerun.drawing.svg.dice import Throw, faces_of, fallen
 from rulerun.drawing.svg.ground import ground, region_mark
 from rulerun.drawing.svg.layout import Layout
@@ -55,7 +55,8 @@ def svg(
         middle, room = layout.hollow
         scale = min(room / 110, room / (55 * max(len(faces_of(program, throw)), 1)), 3)
         parts.append(placed(fallen(program, look, throw), *middle, scale))
-        parts.append(placed([badge(str(throw.score), 0, 72)], *middle, scale))
+        if throw.is_thrown:
+            parts.append(placed([badge(str(throw.score), 0, 72)], *middle, scale))
     zoom = zoom or min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
     return document(parts, layout.box, program.name, zoom)
 
@@ -117,11 +118,12 @@ def player_picture(program: Program, look: Look, seat: int) -> str:
 
 def swatches(program: Program, look: Look) -> dict[str, str]:
     """A picture of each kind of piece and each region that is shown, by name."""
+    tile = hexagon(52) if program.board.kind == "hex" else OUTLINES["tile"]
     drawn = {
-        piece_name(program, kind, owner): list(piece(look, style, owner))
+        piece_name(program, kind, owner): list(piece(look, style, owner, tile))
         for (kind, owner), style in look.pieces.items()
     }
     for name, style in look.regions.items():
         tint = look.colour if style.shape else mix(look.colour, style.colour, 0.42)
-        drawn[name] = [element("path", d=OUTLINES["tile"], fill=tint), *region_mark(style)]
+        drawn[name] = [element("path", d=tile, fill=tint), *region_mark(style)]
     return {name: document(parts, _ICON, name, 0.3) for name, parts in drawn.items()}

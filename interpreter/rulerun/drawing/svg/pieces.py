@@ -143,11 +143,13 @@ def _handful(style: Style, count: int) -> Iterator[Element]:
         yield placed(pebble, reach * cos(angle), reach * sin(angle) - 7, size)
 
 
-def piece(look: Look, style: Style, owner: int | None) -> Iterator[Element]:
-    """One piece, standing at the origin."""
+def piece(
+    look: Look, style: Style, owner: int | None, tile: str = OUTLINES["tile"]
+) -> Iterator[Element]:
+    """One piece, standing at the origin. `tile` is its outline if it is one."""
     colour, shape = style.colour, style.shape or "disc"
     if shape == "tile":
-        yield element("path", d=OUTLINES[shape], fill=colour)
+        yield element("path", d=tile, fill=colour)
         yield from _tile_face(look, style, owner, is_bare=True)
         return
     if shape == "glyph":
