@@ -48,6 +48,23 @@ def test_it_gives_the_options_in_force_the_set_up_and_the_authors_words():
     assert "only a blocked rocket can be rescued" not in text
 
 
+def test_an_action_that_the_options_rule_out_is_left_out():
+    def tells_of_swapping(swap):
+        return (
+            "Swap." in Page(rulebook(rulerun.load("hex", options={"swap": swap, "size": 3}))).text
+        )
+
+    assert tells_of_swapping(True)
+    assert not tells_of_swapping(False)
+
+
+def test_a_wide_board_lies_on_its_side_if_that_saves_a_sheet():
+    page = Page(rulebook(rulerun.load("ur")))
+    ((width, height, *_),) = page.sheets
+    assert height > 2 * width
+    assert "rosette 5 cells of the board" in page.text
+
+
 def test_a_large_board_is_spread_over_sheets_at_its_true_size():
     sheets = Page(rulebook(rulerun.load("amazons"), cell_size=40)).sheets
     assert len(sheets) == 6  # ten cells and a rim are 432 mm each way: three across, two down

@@ -6,6 +6,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from rulerun.core.program import Position, Program, value
+from rulerun.diagnostics import counted
 from rulerun.drawing.colours import lighter, luminance
 from rulerun.drawing.look import Look, read_look
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
@@ -17,7 +18,7 @@ from rulerun.engine.naming import value_name
 from rulerun.play import Game
 from rulerun.play.settings import option_text
 from rulerun.rulebook.prose import names, phases, words
-from rulerun.rulebook.sheets import cell_size_for, sheets
+from rulerun.rulebook.sheets import cell_size_for, is_better_turned, sheets, turned
 
 _MOST_THROWS = 12  # pictured for one set of dice
 
@@ -27,8 +28,10 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
     root, program, start = game._document.root, game._program, game.start()
     look = _sparing(read_look(root, program))
     box = Layout(program, look).box if program.board.cells else None
-    if box and not cell_size:
-        cell_size = cell_size_for(box)
+    is_turned = box is not None and is_better_turned(box, cell_size)
+    printed = turned(box) if box and is_turned else box
+    if printed and not cell_size:
+        cell_size = cell_size_for(printed)
     return fill(
         Path(__file__).with_name("page.html"),
         game=game,
@@ -50,7 +53,8 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
         board=Markup(svg(program, look, zoom=1)),
         box=box,
         cell_size=cell_size,
-        sheets=sheets(box, cell_size) if box and cell_size else [],
+        is_turned=is_turned,
+        sheets=sheets(printed, cell_size) if printed and cell_size else [],
     )
 
 
@@ -81,8 +85,9 @@ def _things(game: Game, look: Look, start: Position) -> list[tuple[Markup, str, 
         remarks[piece_name(program, layer.kind, layer.owner)] = (
             f"{count or 'None'} on the board at the start. {about}"
         )
-    pictures = swatches(program, look).items()
-    return [(Markup(drawn), name, remarks.get(name, "A region.")) for name, drawn in pictures]
+    for name in look.regions:
+        remarks[name] = f"{counted(program.board.regions[name].bit_count(), 'cell')} of the board."
+    return [(Markup(drawn), name, remarks[name]) for name, drawn in swatches(program, look).items()]
 
 
 def _dice(program: Program, look: Look) -> dict[str, list[tuple[Markup, int]]]:

@@ -51,12 +51,25 @@ def phases(root: Mapping, program: Program) -> list[Phase]:
         Phase(
             phase,
             tuple(
-                _deed(root, program, phase, a) for a in names(root, "turn", phase) if a != "stuck"
+                _deed(root, program, phase, name)
+                for name in names(root, "turn", phase)
+                if name != "stuck" and not _is_ruled_out(program, phase, name)
             ),
             words(root, "turn", phase, "stuck"),
         )
         for phase in names(root, "turn")
     ]
+
+
+def _is_ruled_out(program: Program, phase: str, name: str) -> bool:
+    """Whether the options in force leave no player this action."""
+    refusals = [
+        any(isinstance(guard.test, Const) and not guard.test.value for guard in action.guards)
+        for stage in program.stages
+        for action in stage.actions
+        if stage.phase == phase and action.name == name
+    ]
+    return bool(refusals) and all(refusals)
 
 
 def _deed(root: Mapping, program: Program, phase: str, name: str) -> Deed:

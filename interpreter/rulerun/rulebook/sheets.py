@@ -7,7 +7,7 @@ from typing import TypeAlias
 Box: TypeAlias = tuple[float, float, float, float]
 
 # In millimetres. This area fits both A4 and US Letter inside the page's margins.
-_WIDTH, _HEIGHT = 184, 236
+_WIDTH, _HEIGHT = 184, 240
 _SMALLEST_CELL, _LARGEST_CELL = 20, 35
 
 
@@ -26,6 +26,18 @@ def cell_size_for(box: Box) -> float:
     """As large as fits one sheet, but never too small for a coin or a counter."""
     fitting = int(100 * min(_WIDTH / box[2], _HEIGHT / box[3]))
     return max(_SMALLEST_CELL, min(_LARGEST_CELL, fitting))
+
+
+def turned(box: Box) -> Box:
+    """Where the picture lies after a quarter turn clockwise."""
+    left, top, width, height = box
+    return -top - height, left, height, width
+
+
+def is_better_turned(box: Box, cell_size: float | None) -> bool:
+    """Whether the board takes fewer sheets on its side."""
+    upright, sideways = (sheets(b, cell_size or cell_size_for(b)) for b in (box, turned(box)))
+    return len(sideways) < len(upright)
 
 
 def sheets(box: Box, cell_size: float) -> list[Sheet]:
