@@ -6,11 +6,14 @@ import pytest
 
 import rulerun
 from rulerun import shipped
+from rulerun.drawing.look import read_look
 from rulerun.play.match import Match
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal
 from rulerun.studio.rulefile import RuleFile
+from rulerun.studio.sitting import Settings, Sitting
+from rulerun.studio.view import position_view
 from rulerun.verify import check_document
 
 
@@ -45,6 +48,31 @@ def test_a_number_that_stands_for_a_cell_is_clicked_there():
     )
     assert list(south) == list(north) == [f"sow {n}" for n in range(1, 7)]
     assert len({*south.values(), *north.values()} - {None}) == 12
+
+
+def test_a_cell_shows_the_number_that_a_move_calls_it_unless_that_is_its_name():
+    north = Clicks(after("kalah", "sow 1").state).offers([])
+    assert [(offer.cell, offer.number) for offer in north[:2]] == [("f2", "1"), ("e2", "2")]
+    (advance,) = Clicks(after("totolospi", "throw 1").state).offers([])
+    assert (advance.cell, advance.number) == ("0", None)
+    assert {offer.number for offer in Clicks(after("nim").state).offers([])} == {None}
+
+
+def shown(match):
+    look = read_look(match.game._document.root, match.game._program)
+    return position_view(Sitting(match, look, Settings()), len(match.moves))
+
+
+def test_the_last_move_is_marked_at_both_ends_but_not_on_all_that_it_changed():
+    assert shown(after("totolospi", "throw 2", "advance 0"))["last"] == ["0", "2"]
+    assert shown(after("kalah", "sow 1"))["last"] == ["a1"]
+
+
+def test_dice_lie_ready_in_a_hollow_board_and_teams_are_named():
+    view = shown(after("totolospi", players=4))
+    assert ">round<" in view["picture"]
+    assert view["facts"] == [["team 1"], ["team 2"], ["team 1"], ["team 2"], []]
+    assert shown(after("totolospi"))["facts"] == [[], [], []]
 
 
 def test_a_number_that_stands_for_no_cell_is_a_button():

@@ -20,12 +20,16 @@ _MOST_TRIED = 4_096  # numbers, in search of the one that stands for a cell
 
 @dataclass(frozen=True)
 class Offer:
-    """One thing to click. It makes `move` or, with none, adds `key` to what has been picked."""
+    """One thing to click. It makes `move` or, with none, adds `key` to what has been picked.
+
+    `number` is what the move calls the cell, if not by its name.
+    """
 
     key: str
     cell: str | None
     label: str
     move: str | None
+    number: str | None
 
 
 @dataclass(frozen=True)
@@ -82,8 +86,17 @@ class Clicks:
             is_cell = key in self._program.board.by_name and len(routes[0].keys) > depth
             label = " or ".join(dict.fromkeys(_words(route.move, depth + 1) for route in routes))
             move = str(routes[0].move) if is_last else None
-            offers.append(Offer(key, key if is_cell else None, move or f"{label} …", move))
+            number = self._number(key, routes, depth) if is_cell else None
+            offers.append(Offer(key, key if is_cell else None, move or f"{label} …", move, number))
         return offers
+
+    def _number(self, name: str, routes: list[_Route], depth: int) -> str | None:
+        board = self._program.board
+        # Where there is only one column, the row that is written beside a cell names it too.
+        is_one_column = board.kind == "square" and all(cell.column <= 1 for cell in board.cells)
+        written = str(board.by_name[name].row) if is_one_column else name
+        called = {route.move.choices[depth] for route in routes} - {name, written}
+        return called.pop() if len(called) == 1 else None
 
     def objection(self, picked: Sequence[str], cell: str) -> Objection:
         """Why a cell is not on offer, by the action that comes closest to allowing it."""

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from rulerun.core.program import value
+from rulerun.core.program import Program, value
 from rulerun.diagnostics import counted
+from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.svg import Throw, describe, dice_picture, player_picture, svg, swatches
 from rulerun.drawing.svg.layout import Layout
 from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
@@ -72,10 +73,10 @@ def position_view(sitting: Sitting, shown: int) -> Json:
     is_hollow = bool(program.board.cells and Layout(program, look).hollow)
     is_stopped = shown >= match.move_limit and not state.is_over
     return {
-        "picture": svg(program, look, state._position, throw=throw),
+        "picture": svg(program, look, state._position, throw=throw or _unthrown(program)),
         "dice": dice_picture(program, look, throw) if throw and not is_hollow else None,
         "cells": _cells(sitting, state),
-        "last": Clicks(match.states[shown - 1]).cells(match.moves[shown - 1]._raw) if shown else [],
+        "last": _last_cells(match, shown) if shown else [],
         "seat": state._seat,
         "chance": state.is_chance,
         "actions": _actions(state),
@@ -115,6 +116,15 @@ def _cells(sitting: Sitting, state: State) -> list[Json]:
     ]
 
 
+def _last_cells(match: Match, shown: int) -> list[str]:
+    """The cells that the move chose and, if it only took a piece somewhere, both of its ends."""
+    before, program = match.states[shown - 1], match.game._program
+    chosen = Clicks(before).cells(match.moves[shown - 1]._raw)
+    changed = changed_cells(program, before._position, match.states[shown]._position)
+    ends = [cell.name for cell in program.board.cells if changed >> cell.bit & 1]
+    return sorted({*filter(None, chosen), *(ends if len(ends) <= 2 else ())})
+
+
 def _actions(state: State) -> list[Json]:
     if state._stage is None:
         return []
@@ -126,7 +136,8 @@ def _actions(state: State) -> list[Json]:
 def _facts(state: State, owner: int | None) -> list[str]:
     """A player's variables, or the game's. A truth is named only while it holds."""
     program, position = state.game._program, state._position
-    facts = []
+    has_teams = len(set(program.sides)) < len(program.players)
+    facts = [f"team {program.sides[owner] + 1}"] if has_teams and owner is not None else []
     for variable in declared(program) if program.board.cells else ():
         held, name = value(position, variable.slot), variable.name.replace("_", " ")
         if variable.owner != owner:
@@ -149,6 +160,13 @@ def _last_throw(match: Match, shown: int) -> Throw | None:
             if action.choices[0].sort == "number":
                 return Throw(action.dice, raw[1])
     return None
+
+
+def _unthrown(program: Program) -> Throw | None:
+    """The first set of dice, lying ready."""
+    return next(
+        (Throw(d.name, min(d.throws), is_thrown=False) for d in program.dice if d.throws), None
+    )
 
 
 def _ending(match: Match, state: State) -> Json:
