@@ -58,9 +58,12 @@ def test_a_whole_game_of_totolospi(visit):
     studio.seat("moon")
     made = 0
     while "wins" not in studio["#turn"].inner_text():
+        # The focus goes to wherever the next move is made, for those who play by keyboard.
         if targets := studio.targets():
+            assert studio[".cell.target:focus"].count() == 1
             studio.click(max(targets, key=int))
         else:
+            assert not made or studio["#offers .main:focus"].count() == 1
             studio["#offers .main"].click()
         made += 1
         studio.expect_moves(made)
@@ -108,6 +111,8 @@ def test_an_error_keeps_the_last_good_game_until_it_is_mended(corridor):
     expect(corridor["#stale"]).to_be_visible()
     expect(corridor["#editor .cm-lintRange-error"]).to_contain_text("runnre")
     walk(corridor, "a2", "b2")
+    corridor.press("Playtest")
+    expect(corridor["#findings"]).to_have_text("Mend the rules first: nothing is called runnre")
 
     corridor["#problems button"].first.click()
     corridor.page.keyboard.press("End")
@@ -131,6 +136,9 @@ def test_saving_a_reload_and_a_conflict(corridor, own_file):
 
     own_file.write_text(theirs)
     expect(corridor["#notice"]).to_contain_text("changed on disk")
+    corridor.press("Make a test")
+    corridor.press("Dismiss")
+    expect(corridor["#notice"]).to_contain_text("changed on disk")
     corridor.press("Save")
     expect(corridor["#notice"]).to_contain_text("Not saved")
     assert own_file.read_text() == theirs
@@ -138,7 +146,7 @@ def test_saving_a_reload_and_a_conflict(corridor, own_file):
 
     corridor.press("Overwrite it with mine")
     expect(corridor["#file-state"]).to_have_text("Saved")
-    assert own_file.read_text() == mine
+    assert own_file.read_text().startswith(mine + "\ntests:")
 
     own_file.write_text(theirs)
     expect(corridor["#name"]).to_have_text("Theirs")
@@ -175,6 +183,9 @@ def test_history_undo_records_and_tests(corridor, own_file, tmp_path):
 
     corridor.press("Undo")
     corridor.expect_moves(1)
+    corridor.page.get_by_label("length").fill("70")
+    corridor.page.keyboard.press("Enter")
+    expect(corridor["#message"]).to_contain_text(re.compile("cannot be 70.*4.*9"))
     corridor.page.get_by_label("length").fill("7")
     corridor.page.keyboard.press("Enter")
     expect(corridor[".cell"]).to_have_count(14)
@@ -186,6 +197,8 @@ def test_history_undo_records_and_tests(corridor, own_file, tmp_path):
     corridor.expect_rules("legal: walk c1 d1, walk c1 e1")
     corridor.press("Save")
     expect(corridor["#file-state"]).to_have_text("Saved")
+    expect(corridor["#notice"]).to_be_hidden()
+    expect(corridor["#editor .cm-line:has(.cited)"].last).to_contain_text("legal:")
     assert [(t.name, t.failures) for t in check_file(own_file).tests] == [("after move 2", ())]
 
 
@@ -207,8 +220,11 @@ def test_the_keyboard_alone_plays_at_phone_width(visit, own_file):
     expect(studio["#board :focus"]).to_have_count(0)
     studio["#typed"].press_sequentially("jump\n")
     expect(studio["#message"]).to_contain_text("is not a move")
-    studio["#typed"].fill("A2 b2")
-    keys.press("Enter")
+    with studio.page.expect_request("**/api/read") as read:
+        for typed in (" ", "A2 b2"):
+            studio["#typed"].fill(typed)
+            keys.press("Enter")
+    assert read.value.post_data_json["move"] == "A2 b2"
     expect(studio.cell("b2")).to_contain_text("pink runner")
     studio.press("Rules")
     expect(studio["#editor"]).to_be_visible()
@@ -259,7 +275,9 @@ def test_a_hint_and_a_bot_find_the_winning_move(corridor):
     expect(corridor["#turn"]).to_contain_text("pink wins")
 
 
-def test_every_shipped_game_is_drawn(visit):
+def test_every_shipped_game_is_drawn(visit, monkeypatch):
+    # A real bot that won the lot would have its game compiled to machine code.
+    monkeypatch.setattr(agents, "make_agent", lambda *_: lambda state: state.moves()[0])
     studio = visit(next(iter(shipped.games())))
     for name in shipped.games():
         game = rulerun.load(name)

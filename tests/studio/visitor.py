@@ -79,7 +79,15 @@ class Visitor:
         """Selects all the rules and pastes others over them."""
         self["#editor .cm-content"].focus()
         self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.insert_text(text)
+        # Chromium takes far longer to insert many lines than the editor takes to paste them.
+        self["#editor .cm-content"].evaluate(
+            """(editor, text) => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text/plain", text);
+                editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+            }""",
+            text,
+        )
 
     def expect_rules(self, words):
         expect(self["#editor .cm-content"]).to_contain_text(words)

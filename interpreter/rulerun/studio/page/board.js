@@ -5,6 +5,15 @@ import { piecesOn, slide } from "./slide.js";
 const ROUND = "M-45 0a45 45 0 1 1 90 0a45 45 0 1 1-90 0Z";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** What the list of moves, and a typed move, call a cell. */
+const numberTag = (number) =>
+  shape(
+    "g",
+    { class: "tag", transform: "translate(-33 -33)" },
+    shape("circle", { r: 15 }),
+    shape("text", { y: 7 }, number),
+  );
+
 export class Board {
   #position;
   #onCell;
@@ -18,7 +27,7 @@ export class Board {
   draw(position) {
     if (position.picture !== this.#position?.picture) {
       const before = piecesOn($("board"));
-      const hadFocus = this.#buttons.contains(document.activeElement) && document.activeElement;
+      const hadFocus = this.hasFocus && document.activeElement;
       const drawing = picture(position.picture);
       if (position.cells.length) {
         for (const part of drawing.children) part.ariaHidden = true;
@@ -34,11 +43,18 @@ export class Board {
     this.#position = position;
   }
 
-  /** `targets` maps each cell that can be clicked to the words for that click. */
+  get hasFocus() {
+    return this.#buttons.contains(document.activeElement);
+  }
+
+  focus() {
+    this.#buttons.querySelector("[tabindex='0']")?.focus({ preventScroll: true });
+  }
+
+  /** `targets` maps each cell that can be clicked to its offer. */
   mark({ targets, picked, hinted, refused }) {
     const { cells, last } = this.#position;
-    const isKept = this.#buttons.contains(document.activeElement);
-    if (!isKept || !cells.some((cell) => cell.name === this.#cursor)) {
+    if (!this.hasFocus || !cells.some((cell) => cell.name === this.#cursor)) {
       this.#cursor = targets.keys().next().value ?? cells[0]?.name;
     }
     const buttons = cells.map((cell) => {
@@ -54,13 +70,13 @@ export class Board {
     refill(this.#buttons, buttons);
   }
 
-  #button(cell, marks, click, isCrowded) {
+  #button(cell, marks, offer, isCrowded) {
     const d = cell.outline;
     // A dot would hide a tile's face, but a ring round each of very many is a thicket.
     const isDotted = marks.target && cell.bare && !marks.hinted && (!cell.tiled || isCrowded);
     const ring = cell.packed && !cell.tiled ? ROUND : d; // outlines that touch would merge
     const isRinged = !isDotted && (marks.target || marks.picked || marks.hinted);
-    const words = [cell.label, marks.picked && "picked", click && `play ${click}`];
+    const words = [cell.label, marks.picked && "picked", offer && `play ${offer.label}`];
     return shape(
       "g",
       {
@@ -77,6 +93,7 @@ export class Board {
       isRinged && shape("path", { class: "halo", d: ring }),
       isRinged && shape("path", { class: "ring", d: ring }),
       isDotted && shape("circle", { class: "dot", r: 11 }),
+      offer?.number && numberTag(offer.number),
       marks.moved && shape("path", { class: "last", d: "M-33 20l8 8-8 8-8-8Z" }),
       marks.refused && shape("path", { class: "cross", d: "M-15-15 15 15M15-15-15 15" }),
     );

@@ -19,7 +19,11 @@ const cited = cm.StateField.define({
 async function complete(context) {
   if (!context.explicit && !context.matchBefore(/[\p{L}_]/u)) return null;
   const found = await call("complete", { text: context.state.doc.toString(), offset: context.pos });
-  return found.options?.length ? { ...found, validFor: /^[\p{L}\p{N}_]*$/u } : null;
+  const options = found.options?.map(({ info, ...option }) => ({
+    ...option,
+    info: info && (() => html("div", {}, prose(info))),
+  }));
+  return options?.length ? { from: found.from, options, validFor: /^[\p{L}\p{N}_]*$/u } : null;
 }
 
 async function explain(view, offset) {

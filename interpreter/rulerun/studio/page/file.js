@@ -60,7 +60,7 @@ export class OpenFile {
     } else {
       this.#base = answer.version;
       this.#disk = { ...this.#disk, text, version: answer.version };
-      withdraw("save");
+      for (const settled of ["save", "conflict", "pin"]) withdraw(settled);
       this.edited();
     }
   }

@@ -8,7 +8,7 @@ export function wireKeeping(match, editor, table, stem) {
   async function ask(name, fields, use) {
     if (!match.view) return;
     const answer = await call(name, { ...match.here, ...fields() });
-    if (answer.error) table.complain({ error: answer.error });
+    if (answer.error) table.complain(answer);
     else await use(answer);
   }
 

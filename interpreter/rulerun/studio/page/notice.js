@@ -1,11 +1,11 @@
 // The strip under the header, for what needs a decision or concerns the whole page.
 import { $, html, prose } from "./dom.js";
 
-let topic = null;
+const shown = new Map(); // each topic has a line of its own, so that none hides a question
 
 /** `choices` maps each button's label to what it does. */
 export function notify(about, text, choices = { Dismiss: () => {} }) {
-  topic = about;
+  withdraw(about);
   const buttons = Object.entries(choices).map(([label, act]) => {
     const onclick = () => {
       withdraw(about);
@@ -13,14 +13,15 @@ export function notify(about, text, choices = { Dismiss: () => {} }) {
     };
     return html("button", { onclick }, label);
   });
-  $("notice").replaceChildren(html("span", {}, prose(text)), ...buttons);
+  shown.set(about, html("div", {}, html("span", {}, prose(text)), buttons));
+  $("notice").append(shown.get(about));
   $("notice").hidden = false;
 }
 
-export const isNotified = (about) => topic === about;
+export const isNotified = (about) => shown.has(about);
 
 export function withdraw(about) {
-  if (!isNotified(about)) return;
-  topic = null;
-  $("notice").hidden = true;
+  shown.get(about)?.remove();
+  shown.delete(about);
+  $("notice").hidden = !shown.size;
 }

@@ -20,9 +20,10 @@ export function wirePlaytest(match, editor) {
       status = await call("progress");
     }
     setRunning(false);
-    const { comparison, error, rule } = status.outcome ?? status;
+    const { comparison, error, rule, problems } = status.outcome ?? status;
     if (rule) editor.cite(rule);
-    $("findings").replaceChildren(...(comparison ? report(comparison) : [line(error ?? "Cancelled.")]));
+    const excuse = problems ? `Mend the rules first: ${problems[0].message}` : error;
+    $("findings").replaceChildren(...(comparison ? report(comparison) : [line(excuse ?? "Cancelled.")]));
   }
 
   $("open-playtest").onclick = $("run").onclick = run;

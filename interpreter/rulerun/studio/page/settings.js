@@ -16,7 +16,8 @@ export function drawSettings(match, complain) {
     const answer = await call("allows", { ...match.here, settings: { ...settings, options } });
     if (!answer.error) return match.configure({ options });
     control.value = before;
-    return complain({ error: answer.problems?.[0].message ?? answer.error });
+    const { message = answer.error, hint } = answer.problems?.[0] ?? {};
+    return complain({ error: hint ? `${message}: ${hint}` : message });
   }
 
   const count = menu(game.counts.map(String), String(names.length));

@@ -23,11 +23,14 @@ export class Table {
   }
 
   say(text, { rule = null, isWrong = false } = {}) {
+    const wasCiting = Boolean($("message").querySelector("button"));
     const link = rule && html("button", { onclick: () => this.#editor.visit(rule) });
     link?.append(`line ${rule.line}`);
     $("message").replaceChildren(...[...prose(text), link].filter(Boolean));
     $("message").className = isWrong ? "wrong" : "";
-    if (!$("editor").contains(document.activeElement)) this.#editor.cite(rule);
+    // Silence takes away only its own highlight, not that of a test just made.
+    const isTyping = $("editor").contains(document.activeElement);
+    if (!isTyping && (rule || wasCiting)) this.#editor.cite(rule);
   }
 
   /** Shows an answer that is an error, or the reason against a move. */
@@ -73,7 +76,8 @@ export class Table {
   #offer(picked, choices, refused = null) {
     [this.#picked, this.#choices] = [picked, choices];
     const offers = this.#match.isRunning ? [] : choices.offers;
-    const targets = new Map(offers.filter((o) => o.cell).map((o) => [o.cell, o.label]));
+    const targets = new Map(offers.filter((o) => o.cell).map((o) => [o.cell, o]));
+    const wasOnButton = $("offers").contains(document.activeElement);
     this.#board.mark({ targets, picked, hinted: this.#hint?.cells ?? [], refused });
     refill($("offers"), [
       this.#mainButton(),
@@ -82,6 +86,12 @@ export class Table {
       picked.length > 0 && button("Choose again", () => this.#pick([])),
       choices.more > 0 && html("small", {}, `${choices.more} further moves can be typed.`),
     ]);
+    // The keyboard follows play between the board and the buttons, as from a throw to a move.
+    const first = $("offers").querySelector("button");
+    if (wasOnButton && !first) this.#board.focus();
+    else if (this.#board.hasFocus && offers.length && !targets.size && !refused) {
+      first.focus({ preventScroll: true });
+    }
   }
 
   #mainButton() {
@@ -153,7 +163,8 @@ export class Table {
   }
 
   async #readTyped() {
-    const answer = this.#match.view && (await this.#ask("read", { move: $("typed").value }));
+    const move = $("typed").value.trim();
+    const answer = move && this.#match.view && (await this.#ask("read", { move }));
     if (!answer?.move) return;
     $("typed").value = "";
     this.#play(answer.move);
