@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -38,23 +39,27 @@ def install() -> None:
     stamp.write_text(wanted)
 
 
-def find_browser() -> None:
-    """The system's own; else Debian's, if we are root and so may install it; else Playwright's."""
-    if any(map(shutil.which, BROWSERS)):
-        return
+def has_browser() -> bool:
+    return any(map(shutil.which, BROWSERS))
+
+
+def install_debians_browser() -> None:
+    """Only root may, and anyone else gets Playwright's."""
     system = Path("/etc/os-release")
     is_debian = system.exists() and "ID=debian" in system.read_text().split()
-    if is_debian and os.geteuid() == 0:
-        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    if is_debian and os.geteuid() == 0 and not has_browser():
         run("apt-get", "update", "-qq")
         run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
-    else:
-        run(PYTHON, "-m", "playwright", "install", "chromium")
 
 
 if __name__ == "__main__":
     # Modules are compiled as they are first used, which must not be done anew by every process.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    install()
-    find_browser()
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    with ThreadPoolExecutor() as meanwhile:
+        browser = meanwhile.submit(install_debians_browser)
+        install()
+        browser.result()
+    if not has_browser():
+        run(PYTHON, "-m", "playwright", "install", "chromium")
     run(PYTHON, "-m", "pytest", *(sys.argv[1:] or ["--numprocesses", "auto"]))

@@ -1,6 +1,16 @@
-"""`python -m rulerun`."""
+"""The `rulerun` command, and `python -m rulerun`."""
 
-from rulerun.cli import main
+import sys
+
+
+def main() -> None:
+    try:
+        from rulerun import cli
+
+        cli.main()
+    except KeyboardInterrupt:  # so soon that the command line was not there to hear it
+        sys.exit(130)
+
 
 if __name__ == "__main__":
     main()

@@ -148,7 +148,8 @@ def test_save_at_the_prompt_asks_before_it_overwrites():
     assert done.out.count("Not saved") == 2
     assert Path("a.json").read_text() == "precious"
     rulerun(PERSON, typed="save a.json\ny\nb4\nsave\nc3\nundo\n")
-    assert saved("a.json") == ["fly b4"]
+    assert (saved("a.json"), saved("sputnik-2.json")) == ([], ["fly b4"])
+    assert not Path("sputnik-3.json").exists()
 
 
 def test_undo_takes_back_the_replies_too_and_the_game_repeats():
@@ -190,3 +191,27 @@ def test_with_json_a_person_is_prompted_on_standard_error():
     done = rulerun(f"{PERSON} --format json", typed="b4\n")
     assert (done.json["moves"], done.json["result"]["status"]) == (["fly b4"], "unfinished")
     assert "red> " in done.err
+
+
+def test_a_record_is_told_from_a_rule_file_and_is_read_in_utf16(tmp_path):
+    path = tmp_path / "game.json"
+    moves = rulerun(f"nim --seed 1 --save '{path}' --format json").json["moves"]
+    assert "this is a saved game" in rulerun(f"play '{path}'").err
+    path.write_text(path.read_text(encoding="utf-8"), encoding="utf-16")
+    assert rulerun(f"replay '{path}' --format json").json["moves"] == moves
+
+
+@pytest.mark.parametrize("command", ["play nim", "simulate nim --games 2"])
+def test_what_a_bot_prints_stays_out_of_json(command):
+    outcome = rulerun(f"{command} --agents tests.playtest.bots:chatty --seed 1 --format json")
+    assert outcome.json["seed"] == 1
+    assert "thinking" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("agent", "advice"), [("random_.py:make", "leave out `.py`"), ("json:make", "hides json.py")]
+)
+def test_a_bot_that_cannot_be_imported_as_it_is_named(tmp_path, monkeypatch, agent, advice):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "json.py").touch()
+    assert advice in rulerun(f"nim --agents {agent}").err

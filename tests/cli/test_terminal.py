@@ -104,9 +104,11 @@ def test_a_turn_with_a_slip_completion_undo_and_save(start, tmp_path):
     terminal.answers("undo", "Took back remove c3, fly")
     terminal.answers("moves", "remove e3")
     terminal.answers("save mine.json", "Saved as mine.json")
-    assert moves_in(tmp_path / "mine.json") == ["fly a4"]
+    terminal.answers("undo", "Took back fly a4")
     terminal.child.send("quit\r")
     assert terminal.status() == 0
+    assert moves_in(tmp_path / "mine.json") == ["fly a4"]
+    assert moves_in(tmp_path / "sputnik-1.json") == []
 
 
 def test_two_people_play_to_the_end(start, tmp_path):
@@ -163,3 +165,7 @@ def test_a_dumb_terminal_still_plays(start):
     terminal = start(AGAINST_RANDOM, TERM="dumb")
     terminal.answers("b4", "to move: remove")
     assert b"\x1b" not in terminal.raw
+
+
+def test_a_locale_that_python_would_swap_for_utf8_still_gets_ascii(start):
+    assert start(AGAINST_RANDOM, LC_ALL="", LC_CTYPE="", LANG="C").raw.isascii()

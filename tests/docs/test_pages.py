@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,7 @@ def targets(markdown):
                 yield child.attrs.get("href") or child.attrs["src"]
 
 
+@cache
 def anchors(markdown):
     tokens = MarkdownIt().parse(markdown)
     titles = (tokens[n + 1].content for n, t in enumerate(tokens) if t.type == "heading_open")

@@ -177,3 +177,17 @@ def test_the_schema_and_the_manual_name_every_shape_pattern_and_colour():
 def test_contrast_is_that_of_wcag():
     assert colours.contrast("#000000", "#ffffff") == pytest.approx(21)
     assert colours.contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)
+
+
+def test_a_name_keeps_clear_of_a_link_down_to_the_right():
+    board = "{links: [a b], points: {a: [0, 1], b: [1, 0]}}"
+    text = f"language: 1\nname: Slope\nplayers: [p]\nboard: {board}\nturn: {{t: {{go: {{}}}}}}\n"
+    picture = drawn(Game(source.parse(text, "slope.game")).start())
+    offsets = {each.text: float(each.get("x")) for each in picture.iter(f"{SVG}text")}
+    assert offsets["a"] < 0 < offsets["b"]
+
+
+def test_a_bar_is_level_in_odd_rows_and_upright_in_even_ones():
+    start = variant("tic-tac-toe", "look: {pieces: {mark: {shape: bar}}}").start()
+    assert "rotate(90)" not in start.play("b1")._repr_svg_()
+    assert "rotate(90)" in start.play("a2")._repr_svg_()

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import subprocess
 import sys
 
+import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
@@ -69,6 +71,7 @@ async def session(folder):
         client.initialized(types.InitializedParams())
 
         editor.open((folder / "other.yaml").as_uri(), "not: rules")
+        editor.open("git:/project/other.yaml", "not: rules")
         editor.open(uri, VARIANT)
         [found] = await editor.diagnostics(uri)
         assert (found.code, found.range) == ("unknown-name", word)
@@ -93,7 +96,7 @@ async def session(folder):
         client.text_document_did_save(types.DidSaveTextDocumentParams(saved))
         [found] = await editor.diagnostics(uri)
         where = found.related_information[0].location
-        assert (found.range.start.line, where.uri, where.range.start.line) == (0, base.as_uri(), 10)
+        assert (found.range.start.line, where.uri, where.range.start.line) == (3, base.as_uri(), 10)
 
         client.text_document_did_close(types.DidCloseTextDocumentParams(document))
         assert await editor.diagnostics(uri) == []
@@ -114,3 +117,17 @@ def test_an_editing_session(tmp_path):
 def test_the_schema_is_printed(capsys):
     assert run(["schema"]) == 0
     assert "turn" in json.loads(capsys.readouterr().out)["properties"]
+
+
+@pytest.mark.parametrize(("goodbye", "status"), [(["shutdown"], 0), ([], 1)])
+def test_the_exit_status_says_whether_it_was_shut_down(goodbye, status):
+    messages = [
+        {"id": 0, "method": "initialize", "params": {"capabilities": {}}},
+        *({"id": 1, "method": method} for method in goodbye),
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    command = [sys.executable, "-m", "rulerun", "lsp"]
+    done = subprocess.run(command, input=sent.encode(), capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (status, b"")

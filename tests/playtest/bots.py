@@ -32,3 +32,8 @@ def dawdler(game, seed):
 def coin(game, seed):
     rng = random.Random(seed)
     return lambda state: rng.choice(state.moves())
+
+
+def chatty(game, seed):
+    print("thinking")
+    return first_move(game, seed)

@@ -212,3 +212,15 @@ def test_random_play_loads_no_heavy_library():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "[]"
+
+
+def test_an_agent_in_several_seats_is_shown_as_such():
+    agents = "tests.playtest.bots:first_move,random,random"
+    out = rulerun(f"simulate sputnik --players 3 --agents {agents} --games 3 --seed 1").out
+    assert "random, in any of 2 seats" in out
+
+
+def test_a_bots_fault_comes_with_the_moves_that_led_to_it():
+    agents = "tests.playtest.bots:first_move,tests.playtest.bots:cheat"
+    err = rulerun(f"simulate tic-tac-toe --agents {agents} --games 1 --seed 1").err
+    assert "(in game 0, after: place a1)" in err

@@ -112,7 +112,7 @@ def analyse(
 
 
 def in_own_file(diagnostics: Iterable[Diagnostic], source: Source) -> tuple[Diagnostic, ...]:
-    """The diagnostics, with those that point into a parent moved to the `extends` line."""
+    """The diagnostics, with those in a parent moved to a label here, or to the `extends` line."""
     start, end = 0, 0
     for line in source.text.split("\n"):
         if line.lstrip(" \"'").startswith("extends"):
@@ -125,7 +125,7 @@ def in_own_file(diagnostics: Iterable[Diagnostic], source: Source) -> tuple[Diag
         if found.file == source.name
         else replace(
             found,
-            span=link,
+            span=next((x.span for x in found.labels if x.span.source.name == source.name), link),
             message=f"in {Path(found.file).name}, line {found.line}: {found.message}",
             labels=(Label(found.span, found.message), *found.labels),
         )

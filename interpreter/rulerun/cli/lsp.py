@@ -5,7 +5,7 @@ import click
 
 @click.command("lsp")
 @click.option("--stdio", is_flag=True, expose_value=False, hidden=True)  # some clients pass it
-def command() -> None:
+def command() -> int:
     """Serve an editor by the Language Server Protocol, on standard input and output.
 
     The editor starts this command itself. It then shows what `rulerun check` finds as you type,
@@ -13,4 +13,4 @@ def command() -> None:
     """
     from rulerun.lsp.server import serve
 
-    serve()
+    return 0 if serve() else 1  # as the protocol asks

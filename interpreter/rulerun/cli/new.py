@@ -50,7 +50,7 @@ def command(file: str, parent: str | None, force: bool) -> None:
     """
     if not file.lower().endswith(".game") and not os.path.isdir(file or "."):
         file += ".game"
-    refuse_to_overwrite(file, force)
+    refuse_to_overwrite(file, force, is_rules=True)
     path = Path(file)
     title = " ".join(re.split(r"[-_\s]+", printable(path.stem))).strip() or "My game"
     name = _yaml(title[0].upper() + title[1:])

@@ -1,6 +1,7 @@
 """The arguments that several commands share, and the game and position that they name."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 
 from rulerun import limits, shipped
 from rulerun.cli.errors import USAGE, Failure
-from rulerun.cli.output import note
+from rulerun.cli.output import note, wants_colour
 from rulerun.diagnostics import closest
 from rulerun.engine import ENGINES
 
@@ -100,7 +101,19 @@ def load_game(
     """The game that GAME and the set-up options name."""
     from rulerun.play import Game
 
-    return Game(read_rules(name), players, options, first)
+    game = Game(read_rules(name), players, options, first)
+    warn_of_missed_changes([game])
+    return game
+
+
+def warn_of_missed_changes(games: Sequence["Game"]) -> None:
+    """A variant with a misspelt key plays like its parent, which would pass for a finding."""
+    if variants := [game for game in games if len(game._document.sources) > 1]:
+        from rulerun.diagnostics.render import render
+        from rulerun.verify import missed_changes
+
+        for warning in dict.fromkeys(each for game in variants for each in missed_changes(game)):
+            click.echo(render(warning, colour=wants_colour(sys.stderr)) + "\n", err=True)
 
 
 def read_rules(name: str) -> "Document":
@@ -143,11 +156,15 @@ def state_after(game: "Game", moves: Sequence[str]) -> "State":
     return match.state
 
 
-def refuse_to_overwrite(path: str | os.PathLike[str], force: bool) -> None:
+def refuse_to_overwrite(
+    path: str | os.PathLike[str], force: bool, *, is_rules: bool = False
+) -> None:
     """Fail before any work is done if the result could not be written to `path`."""
     name = os.fspath(path)
     if os.path.isdir(name or "."):
         raise Failure(f"{name or '.'} is a folder", "name a file to write", status=USAGE)
+    if os.path.lexists(name) and name.lower().endswith(".game") and not is_rules:
+        raise Failure(f"{name} is a rule file", "choose another name", status=USAGE)
     if os.path.lexists(name) and not force:
         raise Failure(f"{name} already exists", "choose another name, or add --force", status=USAGE)
     if not os.path.isdir(folder := os.path.dirname(name) or "."):

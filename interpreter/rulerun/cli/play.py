@@ -5,7 +5,7 @@ import shlex
 import signal
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 
 import click
 
@@ -79,11 +79,12 @@ def command(
     count = len(match.game.players)
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     usual = "human" + ",mcts" * (count - 1) if at_terminal else "random"
-    seats = Seats(match, parse_agents(usual if agents is None else agents, count))
-    narrator = None
-    if seats.has_people or not as_json:
-        narrator = Narrator(match, Screen(match.game, sys.stderr if as_json else sys.stdout))
-    status = _play_and_keep(seats, narrator, keeper, agents)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's bot may print too
+        seats = Seats(match, parse_agents(usual if agents is None else agents, count))
+        narrator = None
+        if seats.has_people or not as_json:
+            narrator = Narrator(match, Screen(match.game, sys.stdout))
+        status = _play_and_keep(seats, narrator, keeper, agents)
     if as_json:
         print_json(summary(match))
     return status

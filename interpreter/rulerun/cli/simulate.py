@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -115,6 +116,7 @@ def command(
             planned = variants(names, sweeps, players, options, first)
     except SweepError as error:
         raise Failure(str(error), status=USAGE) from None
+    shared.warn_of_missed_changes([each.game for each in planned])
     compared = bool(sweeps) or len(planned) > 1
     if save and len(planned) > 1:
         raise click.UsageError("--save takes a game from one variant: run that one alone")
@@ -133,7 +135,8 @@ def command(
         cluster = connect(settings["cluster"], settings["jobs"])
         settings["cluster"] = click.get_current_context().with_resource(cluster)
 
-    playtests = _play(planned, settings)
+    with redirect_stdout(sys.stderr):  # a user's bot may print
+        playtests = _play(planned, settings)
     partial = len(playtests) < len(planned) or playtests[-1].partial
     labels = [each.label for each in planned[: len(playtests)]] if compared else None
     _print(playtests, labels, partial, output_format)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
@@ -56,9 +56,18 @@ def _from_here(name: str) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
+def _in_checkout(diagnostic: Diagnostic) -> Diagnostic:
+    """Moves one that lies in an installed parent to its variant, where a CI service can show it."""
+    inside = [x for x in diagnostic.labels if not _from_here(x.span.source.name).is_absolute()]
+    if not inside or not _from_here(diagnostic.file).is_absolute():
+        return diagnostic
+    message = f"in {Path(diagnostic.file).name}, line {diagnostic.line}: {diagnostic.message}"
+    return replace(diagnostic, span=inside[0].span, message=message, labels=tuple(inside[1:]))
+
+
 def github(diagnostics: Iterable[Diagnostic]) -> str:
     """One workflow command a line, which GitHub Actions shows as an annotation."""
-    return "".join(f"{_command(diagnostic)}\n" for diagnostic in diagnostics)
+    return "".join(f"{_command(_in_checkout(diagnostic))}\n" for diagnostic in diagnostics)
 
 
 def _command(diagnostic: Diagnostic) -> str:
@@ -77,7 +86,7 @@ def _command(diagnostic: Diagnostic) -> str:
 
 def sarif(diagnostics: Iterable[Diagnostic], version: str) -> str:
     """A SARIF log of one run."""
-    found = list(diagnostics)
+    found = list(map(_in_checkout, diagnostics))
     codes = list(dict.fromkeys(diagnostic.code for diagnostic in found))
     driver = {"name": "rulerun", "version": version, "rules": [_rule(code) for code in codes]}
     run = {

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 Shape: TypeAlias = Literal[
     "disc", "ring", "square", "diamond", "triangle", "hexagon", "star", "cross", "crown", "flower",
     "burst", "crescent", "spiral", "paw", "turtle", "flag", "figure", "spaceship", "stick",
-    "pebble", "tile", "glyph",
+    "dot", "bar", "pebble", "tile", "glyph",
 ]  # fmt: skip
 
 Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry"]
@@ -78,6 +78,8 @@ OUTLINES: dict[Shape, str] = {
     "spaceship": "M0-50C17-35 21-14 19 8L33 25V41L14 30H8L0 40-8 30H-14L-33 41V25L-19 8"
     "C-21-14-17-35 0-50Z",
     "stick": "M-8-34a8 8 0 0 1 16 0V34a8 8 0 0 1-16 0Z",
+    "dot": circle(0, 0, 14),
+    "bar": "M-44-7H44V7H-44Z",
     "pebble": circle(0, 0, 38, 32),
     "tile": "M-44-44H44V44H-44Z",
     "glyph": circle(0, 0, 38),

@@ -1,10 +1,13 @@
 """The server: its open files, and what it answers."""
 
 import asyncio
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from threading import Event
+from urllib.parse import urlsplit
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -38,7 +41,8 @@ class RuleServer(LanguageServer):
         """Read an open file again, and check it once the typing pauses."""
         document = self.workspace.get_text_document(uri)
         path = to_fs_path(uri)
-        if path and not path.lower().endswith(".game"):
+        address = urlsplit(uri)
+        if address.scheme != "untitled" and not address.path.lower().endswith(".game"):
             return  # a client that knows rule files only as YAML sends all the others too
         source = Source(path or uri, unix_text(document.source))
         folder = Path(path).parent if path else None
@@ -118,8 +122,8 @@ def _define(ls: RuleServer, params: types.DefinitionParams) -> types.Location | 
     return translator.location(span) if span else None
 
 
-def serve() -> None:
-    """Answer a client on standard input and output until it leaves."""
+def serve() -> bool:
+    """Answer a client on standard input and output. Returns whether it shut down before leaving."""
     server = RuleServer()
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
@@ -128,4 +132,9 @@ def serve() -> None:
     server.feature(types.TEXT_DOCUMENT_COMPLETION)(_complete)
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(_define)
-    server.start_io()
+    asked = Event()
+    server.feature(types.SHUTDOWN)(lambda *_: asked.set())
+    # pygls closes the stream that it is given, and standard output is flushed again at the exit.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        server.start_io(stdout=stream)
+    return asked.is_set()

@@ -29,11 +29,13 @@ class Game:
         first: str | None = None,
     ) -> None:
         self._document = document
-        self._rules = declare(document.root)
+        with document.explaining():
+            self._rules = declare(document.root)
         if isinstance(players, Integral) and not isinstance(players, bool):
             players = int(players)  # it may be NumPy's
         self._configuration = configure(self._rules, players, dict(options or {}), first)
-        self._compiled = compile_rules(self._rules, self._configuration)
+        with document.explaining():
+            self._compiled = compile_rules(self._rules, self._configuration)
         self._program = self._compiled.program
         self._engine = Reference(self._program)
         self._reader = MoveReader(self._engine)
@@ -63,7 +65,8 @@ class Game:
 
     @cached_property
     def _start(self) -> State:
-        return self._state(self._engine.start())
+        with self._document.explaining():
+            return self._state(self._engine.start())
 
     def _state(self, position: Position) -> State:
         return State(self, position)

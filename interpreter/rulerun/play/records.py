@@ -14,6 +14,7 @@ from rulerun.files import write_atomically
 from rulerun.play.game import Game
 from rulerun.play.match import Match
 from rulerun.play.move import IllegalMove, shortened
+from rulerun.source.decoding import encoding_of
 
 FORMAT = "rulerun-record"
 VERSION = 1
@@ -69,7 +70,7 @@ def read_record(path: str | os.PathLike[str]) -> Match:
         data = file.read(limit.value + 1)
     if len(data) > limit.value:
         raise RecordError(f"{name}: {limit.refusal}")
-    return loads(data.decode("utf-8-sig", errors="replace"), name)
+    return loads(data.decode(encoding_of(data), "replace").removeprefix("\ufeff"), name)
 
 
 def loads(text: str, name: str = "record") -> Match:

@@ -47,7 +47,7 @@ def wins(playtest: Playtest) -> list[tuple[list[Standing], Table]]:
     def table(
         heading: str, standings: list[Standing], *more: Sequence[str]
     ) -> tuple[list[Standing], Table]:
-        rows = [_share_row(each.name, each.wins) for each in standings]
+        rows = [_share_row(_title(each), each.wins) for each in standings]
         return standings, Table((heading, "games", "share", "95% interval"), [*rows, *more])
 
     tables = [table("Wins by agent", playtest._agents)] if playtest._agents else []
@@ -57,6 +57,11 @@ def wins(playtest: Playtest) -> list[tuple[list[Standing], Table]]:
     if only_starter(playtest._tally) is None:
         tables.append(table("Wins by order of play", playtest._order))
     return tables
+
+
+def _title(standing: Standing) -> str:
+    seats = standing.seats
+    return standing.name if seats == 1 else f"{standing.name}, in any of {seats} seats"
 
 
 def _share_row(name: str, share: Share) -> tuple[str, ...]:

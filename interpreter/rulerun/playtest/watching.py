@@ -8,9 +8,12 @@ from rulerun.core.program import OVER, Position, Step, stage_of, value
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import stream
 from rulerun.play.match import reached_by
-from rulerun.play.notation import move_of
+from rulerun.play.move import shortened
+from rulerun.play.notation import move_of, move_text
 from rulerun.playtest.plan import Plan
-from rulerun.search.agents import Agent, make_agent
+from rulerun.search.agents import Agent, AgentFault, make_agent
+
+_MOST_QUOTED = 2_000  # characters
 
 
 class Stopped(Exception):
@@ -36,7 +39,12 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
         if bot is None:
             move = engine.random_move(position, rng)
         else:
-            move = bot(game._state(position))._raw
+            try:
+                move = bot(game._state(position))._raw
+            except AgentFault as fault:
+                played = ", ".join(move_text(game._program, *step[:2]) for step in steps)
+                way = f"after: {shortened(played, _MOST_QUOTED)}" if steps else "at the start"
+                raise AgentFault(f"{fault} (in game {number}, {way})") from fault.__cause__
             rng.draw()
         options = engine.count(position)
         try:

@@ -234,13 +234,18 @@ def _import_factory(spec: AgentSpec) -> Callable[[Game, int], object]:
         module = importlib.import_module(name)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
-            raise UnknownAgent(
-                f"`{spec}` is not an agent: no module `{name}` is installed or in this folder"
-            ) from None
+            cause = f"no module `{name}` is installed or in this folder"
+            if name.endswith(".py"):
+                cause = f"leave out `.py`, as in `{name.removesuffix('.py')}:{attribute}`"
+            raise UnknownAgent(f"`{spec}` is not an agent: {cause}") from None
         raise _crash(spec, "being imported", error) from error
     factory: Callable[[Game, int], object] | None = getattr(module, attribute, None)
     if not callable(factory):
-        raise UnknownAgent(f"`{spec}` is not an agent: `{name}` has no function `{attribute}`")
+        cause = f"`{name}` has no function `{attribute}`"
+        local = Path.cwd() / f"{name}.py"
+        if local.is_file() and getattr(module, "__file__", None) != str(local):
+            cause = f"an installed module called `{name}` hides {local.name}, so rename that file"
+        raise UnknownAgent(f"`{spec}` is not an agent: {cause}")
     return factory
 
 

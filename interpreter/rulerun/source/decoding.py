@@ -51,7 +51,7 @@ def decode(data: bytes, name: str) -> str:
     """The text of a file's bytes, in whichever Unicode encoding they are."""
     if len(data) > limits.FILE_SIZE.value:
         raise past_limit(Span(Source(name, ""), 0, 0), limits.FILE_SIZE)
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -67,7 +67,7 @@ def decode(data: bytes, name: str) -> str:
         ) from None
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -3,6 +3,8 @@
 import errno
 import os
 import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +24,7 @@ from rulerun.source.merging import inherit, without
 from rulerun.source.nodes import Mapping, Scalar
 from rulerun.source.traps import misread
 from rulerun.source.validation import UNKNOWN_KEY, WRONG_VALUE, validate
+from rulerun.source.variants import with_changes
 from rulerun.source.writer import write
 
 MISSING_PARENT = Code(
@@ -50,6 +53,20 @@ class Document:
     def resolved(self) -> str:
         """The merged rules as one rule file, which needs no parent."""
         return write(self.root)
+
+    def explained(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+        """Those that lie in a parent also point at what the variant changes near them."""
+        inherited = self.sources[1:]
+        return [
+            with_changes(d, self.root) if d.span.source in inherited else d for d in diagnostics
+        ]
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except RuleError as error:
+            raise RuleError(self.explained(error.diagnostics)) from None
 
 
 def locate(game: str | os.PathLike[str]) -> Path:
@@ -109,6 +126,10 @@ class _Reading:
     def _merged(self, source: Source, folder: Path | None) -> Mapping:
         self.sources.append(source)
         root = compose(source, self.size, self.problems)
+        if root.keys.keys() >= {"format", "rules", "moves"}:
+            hint = "go on with it by `rulerun play --resume`, or show it by `rulerun replay`"
+            message = "this is a saved game, not a rule file"
+            raise WRONG_VALUE.error(root.keys["format"].span, message, hint)
         link = root.entries.get("extends")
         if link is None:
             _refuse_misspelt_link(root)
@@ -167,7 +188,8 @@ def _parent_path(link: Scalar, folder: Path | None) -> Path:
                 return folder / spelling
         message = f"there is no file or shipped game called `{name}`"
         nearby = _rule_files(folder, name.rpartition("/")[0])
-    match = closest(name, nearby) or closest(Path(name).stem, games)
+    stem = Path(name).stem
+    match = stem if stem in games else closest(name, nearby) or closest(stem, games)
     hint = "a path starts from this file's folder; `rulerun list` shows the shipped games"
     raise MISSING_PARENT.error(link.span, message, f"did you mean `{match}`?" if match else hint)
 

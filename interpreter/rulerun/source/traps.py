@@ -27,8 +27,8 @@ CUT_TEXT = Code(
 )
 CURLY_QUOTES = Code(
     "curly-quoted-value",
-    "A value stands in the curly quotes of a word processor. Only straight quotes enclose a "
-    "value; curly ones would become part of it.",
+    "A key or a value stands in the curly quotes of a word processor. Only straight quotes "
+    "enclose one; curly ones would become part of it.",
 )
 DRAWING = Code(
     "drawing-layout",
@@ -86,6 +86,7 @@ def _walk(node: Node, schema: Schema) -> Iterator[Diagnostic]:
     match node:
         case Mapping():
             for key, value in node.entries.items():
+                yield from _curly(node.keys[key])
                 yield from _walk(value, schema.child(key))
         case Sequence():
             for index, item in enumerate(node.items):
@@ -96,11 +97,15 @@ def _walk(node: Node, schema: Schema) -> Iterator[Diagnostic]:
             yield from _unquoted(node, schema)
 
 
+def _curly(node: Scalar) -> Iterator[Diagnostic]:
+    if not node.style and _CURLY.fullmatch(node.text):
+        message = "these are curly quotes, which would become part of the text"
+        yield CURLY_QUOTES.at(node.span, message, 'use straight quotes ("), or none')
+
+
 def _unquoted(node: Scalar, schema: Schema) -> Iterator[Diagnostic]:
     source = node.span.source
-    if _CURLY.fullmatch(node.text):
-        message = "these are curly quotes, which would become part of the value"
-        yield CURLY_QUOTES.at(node.span, message, 'use straight quotes ("), or none')
+    yield from _curly(node)
     if node.text and (comment := _COMMENT.match(source.text, node.span.end)):
         span = Span(source, comment.start(2), comment.start(2) + 1)
         if node.text.count('"') % 2 and '"' in comment[2]:

@@ -256,7 +256,7 @@ def _scalar_hint(node: Scalar, place: _Place) -> str | None:
         return f"write `[{', '.join(node.text.replace(',', ' ').split())}]`"
     if "string" in types and not isinstance(node.value, str):
         return f"`{node.text}` is not read as a word: choose another"
-    if place.key and "default" in place.schema.keys and "choices" in place.schema.keys:
+    if place.key and "default" in place.schema.keys:
         return f"write `{place.key.text}: {{default: {node.text.strip()[:40]}}}`"
     if place.parent and place.parent.key and place.key and place.key.text in place.schema.keys:
         return (

@@ -27,9 +27,7 @@ def write(root: Mapping) -> str:
 def _node(node: Node) -> yaml.Node:
     match node:
         case Mapping():
-            pairs = [
-                (yaml.ScalarNode(_TAG, key), _node(value)) for key, value in node.entries.items()
-            ]
+            pairs = [(_key(node.keys[key]), _node(value)) for key, value in node.entries.items()]
             return yaml.MappingNode(_TAG, pairs, flow_style=not pairs)
         case Sequence():
             short = all(isinstance(item, Scalar) and item.text.isalnum() for item in node.items)
@@ -43,6 +41,11 @@ def _node(node: Node) -> yaml.Node:
             return yaml.ScalarNode(_TAG, text, style='"' if _altered_by_reading(text) else style)
         case Scalar():
             return yaml.ScalarNode(_TAG, node.text)
+
+
+def _key(key: Scalar) -> yaml.Node:
+    needs_quotes = key.style and not key.text[:1].isalnum()  # curly ones would be refused bare
+    return yaml.ScalarNode(_TAG, key.text, style="'" if needs_quotes else None)
 
 
 def _altered_by_reading(text: str) -> bool:

@@ -15,7 +15,7 @@ from rulerun.verify.suite import run_tests
 from rulerun.verify.trial import try_out
 from rulerun.verify.unused import unused_names
 
-__all__ = ["Report", "TestOutcome", "check_document", "check_file"]
+__all__ = ["Report", "TestOutcome", "check_document", "check_file", "missed_changes"]
 
 
 def check_file(path: str | os.PathLike[str]) -> Report:
@@ -48,6 +48,13 @@ def check_document(document: source.Document, *, sample: bool = True) -> Report:
     return _report(document, found, tests)
 
 
+def missed_changes(game: Game) -> list[Diagnostic]:
+    """What a variant seems meant to change and does not, as far as that shows without play."""
+    own = game._document.sources[0]
+    phases = (each for each in unreachable_phases(game._document.root) if each.span.source is own)
+    return [*unused_names([game], only_misspelt=True), *phases]
+
+
 def _compiled_every_way(games: Games) -> dict[Settings, Game]:
     compiled = {}
     errors: list[Diagnostic] = []
@@ -77,6 +84,6 @@ def _report(
         name = diagnostic.file
         return files.index(name) if name in files else len(files), diagnostic.span.start
 
-    ordered = sorted([*document.warnings, *found], key=place)
+    ordered = sorted([*document.warnings, *document.explained(found)], key=place)
     excess = set([each for each in ordered if each.severity == "warning"][limits.ERRORS.value :])
     return Report(files[0], tuple(each for each in ordered if each not in excess), tests)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulerun import syntax
 from rulerun.check.entries import field, pairs, scalars
-from rulerun.diagnostics import Code, Diagnostic, Span
+from rulerun.diagnostics import Code, Diagnostic, Span, closest
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 
@@ -18,9 +18,13 @@ UNREACHABLE = Code(
 
 def unreachable_phases(root: Mapping) -> Iterator[Diagnostic]:
     found = reachable(root)
-    for key, _ in pairs(field(root, "turn")):
+    keys = [key for key, _ in pairs(field(root, "turn"))]
+    inherited = [key.text for key in keys if key.span.source is not root.span.source]
+    for key in keys:
         if (name := key.text) not in found:
             hint = f"add `then: {name}` to the action that comes before it, or remove it"
+            if root.span.source is key.span.source and (near := closest(name, inherited)):
+                hint = f"did you mean to change the parent's `{near}`?"
             yield UNREACHABLE.at(key.span, f"nothing leads to the phase `{name}`", hint)
 
 

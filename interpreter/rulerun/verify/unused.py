@@ -17,7 +17,7 @@ UNUSED = Code(
 _KINDS = ("option", "piece", "variable", "term", "table", "dice", "region")
 
 
-def unused_names(games: Sequence[Game]) -> Iterator[Diagnostic]:
+def unused_names(games: Sequence[Game], *, only_misspelt: bool = False) -> Iterator[Diagnostic]:
     """Those that no rule uses under any of the settings."""
     document = games[0]._document
     used = {each.definition for game in games for each in game._compiled.references}
@@ -30,5 +30,7 @@ def unused_names(games: Sequence[Game]) -> Iterator[Diagnostic]:
         if definition.kind in _KINDS and span not in used and span.source == document.sources[0]:
             message = f"no rule uses the {definition.kind} `{definition.name}`"
             near = closest(definition.name, inherited[definition.kind])
-            hint = f"did you mean to change the parent's `{near}`?" if near else None
-            yield UNUSED.at(span, message, hint or "use it, or remove it")
+            if near:
+                yield UNUSED.at(span, message, f"did you mean to change the parent's `{near}`?")
+            elif not only_misspelt:
+                yield UNUSED.at(span, message, "use it, or remove it")

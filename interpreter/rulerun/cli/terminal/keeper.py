@@ -10,7 +10,7 @@ from rulerun.play.match import Match
 
 
 class Keeper:
-    """`path` is where the game goes. Only a file that is `owned` is ever replaced."""
+    """`path` follows the game. Any other file holds it as it was when that was saved."""
 
     def __init__(self, match: Match, path: str | None, *, overwrite: bool, resumed: str | None):
         self.match = match
@@ -25,13 +25,12 @@ class Keeper:
         return os.path.isfile(path) and os.path.realpath(path) not in self._owned
 
     def save(self, path: str, *, overwrite: bool = False) -> str:
-        """Saves there, and from now on."""
         from rulerun.play.records import save_record
 
         real = os.path.realpath(path)
         save_record(self.match, path, overwrite=overwrite or real in self._owned)
         self._owned.add(real)
-        self.path, self._kept = path, (path, list(self.match.moves))
+        self._kept = (path, list(self.match.moves))
         return path
 
     def keep(self) -> str:

@@ -25,6 +25,10 @@ def _shows_unicode(stream: TextIO) -> bool:
     if not stream.isatty():
         return False
     # Python writes UTF-8 in the C locale, whatever the terminal makes of it.
+    # Unless LC_ALL is set, it even swaps that locale for C.UTF-8, and says so in LC_CTYPE.
+    was_swapped = os.environ.get("LC_CTYPE") == "C.UTF-8" and not os.environ.get("LC_ALL")
+    if was_swapped and "utf" not in (os.environ.get("LANG") or "utf").lower():
+        return False
     encodings = [stream.encoding] if os.name == "nt" else [stream.encoding, locale.getencoding()]
     try:
         for encoding in encodings:

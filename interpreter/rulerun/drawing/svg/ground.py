@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import atan2, cos, degrees, dist, sin, tau
+from math import atan2, cos, degrees, dist, remainder, sin, tau
 from random import Random
 from xml.etree.ElementTree import Element
 
@@ -148,12 +148,27 @@ def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
     elif kind == "square" or layout.is_rhombus:
         return
     elif layout.pattern == "lines":
-        yield label(cell.name, 40, 35, 17, faint)
+        angle = _clearest_way(layout, cell)
+        anchor = "middle" if abs(cos(angle)) < 0.3 else "start" if cos(angle) > 0 else "end"
+        yield label(cell.name, 45 * cos(angle), 52 * sin(angle), 17, faint, text_anchor=anchor)
     elif kind == "track" and layout.pattern != "holes":
         yield label(cell.name, -42, -33, 21, faint, text_anchor="start")
     elif kind != "track":
         # Above the middle, where the studio puts its dot.
         yield label(cell.name, 0, -26, 17, mix(colour, faint, 0.7))
+
+
+def _clearest_way(layout: Layout, cell: Cell) -> float:
+    """The angle for a point's name: down and to the right, unless a link is in the way."""
+    x, y = layout.centres[cell.bit]
+    links = [atan2(end[1] - y, end[0] - x) for end in layout.linked[cell.bit]]
+
+    def room(angle: float) -> float:
+        return min((abs(remainder(angle - link, tau)) for link in links), default=tau)
+
+    usual = tau / 8
+    ways = (usual - step * tau / 16 for step in range(16))
+    return usual if room(usual) > tau / 9 else max(ways, key=lambda way: round(room(way), 1))
 
 
 def _coordinates(layout: Layout) -> Iterator[Element]:

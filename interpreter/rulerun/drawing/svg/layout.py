@@ -55,6 +55,15 @@ class Layout:
         return {cell.bit: (cell.x * across, -cell.y * down) for cell in board.cells}
 
     @cached_property
+    def linked(self) -> dict[int, list[Point]]:
+        """For each cell, the far ends of its links."""
+        ends: dict[int, list[Point]] = {bit: [] for bit in self.centres}
+        for a, b in self.program.board.links:
+            ends[a].append(self.centres[b])
+            ends[b].append(self.centres[a])
+        return ends
+
+    @cached_property
     def back_to_front(self) -> list[Cell]:
         """The order to draw in, so that a tall stack hides what is behind it."""
         return sorted(self.program.board.cells, key=lambda cell: self.centres[cell.bit][1])

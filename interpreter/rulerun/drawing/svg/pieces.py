@@ -55,10 +55,14 @@ def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]
         yield from _tiles(layout, cell, tiles, is_bare=not standing)
     size = 0.76 if tiles else STORE_SIZE if cell.is_store else 1
     for pile, (x, y, scale) in zip(standing, _places(len(standing)), strict=True):
+        drawn = _standing(look, pile)
+        if _style(look, pile).shape == "bar":  # it reaches the middles of the cells on either side
+            turned = f"rotate({0 if cell.row % 2 else 90}) scale(2.1 1)"
+            drawn = iter([element("g", drawn, transform=turned)])
         # The studio follows `data-piece` from one picture to the next, to slide it.
         whole = element(
             "g",
-            _standing(look, pile),
+            drawn,
             data_piece=f"{pile.layer.kind} {pile.layer.owner}",
             data_cell=cell.name,
             data_count=pile.count,
