@@ -301,7 +301,7 @@ def _wanted(expected: frozenset[str]) -> str:
 
 
 def _may_be_owner_first(stop: Stop) -> bool:
-    """Two names in a row, as in `white pawn`, which only a statement's own piece may be."""
+    """Two names in a row, an owner and a piece, which only a statement's own piece may be."""
     names = all(stop.kind(at) == "NAME" and stop.word(at) not in KEYWORDS for at in (-1, 0))
     if not names or "of" not in stop.expected:
         return False
