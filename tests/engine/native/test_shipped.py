@@ -1,6 +1,7 @@
 """Both engines play every shipped game alike, however it is set up and whatever the processor."""
 
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,11 @@ def test_every_kernel_agrees(name):
     agree_move_by_move(native, 2, 200)
     agree_on_playouts(native, 3, 2_000)
     assert agree_on_totals(native, 12, 2_000).outcomes
+
+
+def test_a_distance_that_is_worked_out_once():
+    rules = Path(__file__).parents[2] / "check" / "cases" / "distances.game"
+    agree_on_playouts(Native(rulerun.load(rules)._program), 2, 40)
 
 
 @pytest.mark.parametrize("name", shipped.games())
