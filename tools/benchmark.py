@@ -212,11 +212,11 @@ def threads(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def compiling(arguments: argparse.Namespace, folder: Path) -> None:
-    def seconds(game: rulerun.Game, kernels: Iterable[str]) -> str:
+    def seconds(game: rulerun.Game, kernels: Iterable[str]) -> float:
         began, engine = time.process_time(), Native(game._program)
         for kernel in kernels:
             engine.prepare(kernel)
-        return f"{time.process_time() - began:.2f}"
+        return time.process_time() - began
 
     heading(
         "Seconds to compile",
@@ -226,10 +226,14 @@ def compiling(arguments: argparse.Namespace, folder: Path) -> None:
         "For `simulate`, cached",
     )
     uses = [["batch"], ["perft"], ["moves", "count", "apply", "playout"], ["batch"]]
-    for name in arguments.games or shipped.games():
-        os.environ["RULERUN_CACHE"] = tempfile.mkdtemp(dir=folder)
-        game = rulerun.load(name)
-        row(name, *(seconds(game, kernels) for kernels in uses))
+    games = {name: rulerun.load(name) for name in arguments.games or shipped.games()}
+    rounds: dict[str, list[list[float]]] = {name: [] for name in games}
+    for _ in range(arguments.rounds):
+        for name, game in games.items():
+            os.environ["RULERUN_CACHE"] = tempfile.mkdtemp(dir=folder)
+            rounds[name].append([seconds(game, kernels) for kernels in uses])
+    for name, times in rounds.items():
+        row(name, *(f"{min(use):.2f}" for use in zip(*times, strict=True)))
 
 
 def memory(arguments: argparse.Namespace, folder: Path) -> None:

@@ -46,3 +46,33 @@ def test_small_rule_files():
 )
 def test_boards_at_the_edges_of_words(seed, board):
     assert compare(seed, board) != "refused"
+
+
+@pytest.mark.parametrize(
+    ("board", "ways"),
+    [
+        ("{grid: square, columns: 40, rows: 3}", "directions"),
+        ("{grid: square, columns: 3, rows: 30}", "directions"),
+        ("{grid: square, columns: 10, rows: 11}", "leaps(2, 1) or north or west"),
+        ("{grid: hex, columns: 10, rows: 10}", "directions"),
+    ],
+)
+def test_one_cells_rays_on_boards_of_two_words(board, ways):
+    text = f"""\
+language: 1
+name: Rays
+players: [one]
+board: {board}
+pieces: {{wall: {{}}}}
+turn:
+  play:
+    build:
+      choose: |
+        eye in (cells where (row * 7 + column) mod 9 is 0)
+        spot in ray(eye, {ways})
+      do: put wall on spot
+    stuck: draw
+"""
+    native = Native(play.Game(source.parse(text, "rays.game", None))._program)
+    assert native.words == 3
+    agree_move_by_move(native, 2, 40)

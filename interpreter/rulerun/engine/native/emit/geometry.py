@@ -9,7 +9,8 @@ from rulerun.core.ir import Step, Steps
 from rulerun.engine.native.emit.assembly import Variable
 from rulerun.engine.native.emit.bundles import Bundle, bundles
 from rulerun.engine.native.emit.sets import IntegerSets, Sets, sets_for
-from rulerun.engine.native.emit.values import Number, Set
+from rulerun.engine.native.emit.sightlines import sightline, sightlines, suit_lanes
+from rulerun.engine.native.emit.values import Set
 
 # On a board of more words than this, a ray or a line is hundreds of instructions.
 _MOST_INLINED_WORDS = 8
@@ -47,6 +48,8 @@ def spread(sets: Sets, cells: Set, steps: Steps) -> Set:
 
 
 def ray(sets: Sets, cells: Set, steps: Steps, through: Set) -> Set:
+    if cells.cell and isinstance(sets, IntegerSets) and suit_lanes(sets, steps):
+        return Set(sightlines(sets, cells.cell, steps, through), through.may & sets.cells)
     found = [
         Set(bundle.gather(_runs(sets, bundle, cells, through)), through.may & sets.cells)
         for bundle in bundles(sets, steps)
@@ -79,7 +82,7 @@ def _runs(sets: Sets, bundle: Bundle, cells: Set, through: Set, *, onward: bool 
         for step in bundle.steps
     ]
     if cells.cell and len(entered) == 1 and isinstance(sets, IntegerSets):
-        return _sightline(sets, cells.cell, bundle.steps[0].offset, entered[0], through)
+        return sightline(sets, cells.cell, bundle.steps[0].offset, entered[0], through)
     longest = max(
         _longest_run(mask & through.may, step.offset)
         for mask, step in zip(entered, bundle.steps, strict=True)
@@ -93,19 +96,6 @@ def _runs(sets: Sets, bundle: Bundle, cells: Set, through: Set, *, onward: bool 
         reached = bundle.either(reached, bundle.both(bundle.shift(reached, length), passable))
         length *= 2
     return reached
-
-
-def _sightline(sets: IntegerSets, cell: Number, offset: int, entered: int, through: Set) -> str:
-    """One cell's ray: its line on an empty board, from a table, up to the nearest obstacle."""
-    lines = [0] * (sets.width + 1)
-    for bit in range(sets.width)[:: -1 if offset > 0 else 1]:
-        if first := shifted(1 << bit, offset) & entered:
-            lines[bit] = first | lines[bit + offset]
-    index = cell.ref if cell.is_bit else sets.code.extreme("umin", cell.ref, sets.width)
-    line = sets.lookup(lines, index)
-    obstacles = sets.difference(line, through)
-    nearer = sets.below_all(obstacles) if offset > 0 else sets.above_all(obstacles)
-    return sets.intersection(line, nearer).ref
 
 
 def _longest_run(mask: int, offset: int) -> int:

@@ -123,12 +123,12 @@ class IntegerSets(Sets):
         return self.code.compare("ne", ref, 0, self.type)
 
     def count(self, cells: Set) -> str:
-        counts = [population(self.code, word) for word in self._split(self.clean(cells).ref)]
+        counts = [population(self.code, word) for word in self.split(self.clean(cells).ref)]
         return counts[0] if self.words == 1 else self.code.op("add", counts[0], counts[1])
 
     def nth(self, cells: Set, rank: str) -> Number:
         code = self.code
-        words = self._split(self.clean(cells).ref)
+        words = self.split(self.clean(cells).ref)
         if self.words == 1:
             place, bit = nth_bit(code, words[0], rank)
             return Number(place, single=bit, is_bit=True)
@@ -193,7 +193,7 @@ class IntegerSets(Sets):
         bit = code.op("and", ref, code.op("sub", 0, ref, self.type), self.type)
         return Number(code.cast("trunc", place, self.type, WORD), single=bit, is_bit=True)
 
-    def _split(self, ref: str) -> list[str]:
+    def split(self, ref: str) -> list[str]:
         parts = [ref] if self.words == 1 else [ref, self.shift_bits(ref, -64)]
         return [self.code.cast("trunc", part, self.type, WORD) for part in parts]
 
