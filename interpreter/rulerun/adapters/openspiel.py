@@ -52,7 +52,8 @@ def load(
             "options": ";".join(settings),
             "first": first or "",
             "move_limit": index(move_limit or 0),
-        }
+        },
+        _loaded=game,
     )
 
 
@@ -82,12 +83,14 @@ def _game_type(name: str, has_chance: bool, is_zero_sum: bool) -> Any:
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """`rules` is the `rulerun.Game`; `actions`, `outcomes` and `planes` say what numbers mean."""
 
-    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, params: Mapping[str, Any] | None = None, *, _loaded: rulerun.Game | None = None
+    ) -> None:
         given: dict[str, Any] = {k: v for k, v in (params or {}).items() if v}
         if "rules" not in given:
             raise ValueError("name the game, as in `rulerun(rules=my.game)`")
         settings = [each.partition(":") for each in given.get("options", "").split(";") if each]
-        self.rules = rulerun.load(
+        self.rules = _loaded or rulerun.load(
             unquote(given["rules"]),
             given.get("players"),
             {name: unquote(text) for name, _, text in settings},

@@ -1,7 +1,7 @@
 """One reading of a text, from which an editor's questions are answered."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from rulerun.assist.completion import Completions, complete
@@ -10,6 +10,7 @@ from rulerun.assist.outline import Declared, outline
 from rulerun.check import compile_rules, configure, declare
 from rulerun.check.builtins import BUILTINS
 from rulerun.diagnostics import Diagnostic, Label, RuleError, Source, Span
+from rulerun.diagnostics.record import moved
 from rulerun.drawing.look import check_look
 from rulerun.source import Document, parse
 from rulerun.source.decoding import ODD_SPACE
@@ -123,11 +124,10 @@ def in_own_file(diagnostics: Iterable[Diagnostic], source: Source) -> tuple[Diag
     return tuple(
         found
         if found.file == source.name
-        else replace(
+        else moved(
             found,
-            span=next((x.span for x in found.labels if x.span.source.name == source.name), link),
-            message=f"in {Path(found.file).name}, line {found.line}: {found.message}",
-            labels=(Label(found.span, found.message), *found.labels),
+            next((x.span for x in found.labels if x.span.source.name == source.name), link),
+            (Label(found.span, found.message), *found.labels),
         )
         for found in diagnostics
     )

@@ -3,13 +3,13 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from rulerun.diagnostics.record import CODES, Diagnostic
+from rulerun.diagnostics.record import CODES, Diagnostic, moved
 from rulerun.diagnostics.render import render
 from rulerun.diagnostics.spans import Span
 from rulerun.diagnostics.text import printable
@@ -61,8 +61,7 @@ def _in_checkout(diagnostic: Diagnostic) -> Diagnostic:
     inside = [x for x in diagnostic.labels if not _from_here(x.span.source.name).is_absolute()]
     if not inside or not _from_here(diagnostic.file).is_absolute():
         return diagnostic
-    message = f"in {Path(diagnostic.file).name}, line {diagnostic.line}: {diagnostic.message}"
-    return replace(diagnostic, span=inside[0].span, message=message, labels=tuple(inside[1:]))
+    return moved(diagnostic, inside[0].span, tuple(inside[1:]))
 
 
 def github(diagnostics: Iterable[Diagnostic]) -> str:

@@ -1,7 +1,8 @@
 """The diagnostic record, and the codes that name its kinds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from rulerun.diagnostics.spans import Span
@@ -46,6 +47,12 @@ class Diagnostic:
         place = f"{self.file}:{self.line}:{self.column}"
         hint = f" ({self.hint})" if self.hint else ""
         return f"{place}: {self.severity}[{self.code}]: {self.message}{hint}"
+
+
+def moved(diagnostic: Diagnostic, span: Span, labels: tuple[Label, ...]) -> Diagnostic:
+    """For a tool that cannot show its file: at `span`, with its own place in the message."""
+    message = f"in {Path(diagnostic.file).name}, line {diagnostic.line}: {diagnostic.message}"
+    return replace(diagnostic, span=span, message=message, labels=labels)
 
 
 class RuleError(Exception):

@@ -55,24 +55,24 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
             yield "The agents kept their seats, which may count as much as skill: rotate them."
     for each in extremes(order):
         if starter is None:
-            yield _advantage(f"Moving {each.name} is", each)
+            yield _advantage(f"Moving {each.name}", each)
         else:
             # Without a lot, the order of play cannot be told from what else sets the seats apart.
             name = plan.game.players[(starter + order.index(each)) % len(order)]
-            yield _advantage(f"The seat of {name}, which moves {each.name}, is", each)
+            yield _advantage(f"The seat of {name}, which moves {each.name},", each)
     if order and not extremes(order):
         yield (
             "These games show no advantage in the order of play: "
             f"the first mover wins {estimate(order[0].wins)}."
         )
     for each in extremes(seats):
-        yield _advantage(f"The seat of {each.name} is", each)
+        yield _advantage(f"The seat of {each.name}", each)
 
 
 def _advantage(subject: str, standing: Standing) -> str:
     kind = "an advantage" if standing.edge.value > 0 else "a handicap"
     return (
-        f"{subject} {kind}: it wins {estimate(standing.wins)}, "
+        f"{subject} is {kind}: it wins {estimate(standing.wins)}, "
         f"where an even share is {percent(standing.even_share)}."
     )
 

@@ -173,13 +173,12 @@ def _compared(scene: Scene, test: tree.Expression) -> Iterator[str]:
             operand = scene.game._compiled.expression(side, scene.seat)
         except RuleError:  # a word that only the other side gives a meaning
             continue
-        if isinstance(value := operand.value, Number | Cell | Cells | Pieces):
-            sort = _SORTS[type(value)]
+        value = operand.value
+        if isinstance(value, Number | Cell | Cells | Pieces) and facts(value.expr).slots:
             found = scene.game._engine.evaluate(value.expr, scene.state._position)
-            name = shortened(value_name(scene.game._program, sort, found), 80)
-            if facts(value.expr).slots:
-                verb = "is on" if isinstance(value, Pieces) and found else "is"
-                yield f"`{operand.text}` {verb} {name}"
+            name = shortened(value_name(scene.game._program, _SORTS[type(value)], found), 80)
+            verb = "is on" if isinstance(value, Pieces) and found else "is"
+            yield f"`{operand.text}` {verb} {name}"
 
 
 def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:

@@ -11,6 +11,7 @@ from typing import Literal
 
 WORD = "i64"
 FLAG = "i1"
+LANES = 4  # directions that are worked on at once, where `Features.lanes` allows
 
 _SPARE_STACK = 64 * 1024  # a thread may have as little as 512 KB in all
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from rulerun.core.ir import Step, Steps
-from rulerun.engine.native.emit.assembly import vector, vector_of
+from rulerun.engine.native.emit.assembly import LANES, vector, vector_of
 from rulerun.engine.native.emit.sets import Sets
-
-_LANES = 4
 
 
 class Bundle:
@@ -45,14 +43,14 @@ class Bundle:
 
 class _Lanes(Bundle):
     def __init__(self, sets: Sets, steps: Sequence[Step]) -> None:
-        super().__init__(sets, [*steps, *[steps[0]] * (_LANES - len(steps))])
-        self._type = vector(_LANES)
+        super().__init__(sets, [*steps, *[steps[0]] * (LANES - len(steps))])
+        self._type = vector(LANES)
 
     def spread(self, cells: str) -> str:
-        return self._code.splat(cells, _LANES)
+        return self._code.splat(cells, LANES)
 
     def gather(self, each: str) -> str:
-        return self._code.reduce("or", each, _LANES)
+        return self._code.reduce("or", each, LANES)
 
     def literal(self, masks: Sequence[int]) -> str:
         return vector_of(masks)
@@ -65,14 +63,14 @@ class _Lanes(Bundle):
 
     def provided(self, each: str, witness: str) -> str:
         filled = self._code.compare("ne", witness, "zeroinitializer", self._type)
-        return self.both(each, self._code.cast("sext", filled, f"<{_LANES} x i1>", self._type))
+        return self.both(each, self._code.cast("sext", filled, f"<{LANES} x i1>", self._type))
 
 
 def bundles(sets: Sets, steps: Steps) -> Iterator[Bundle]:
     for way in (1, -1):
         left = [step for step in steps if step.sources and step.offset * way > 0]
-        while sets.words == 1 and sets.code.module.features.lanes and len(left) >= _LANES - 1:
-            yield _Lanes(sets, left[:_LANES])
-            del left[:_LANES]
+        while sets.words == 1 and sets.code.module.features.lanes and len(left) >= LANES - 1:
+            yield _Lanes(sets, left[:LANES])
+            del left[:LANES]
         for step in left:
             yield Bundle(sets, [step])

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from rulerun.core.bits import shifted
 from rulerun.core.ir import Step, Steps
-from rulerun.engine.native.emit.assembly import FLAG, WORD, vector, vector_of
+from rulerun.engine.native.emit.assembly import FLAG, LANES, WORD, vector, vector_of
 from rulerun.engine.native.emit.sets import IntegerSets
 from rulerun.engine.native.emit.values import Number, Set
 from rulerun.engine.native.layout import WORD_MASK
 
-_LANES = 4
-_TYPE = vector(_LANES)
-_NONE, _ALL = "zeroinitializer", vector_of([WORD_MASK] * _LANES)
+_TYPE = vector(LANES)
+_NONE, _ALL = "zeroinitializer", vector_of([WORD_MASK] * LANES)
 
 
 def sightline(sets: IntegerSets, cell: Number, offset: int, entered: int, through: Set) -> str:
@@ -22,18 +21,18 @@ def sightline(sets: IntegerSets, cell: Number, offset: int, entered: int, throug
 
 
 def suit_lanes(sets: IntegerSets, steps: Steps) -> bool:
-    return sets.words == 2 and sets.code.module.features.lanes and len(steps) >= _LANES
+    return sets.words == 2 and sets.code.module.features.lanes and len(steps) >= LANES
 
 
 def sightlines(sets: IntegerSets, cell: Number, steps: Steps, through: Set) -> str:
     """On a board of two words: a vector of low words and one of high, with a lane for each step."""
     code, row = sets.code, _row(sets, cell)
-    closed = [code.splat(code.op("xor", word, -1), _LANES) for word in sets.split(through.ref)]
+    closed = [code.splat(code.op("xor", word, -1), LANES) for word in sets.split(through.ref)]
     seen = [_NONE, _NONE]
     for rising in True, False:
         alike = [step for step in steps if (step.offset > 0) == rising]
-        for first in range(0, len(alike), _LANES):
-            four = alike[first : first + _LANES]
+        for first in range(0, len(alike), LANES):
+            four = alike[first : first + LANES]
             tables = [_lines(sets, s.offset, shifted(s.sources, s.offset)) for s in four]
             lines = _load(sets, tables, row)
             obstacles = [code.op("and", *pair, _TYPE) for pair in zip(lines, closed, strict=True)]
@@ -42,7 +41,7 @@ def sightlines(sets: IntegerSets, cell: Number, steps: Steps, through: Set) -> s
             for half in 0, 1:
                 reached = code.op("and", lines[half], nearer[half], _TYPE)
                 seen[half] = code.op("or", seen[half], reached, _TYPE)
-    low, high = (code.cast("zext", code.reduce("or", v, _LANES), WORD, sets.type) for v in seen)
+    low, high = (code.cast("zext", code.reduce("or", v, LANES), WORD, sets.type) for v in seen)
     return code.op("or", low, sets.shift_bits(high, 64), sets.type)
 
 
@@ -60,7 +59,7 @@ def _row(sets: IntegerSets, cell: Number) -> str:
 
 
 def _load(sets: IntegerSets, tables: list[list[int]], row: str) -> list[str]:
-    code, spare = sets.code, (0,) * (_LANES - len(tables))
+    code, spare = sets.code, (0,) * (LANES - len(tables))
     words = (
         line >> 64 * half & WORD_MASK
         for lines in zip(*tables, strict=True)
@@ -75,7 +74,7 @@ def _load(sets: IntegerSets, tables: list[list[int]], row: str) -> list[str]:
 def _is_clear(sets: IntegerSets, words: str) -> str:
     """All ones in each lane that holds nothing."""
     flags = sets.code.compare("eq", words, _NONE, _TYPE)
-    return sets.code.cast("sext", flags, f"<{_LANES} x {FLAG}>", _TYPE)
+    return sets.code.cast("sext", flags, f"<{LANES} x {FLAG}>", _TYPE)
 
 
 def _below(sets: IntegerSets, obstacles: list[str]) -> list[str]:
@@ -95,7 +94,7 @@ def _above(sets: IntegerSets, obstacles: list[str], steps: Sequence[Step], far: 
     while reach < far:
         # A shift by a word or more is undefined, and would add nothing.
         by = [-step.offset * reach if -step.offset * reach < 64 else 0 for step in steps]
-        amounts = vector_of(by + [0] * (_LANES - len(by)))
+        amounts = vector_of(by + [0] * (LANES - len(by)))
         shadows = [code.op("or", s, code.op("lshr", s, amounts, _TYPE), _TYPE) for s in shadows]
         reach *= 2
     low, high = (code.op("xor", shadow, _ALL, _TYPE) for shadow in shadows)
