@@ -33,6 +33,11 @@ def test_workers_need_no_rule_file_and_give_the_same_totals(client, tmp_path):
     assert abroad.engine == "native"
 
 
+def test_a_function_travels_to_the_workers(client):
+    played = rulerun.simulate(game("tic-tac-toe"), 3, agents=lambda s: s.moves()[0], cluster=client)
+    assert played.wins == {"x": 3, "o": 0}
+
+
 def test_a_workers_fault_points_into_the_authors_file(client):
     with pytest.raises(rulerun.RuleError) as raised:
         rulerun.simulate(game(OVERFLOW), 1000, seed=1, cluster=client)

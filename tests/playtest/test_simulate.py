@@ -247,9 +247,32 @@ def test_numpys_integers_are_whole_numbers():
     assert playtest.match(np.int64(1)).moves == playtest.match(1).moves
 
 
-def test_a_function_in_place_of_an_agents_name_is_explained():
-    with pytest.raises(TypeError, match=r"package\.module:factory"):
-        rulerun.simulate(game(TOSS), 1, agents=[print])
+def first_free(state):
+    return state.moves()[0]
+
+
+def test_a_function_is_an_agent():
+    # Taking the cells in order gives x the first, third, fifth and seventh: a diagonal.
+    played = rulerun.simulate(game("tic-tac-toe"), 3, agents=first_free)
+    assert (played.wins, played.mean_moves) == ({"x": 3, "o": 0}, 7)
+    assert played.as_dict()["agents"] == ["first_free", "first_free"]
+
+
+def test_functions_of_one_name_are_told_apart():
+    agents = [lambda state: state.moves()[0], lambda state: str(state.moves()[0])]
+    report = rulerun.simulate(game("tic-tac-toe"), 4, agents=agents, rotate=True).as_dict()
+    assert list(report["by_agent"]) == ["<lambda>", "<lambda> 2"]
+
+
+def test_a_function_is_blamed_for_its_fault():
+    with pytest.raises(AgentFault, match="`len` is at fault: while choosing for o it raised Type"):
+        rulerun.simulate(game("tic-tac-toe"), 1, agents=["random", len])
+
+
+@pytest.mark.parametrize("agents", [3, ["random", None]])
+def test_what_is_no_agent_is_explained(agents):
+    with pytest.raises(TypeError, match="a name or a function"):
+        rulerun.simulate(game(TOSS), 1, agents=agents)
 
 
 def test_one_playtest_is_not_compared_with_itself():

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from multiprocessing import resource_tracker
-from pickle import dumps, loads
+from pickle import loads
 from threading import Event, current_thread, main_thread
 from time import monotonic
 from typing import Any
@@ -110,11 +110,13 @@ class Cluster:
     batch_seconds = 0.5
 
     def __init__(self, client: Any, plan: Plan, play_here: Callable[[range], Tally]) -> None:
+        from distributed.protocol import pickle  # which can also send an agent that is a lambda
+
         self._client = client
         self._executor = client.get_executor(pure=False)
         self._play_here = play_here
         # A game pickles as its resolved rules. As bytes, it is checked once a worker, not a batch.
-        self._plan = dumps(plan)
+        self._plan = pickle.dumps(plan)  # type: ignore[no-untyped-call]
         self._run = uuid4().hex
         self._threads = 1
         self._counted = float("-inf")

@@ -19,7 +19,7 @@ from rulerun.playtest.plan import Plan
 from rulerun.playtest.schedule import Threads, Workers, cores, share_out
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.tally import Details, Tally
-from rulerun.search.agents import UnknownAgent, parse_agents
+from rulerun.search.agents import AgentFunction, UnknownAgent, parse_agents
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -37,7 +37,7 @@ def simulate(
     game: Game,
     games: int = 1000,
     *,
-    agents: str | Sequence[str] = "random",
+    agents: str | AgentFunction | Sequence[str | AgentFunction] = "random",
     seed: int | None = None,
     jobs: int | None = None,
     engine: str = "auto",
@@ -51,10 +51,11 @@ def simulate(
 ) -> Playtest:
     """Plays many games and reports on them.
 
-    `agents` names one for each seat, or one for all; `rotate` moves them on a seat after every
-    game. The result depends on `seed`, and not on `jobs` (threads), `engine` or `cluster` (a Dask
-    address or client, or "local"). In random play the first `sample` games are played a second
-    time for the details. `progress(done, total)` is called from this thread once play begins.
+    `agents` has one for each seat, or one for all: a name, or a function from a state to a move.
+    `rotate` moves them on a seat after every game. The result depends on `seed`, and not on `jobs`
+    (threads), `engine` or `cluster` (a Dask address or client, or "local"). In random play the
+    first `sample` games are played a second time for the details. `progress(done, total)` is
+    called from this thread once play begins.
     Setting `cancel` returns the games that are complete, marked `partial`. `notify` is given
     remarks, such as that the native engine cannot run.
 
@@ -68,13 +69,13 @@ def simulate(
     move_limit = game._program.move_limit if move_limit is None else move_limit
     move_limit = _whole("move_limit", move_limit, 1, limits.MOVE_LIMIT.value)
     sample = None if sample is None else _whole("sample", sample, 0, limits.GAMES.value)
-    if not all(isinstance(agent, str) for agent in agents):
-        raise TypeError("agents are given by name; a bot of your own is `package.module:factory`")
     if engine not in ENGINES:
         raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
-    seats = parse_agents(agents if isinstance(agents, str) else ",".join(agents), len(game.players))
+    seats = parse_agents(agents, len(game.players))
     if any(agent.kind == "human" for agent in seats):
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")
+    if jobs is None and cluster is None and any(agent.function is not None for agent in seats):
+        jobs = 1  # every game shares the function, and whatever it remembers
     plan = Plan(game, game.start()._position, seats, seed, rotate, move_limit, engine)
     stop = cancel or Event()
 

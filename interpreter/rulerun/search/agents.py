@@ -6,8 +6,8 @@ import re
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from rulerun.search.bot import Bot
 
 Agent: TypeAlias = Callable[[State], Move]
+# A user's own bot, which may answer with a move's text.
+AgentFunction: TypeAlias = Callable[[State], Move | str]
 
 DEFAULT_SIMULATIONS = 10_000
 # Plain `mcts` stays bearable where simulations are slow: a huge board, the reference engine.
@@ -40,12 +42,16 @@ class AgentFault(Exception):
 
 @dataclass(frozen=True)
 class AgentSpec:
-    """`simulations` and `seconds` bound a move of `mcts`; None is no bound."""
+    """`simulations` and `seconds` bound a move of `mcts`; None is no bound.
+
+    A `custom` agent is its `function`, or without one is made by the factory that `text` names.
+    """
 
     text: str
     kind: Literal["human", "random", "mcts", "custom"]
     simulations: int | None = None
     seconds: float | None = None
+    function: AgentFunction | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.text
@@ -97,9 +103,22 @@ def parse_agent(text: str) -> AgentSpec:
     raise UnknownAgent(f"`{text}` is not an agent: {advice}")
 
 
-def parse_agents(text: str, seats: int) -> tuple[AgentSpec, ...]:
-    """Reads a comma-separated list with one agent for each seat, or one for all."""
-    specs = tuple(parse_agent(name) for name in text.split(","))
+def parse_agents(
+    agents: str | AgentFunction | Sequence[str | AgentFunction], seats: int
+) -> tuple[AgentSpec, ...]:
+    """Reads one agent for each seat, or one for all. A text may list several, with commas."""
+    specs: tuple[AgentSpec, ...] = ()
+    for agent in (
+        agents if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
+    ):
+        if isinstance(agent, str):
+            specs += tuple(map(parse_agent, agent.split(",")))
+        elif callable(agent):
+            specs += (_function_spec(agent, specs),)
+        else:
+            raise TypeError(
+                f"an agent is a name or a function from a state to a move, not {agent!r:.60}"
+            )
     if len(specs) == 1:
         return specs * seats
     if len(specs) != seats:
@@ -108,6 +127,19 @@ def parse_agents(text: str, seats: int) -> tuple[AgentSpec, ...]:
             "name one for each seat, or one for all"
         )
     return specs
+
+
+def _function_spec(function: AgentFunction, earlier: Sequence[AgentSpec]) -> AgentSpec:
+    """Named as the function is, with a number if that would confuse it with another agent."""
+    for spec in earlier:
+        if spec.function == function:
+            return spec
+    text = name = getattr(function, "__name__", type(function).__name__)
+    taken, number = {"human", "random", "mcts", *(spec.text for spec in earlier)}, 1
+    while text in taken:
+        number += 1
+        text = f"{name} {number}"
+    return AgentSpec(text, "custom", function=function)
 
 
 def make_agent(
@@ -137,7 +169,8 @@ def make_agent(
         case "mcts":
             return _tree_agent(spec, lambda: _bot(game, seed, engine, notify), list(earlier))
         case "custom":
-            return _custom_agent(spec, game, seed)
+            bot = _from_factory(spec, game, seed) if spec.function is None else spec.function
+            return _custom_agent(spec, bot)
 
 
 def hint(state: State, seed: int = 0) -> Hint:
@@ -194,7 +227,7 @@ def _tree_agent(spec: AgentSpec, make_bot: Callable[[], "Bot"], earlier: list[St
     return choose
 
 
-def _custom_agent(spec: AgentSpec, game: Game, seed: int) -> Agent:
+def _from_factory(spec: AgentSpec, game: Game, seed: int) -> Callable[[State], object]:
     factory = _import_factory(spec)
     try:
         bot = factory(game, seed)
@@ -205,7 +238,10 @@ def _custom_agent(spec: AgentSpec, game: Game, seed: int) -> Agent:
             f"the bot `{spec}` is at fault: its factory returned {bot!r:.60}, "
             "not a function from a state to a move"
         )
+    return bot
 
+
+def _custom_agent(spec: AgentSpec, bot: Callable[[State], object]) -> Agent:
     def choose(state: State) -> Move:
         try:
             answer = bot(state)
