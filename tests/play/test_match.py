@@ -1,5 +1,9 @@
 """A game in progress."""
 
+import copy
+import pickle
+import random
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -79,3 +83,64 @@ def test_matches_share_no_result():
 def test_a_move_limit_that_no_record_could_hold_is_refused():
     with pytest.raises(TypeError):
         Match(rulerun.load("tic-tac-toe"), 0, 2.5)
+
+
+def test_the_states_of_a_long_game_read_like_a_list(tmp_path):
+    match, rng = Match(marks(tmp_path), 1), random.Random(1)
+    kept = [match.game.start()]
+    for _ in range(12):
+        for _ in range(rng.randrange(300)):
+            kept.append(kept[-1].play(match.play_random()))
+        for index in rng.choices(range(-len(kept), len(kept)), k=20):
+            assert match.states[index] == kept[index]
+        back = rng.choice([0, 1, len(match.moves) % 64, len(match.moves) // 3])
+        match.undo(back)
+        del kept[len(kept) - back :]
+        assert match.state == kept[-1]
+    assert len(kept) > 500
+    assert match.states == kept == list(match.states) == pickle.loads(pickle.dumps(match)).states
+    assert match.states != kept[:-1]
+    assert (match.states[70:3:-7], match.states[:-1]) == (kept[70:3:-7], kept[:-1])
+    assert list(reversed(match.states)) == kept[::-1]
+    assert match.states + kept == kept + match.states == kept * 2
+    assert match.states.index(kept[200]) == kept.index(kept[200])
+    with pytest.raises(IndexError):
+        match.states[len(kept)]
+
+
+def test_a_copy_goes_its_own_way():
+    match = Match(rulerun.load("tic-tac-toe"), 0)
+    match.play_all("a1, b1, a2")
+    states, twin = list(match.states), copy.copy(match)
+    twin.undo(2)
+    twin.play_all("c3, c2, c1")
+    assert (len(match.moves), match.states) == (3, states)
+    assert twin.states[2] == states[1].play("c3")
+
+
+def test_memory_grows_with_the_moves_and_not_with_the_board(tmp_path):
+    played = finished(Match(marks(tmp_path), 1, move_limit=6_000))
+    moves, match = list(map(str, played.moves)), Match(played.game, 1)
+    match.play_all(moves[:1_000])
+    tracemalloc.start()
+    try:
+        match.play_all(moves[1_000:])
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert match.state == played.state
+    assert held < 5_000 * 361  # a position alone has eight bytes for each of the 361 cells
+
+
+def marks(folder):
+    """An endless game with many moves and large positions."""
+    path = folder / "marks.game"
+    path.write_text("""
+language: 1
+name: Marks
+players: [a, b]
+board: {grid: square, columns: 19, rows: 19}
+variables: {mark: {per: cell, start: 0, range: 0..9}}
+turn: {play: {flip: {choose: spot in cells, do: set mark of spot to 9 - mark of spot}}}
+""")
+    return rulerun.load(path)

@@ -1,6 +1,7 @@
 """Records replay on their own, and say where they are damaged."""
 
 import json
+import pickle
 import re
 
 import pytest
@@ -158,3 +159,28 @@ def test_size_and_encoding(match, tmp_path, monkeypatch):
     path.write_bytes(b"\x89PNG\xff\x00")
     with pytest.raises(RecordError, match="not a record"):
         read_record(path)
+
+
+def test_rules_that_merge_to_more_than_one_file_may_hold_open_again(tmp_path):
+    words = "word " * (limits.FILE_SIZE.value // 8)
+    (tmp_path / "parent.game").write_text(f"extends: nim\nabout: {words}\n")
+    (tmp_path / "child.game").write_text(f"extends: parent.game\nsource: {words}\n")
+    played = Match(rulerun.load(tmp_path / "child.game"), 1)
+    played.play_random()
+    save_record(played, tmp_path / "a.json")
+    assert (tmp_path / "a.json").stat().st_size > limits.FILE_SIZE.value
+    assert read_record(tmp_path / "a.json").states == played.states
+    assert pickle.loads(pickle.dumps(played.state)) == played.state
+
+
+def test_the_rules_in_a_record_have_a_limit_of_their_own(record):
+    record["rules"] += "#" * limits.MERGED.value
+    with pytest.raises(RuleError, match=limits.MERGED.about):
+        loads(json.dumps(record))
+
+
+def test_a_record_too_large_to_open_is_not_saved(match, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "RECORD", limits.Limit(100, "bytes in a record"))
+    with pytest.raises(OSError, match="at most 100 bytes"):
+        save_record(match, tmp_path / "a.json")
+    assert not list(tmp_path.iterdir())

@@ -120,6 +120,6 @@ def load(
 def _restore(name: str, identity: _Identity) -> Game:
     """Unpickles a game. A process that is sent many states checks their rules only once."""
     rules, players, options, first = identity
-    game = Game(source.parse(rules, f"{name} (resolved)", None), players, dict(options), first)
+    game = Game(source.parse_resolved(rules, f"{name} (resolved)"), players, dict(options), first)
     game._identity = identity
     return game

@@ -1,6 +1,7 @@
 """A game in progress: its seed, its moves, and the way back."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from operator import index
 
@@ -8,6 +9,7 @@ from rulerun import limits
 from rulerun.diagnostics import RuleError, counted
 from rulerun.engine.rng import stream
 from rulerun.play.game import Game
+from rulerun.play.history import History
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.notation import split_moves
 from rulerun.play.result import Result, unfinished
@@ -30,11 +32,11 @@ class Match:
         self.move_limit = game._program.move_limit if move_limit is None else index(move_limit)
         self._stream = stream(self.seed, 0)
         self.moves: list[Move] = []
-        self.states: list[State] = [game.start()]
+        self.states = History(game.start())
 
     @property
     def state(self) -> State:
-        return self.states[-1]
+        return self.states._latest
 
     @property
     def is_over(self) -> bool:
@@ -78,7 +80,14 @@ class Match:
         if not 0 <= count <= len(self.moves):
             raise ValueError(f"cannot take back {count} of {len(self.moves)} moves")
         kept = len(self.moves) - count
-        del self.moves[kept:], self.states[kept + 1 :]
+        self.states._go_back(kept)
+        del self.moves[kept:]
+
+    def __copy__(self) -> "Match":
+        """A match that goes on, or back, by itself."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), moves=self.moves.copy(), states=copy(self.states))
+        return twin
 
     def __repr__(self) -> str:
         length = counted(len(self.moves), "move")
@@ -91,7 +100,7 @@ class Match:
 
     def _make(self, move: Move) -> Move:
         try:
-            self.states.append(self.state._after(move._raw))
+            self.states._advance(move._raw)
         except RuleError as error:
             raise reached_by(error, self.game, [*self.moves, move]) from None
         self.moves.append(move)

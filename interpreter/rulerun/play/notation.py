@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from rulerun.core.ir import Sort
@@ -60,13 +60,14 @@ class MoveReader:
         self._engine = engine
         self._program = engine.program
 
-    def read(self, position: Position, text: str, legal: Sequence[RawMove]) -> RawMove:
-        """The one of `legal` that `text` means. Raises `IllegalMove` or one of its kinds."""
+    def read(self, position: Position, text: str, is_legal: Callable[[RawMove], bool]) -> RawMove:
+        """The legal move that `text` means. Raises `IllegalMove` or one of its kinds."""
         if stage_of(position) == OVER:
             raise IllegalMove(text, "the game is over")
         stage = self._program.stages[stage_of(position)]
         words = text.split()
         if not words:
+            legal = self._engine.moves(position)
             raise MalformedMove(text, f"it is empty; {self._advice(stage, legal)}")
 
         named = [(i, a) for i, a in enumerate(stage.actions) if a.name == words[0]] or [
@@ -76,12 +77,13 @@ class MoveReader:
         readings = self._readings(named, words[1:]) or self._readings(
             list(enumerate(stage.actions)), words
         )
-        fitting = [raw for raw in readings if raw in legal]
+        fitting = [raw for raw in readings if is_legal(raw)]
         if len(fitting) > 1:
             meant = [move_text(self._program, stage_of(position), raw) for raw in fitting]
             raise AmbiguousMove(text, f"it could be {listing(meant)}")
         if fitting:
             return fitting[0]
+        legal = self._engine.moves(position)
         if readings:
             raise self._refused(position, text, readings, legal)
         if named:

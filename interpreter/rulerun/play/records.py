@@ -1,5 +1,6 @@
 """Records: a match as one JSON document that needs no other file to replay."""
 
+import errno
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from rulerun.files import write_atomically
 from rulerun.play.game import Game
 from rulerun.play.match import Match
 from rulerun.play.move import IllegalMove, shortened
+from rulerun.source.conformance import surely_fits
 from rulerun.source.decoding import encoding_of
 
 FORMAT = "rulerun-record"
@@ -60,7 +62,10 @@ def dumps(match: Match) -> str:
 
 def save_record(match: Match, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
     """Raises `FileExistsError` rather than replace a file unasked."""
-    write_atomically(Path(path), dumps(match), overwrite=overwrite)
+    text = dumps(match)
+    if len(text) > limits.RECORD.value:  # it is ASCII, and `read_record` would refuse it
+        raise OSError(errno.EFBIG, limits.RECORD.refusal, os.fspath(path))
+    write_atomically(Path(path), text, overwrite=overwrite)
 
 
 def read_record(path: str | os.PathLike[str]) -> Match:
@@ -80,7 +85,7 @@ def loads(text: str, name: str = "record") -> Match:
     """
     record = _decode(text, name)
     _validate(record, name)
-    document = source.parse(record["rules"], f"{name} (its rules)", None)
+    document = source.parse_resolved(record["rules"], f"{name} (its rules)")
     if len(document.sources) > 1:
         raise RecordError(f"{name}: a record holds its rules in full, so it cannot use `extends`")
     game = Game(document, int(record["players"]), record.get("options"), record.get("first"))
@@ -152,8 +157,6 @@ def _schema() -> Any:
 
 
 def _validate(record: Any, name: str) -> None:
-    from jsonschema import Draft202012Validator
-
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise RecordError(f"{name}: not a record (a record is the JSON file that `--save` writes)")
     if isinstance(version := record.get("version"), int) and version > VERSION:
@@ -161,6 +164,10 @@ def _validate(record: Any, name: str) -> None:
             f"{name}: the record has format version {version}, and this release reads up to "
             f"{VERSION} (upgrade rulerun)"
         )
+    if surely_fits(record, _schema()):
+        return
+    from jsonschema import Draft202012Validator
+
     try:
         error = next(Draft202012Validator(_schema()).iter_errors(record), None)
     except RecursionError:

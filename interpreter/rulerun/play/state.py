@@ -71,15 +71,16 @@ class State:
 
         Raises `IllegalMove`, whose text says why there is none.
         """
-        game, legal = self._game, self._raw_moves()
+        game = self._game
         if isinstance(move, Move):
             # It may come from another stage or game, where the same numbers mean something else.
-            own = game._move(self._position, move._raw) if move._raw in legal else None
-            if own is move or own == move:
+            own = game._names[stage_of(self._position)].get(move._raw)
+            if (own is move or own == move) and self._allows(move._raw):
                 return move
         elif not isinstance(move, str):
             raise TypeError(f"a move is a Move or its text, not {type(move).__name__}")
-        return game._move(self._position, game._reader.read(self._position, str(move), legal))
+        raw = game._reader.read(self._position, str(move), self._allows)
+        return game._move(self._position, raw)
 
     def play(self, move: Move | str) -> "State":
         """The state after a move. Raises `IllegalMove`, or `RuleError` if the rules fail on it."""
@@ -96,6 +97,12 @@ class State:
     def _seat(self) -> int | None:
         stage = self._stage
         return None if stage is None else stage.player
+
+    def _allows(self, raw: RawMove) -> bool:
+        """Whether a move of this stage is legal. To try its rules is quicker than to list all."""
+        if self._legal is not None:
+            return raw in self._legal
+        return not self.is_over and self._game._engine.refusal(self._position, raw) is None
 
     def _raw_moves(self) -> list[RawMove]:
         if self._legal is None:

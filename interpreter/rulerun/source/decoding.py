@@ -83,10 +83,10 @@ def unix_text(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def clean(text: str, name: str) -> Source:
+def clean(text: str, name: str, limit: limits.Limit = limits.FILE_SIZE) -> Source:
     """The text with plain line ends and plain spaces. Lines and columns stay as they were."""
-    if len(text) > limits.FILE_SIZE.value:
-        raise past_limit(Span(Source(name, ""), 0, 0), limits.FILE_SIZE)
+    if len(text) > limit.value:
+        raise past_limit(Span(Source(name, ""), 0, 0), limit)
     text = unix_text(text)
     source = Source(name, ODD_SPACE.sub(" ", text))
     problems = [

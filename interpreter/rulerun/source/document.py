@@ -92,6 +92,11 @@ def parse(text: str, name: str, folder: Path | None = None) -> Document:
     return _Reading(unsaved=own).document(clean(text, name), folder)
 
 
+def parse_resolved(text: str, name: str) -> Document:
+    """Read what `Document.resolved` wrote, which may be longer than any one of its files."""
+    return _Reading().document(clean(text, name, limits.MERGED), None)
+
+
 @dataclass
 class _Reading:
     paths: list[Path] = field(default_factory=list)

@@ -106,5 +106,5 @@ class Sittings:
         pairs = zip(last.moves, moves, strict=False)
         same = next((n for n, (a, b) in enumerate(pairs) if str(a) != b), len(moves))
         match = copy.copy(last)
-        match.moves, match.states = last.moves[:same], last.states[: same + 1]
+        match.undo(max(len(match.moves) - same, 0))
         return match

@@ -1,7 +1,8 @@
 """Who makes the next move: a person, a bot or chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from rulerun.cli.output import note
 from rulerun.play import State
@@ -25,7 +26,7 @@ class Seats:
     def reseat(self) -> None:
         """Has the bots forget the game so far, as they must once moves are taken back."""
         self._bots: dict[int, Agent] = {}
-        self._opening = self.has_people and not any(map(self.asks_person, self.match.states[:-1]))
+        self._opening = self.has_people and not any(map(self.asks_person, self._past()))
         for seat, spec in enumerate(self.specs):
             if spec.kind == "custom":  # a wrong name is reported before anyone has moved
                 self._bot(seat)
@@ -62,10 +63,14 @@ class Seats:
         else:
             match.play(self._bot(seat)(state))
 
+    def _past(self) -> Iterator[State]:
+        """The states in which a move has been made, one at a time."""
+        return islice(self.match.states, len(self.match.moves))
+
     def _bot(self, seat: int) -> Agent:
         if seat not in self._bots:
             match = self.match
-            earlier = [s for s in match.states[:-1] if s._seat == seat and not s.is_chance]
+            earlier = (s for s in self._past() if s._seat == seat and not s.is_chance)
             self._bots[seat] = make_agent(
                 self.specs[seat], match.game, match.seed, seat=seat, earlier=earlier, notify=note
             )

@@ -158,12 +158,13 @@ class Session:
 
     def _undo(self, _: str) -> None:
         match = self.match
-        asked = [n for n, state in enumerate(match.states[:-1]) if self.seats.asks_person(state)]
-        if not asked:
+        backwards = reversed(range(len(match.moves)))
+        asked = next((n for n in backwards if self.seats.asks_person(match.states[n])), None)
+        if asked is None:
             self.screen.say("You have made no move to take back.")
             return
-        self.screen.say(f"Took back {', '.join(map(str, match.moves[asked[-1] :]))}.")
-        match.undo(len(match.moves) - asked[-1])
+        self.screen.say(f"Took back {', '.join(map(str, match.moves[asked:]))}.")
+        match.undo(len(match.moves) - asked)
         self.narrator.told = len(match.moves)
         self.seats.reseat()
 

@@ -1,0 +1,102 @@
+"""The states of a long game, in little more memory than its moves."""
+
+from collections.abc import Iterator, Sequence
+from typing import overload
+
+from rulerun.core.program import Position, RawMove
+from rulerun.play.state import State
+
+_STRIDE = 64  # moves from one checkpoint to the next
+_KEPT = 4  # strides of states that stay at hand, the latest used
+
+
+class History(Sequence[State]):
+    """Reads like a list of states, and equals one. A slice of it is a list.
+
+    Only every `_STRIDE`th position is stored. The states between are played again when they are
+    asked for, so reading in order costs one move a state.
+    """
+
+    def __init__(self, start: State) -> None:
+        self._latest = start
+        self._moves: list[RawMove] = []
+        self._checkpoints: list[Position] = [start._position]
+        self._strides: dict[int, tuple[State, ...]] = {}
+
+    def _advance(self, move: RawMove) -> None:
+        """Adds the state after a legal move, unless the rules fail on it."""
+        before, after = self._latest, self._latest._after(move)
+        number, offset = divmod(len(self._moves), _STRIDE)
+        self._keep(number, (*self._stride(number, offset), before))
+        self._moves.append(move)
+        self._latest = after
+        if offset + 1 == _STRIDE:
+            self._checkpoints.append(after._position)
+
+    def _go_back(self, moves: int) -> None:
+        """Makes the state after so many moves the last."""
+        self._latest = self[moves]
+        del self._moves[moves:], self._checkpoints[moves // _STRIDE + 1 :]
+        self._strides = {}
+
+    def _stride(self, number: int, length: int) -> tuple[State, ...]:
+        """At least the first `length` states from a checkpoint on."""
+        states = self._strides.get(number, ())
+        if len(states) < length:
+            found = list(states) or [self._latest.game._state(self._checkpoints[number])]
+            first = number * _STRIDE
+            for move in self._moves[first + len(found) - 1 : first + length - 1]:
+                found.append(found[-1]._after(move))
+            states = tuple(found)
+        return states
+
+    def _keep(self, number: int, states: tuple[State, ...]) -> None:
+        # A new dictionary each time, so that threads and copies may read one history together.
+        others = [item for item in self._strides.items() if item[0] != number]
+        self._strides = dict([*others[1 - _KEPT :], (number, states)])
+
+    def __len__(self) -> int:
+        return len(self._moves) + 1
+
+    @overload
+    def __getitem__(self, index: int) -> State: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[State]: ...
+    def __getitem__(self, index: int | slice) -> State | list[State]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        moves = range(len(self))[index]
+        if moves == len(self._moves):
+            return self._latest
+        number, offset = divmod(moves, _STRIDE)
+        self._keep(number, states := self._stride(number, offset + 1))
+        return states[offset]
+
+    def __iter__(self) -> Iterator[State]:
+        moves = 0
+        while moves < len(self):  # as with a list, the game may go on meanwhile
+            yield self[moves]
+            moves += 1
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, History | list):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __add__(self, other: Sequence[State]) -> list[State]:
+        return [*self, *other]
+
+    def __radd__(self, other: Sequence[State]) -> list[State]:
+        return [*other, *self]
+
+    def copy(self) -> list[State]:
+        return list(self)
+
+    def __copy__(self) -> "History":
+        twin = History(self._latest)
+        twin._moves, twin._checkpoints = self._moves.copy(), self._checkpoints.copy()
+        twin._strides = self._strides
+        return twin
+
+    def __repr__(self) -> str:
+        return repr(list(self))
