@@ -64,6 +64,36 @@ def test_finding_no_rule_file_is_an_error(check, path):
     assert path in err
 
 
+@pytest.mark.parametrize("path", ["missing.game", "empty", "link.game"])
+def test_no_report_looks_clean_when_a_path_was_not_checked(check, path):
+    os.symlink("nowhere", "link.game")
+
+    def report(kind):
+        files = {"empty/notes.txt": "", "a.game": GOOD}
+        status, out, err = check(files, path, "a.game", "--format", kind)
+        assert status == 2
+        assert "Checked 1 file and 1 test: 1 path not checked." in out + err
+        return out
+
+    assert "no problems" not in report("text")
+    document = json.loads(report("json"))
+    assert {file["file"]: file["passed"] for file in document["files"]} == {
+        "a.game": True,
+        path: False,
+    }
+    assert document["error"].startswith(path) and document["unreadable"][0].startswith(path)
+    assert report("github").startswith(f"::error file={path},title=not-checked::{path}: ")
+    [invocation] = json.loads(report("sarif"))["runs"][0]["invocations"]
+    assert invocation["executionSuccessful"] is False
+    assert path in invocation["toolExecutionNotifications"][0]["message"]["text"]
+    suites = ElementTree.fromstring(report("junit"))
+    assert {suite.get("name"): suite.get("errors") for suite in suites} == {
+        "a.game": "0",
+        path: "1",
+    }
+    assert path in suites.find("testsuite/testcase/error").get("message")
+
+
 def test_an_unreadable_file_does_not_hide_the_others(check):
     os.symlink("nowhere", "a.game")
     status, out, err = check({"b.game": WRONG}, ".")
@@ -93,7 +123,9 @@ def test_github_and_sarif(check):
     status, out, _ = check({"a.game": FAILING}, ".", "--format", "github")
     assert status == 1
     assert [line.partition(",")[0] for line in out.splitlines()] == ["::error file=a.game"]
-    (result,) = json.loads(check({}, ".", "--format", "sarif")[1])["runs"][0]["results"]
+    (log,) = json.loads(check({}, ".", "--format", "sarif")[1])["runs"]
+    (result,) = log["results"]
+    assert log["invocations"][0]["executionSuccessful"] is True
     assert result["ruleId"] == "test-failed"
 
 
@@ -106,6 +138,15 @@ def test_junit_has_a_case_for_each_test(check):
 
 def test_several_processes_report_what_one_does(check):
     files = {f"{n}.game": WRONG for n in range(7)} | {"7.game": FAILING}
+    assert check(files, ".", "--jobs", "2") == check({}, ".", "--jobs", "1")
+
+
+def test_files_are_checked_where_no_process_can_be_started(check, monkeypatch):
+    def refuse(self):
+        raise PermissionError
+
+    monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", refuse)
+    files = {f"{n}.game": WRONG for n in range(8)}
     assert check(files, ".", "--jobs", "2") == check({}, ".", "--jobs", "1")
 
 

@@ -12,6 +12,7 @@ import pytest
 
 import rulerun
 from rulerun.playtest import cluster
+from rulerun.playtest.interrupts import interrupt_deferred
 from rulerun.source import parse
 from tests.cli.commands import rulerun as command
 from tests.playtest.runs import OVERFLOW, TOSS, figures, game
@@ -72,7 +73,7 @@ def test_ctrl_c_waits_until_a_local_cluster_can_be_closed():
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     steps = []
     try:
-        with pytest.raises(KeyboardInterrupt), cluster._interrupt_deferred():
+        with pytest.raises(KeyboardInterrupt), interrupt_deferred():
             signal.raise_signal(signal.SIGINT)
             steps.append("started")
     finally:

@@ -11,6 +11,7 @@ import click
 
 from rulerun import __version__, shipped
 from rulerun.cli import errors, output
+from rulerun.cli.signals import stops_as_interrupts
 from rulerun.diagnostics import closest
 
 # The summaries stand here so that `--help` imports no command.
@@ -71,7 +72,7 @@ def _mistyped_command(word: str) -> str | None:
     subcommand_metavar="GAME | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 success; 1 a rule file, record, move or test is wrong; "
-    "2 wrong usage or an unreadable path; 130 interrupted.",
+    "2 wrong usage, or trouble with a path, the disk or a worker; 130 interrupted.",
 )
 @click.version_option(__version__, message="rulerun %(version)s")
 def _rulerun() -> None:
@@ -87,7 +88,7 @@ def run(arguments: Sequence[str]) -> int:
 
     def invoke() -> object:
         # Not click's own `main`, which has other ideas about interruptions and broken pipes.
-        with _rulerun.make_context("rulerun", [*arguments]) as context:
+        with stops_as_interrupts(), _rulerun.make_context("rulerun", [*arguments]) as context:
             return _rulerun.invoke(context)
 
     return errors.exit_status(invoke, as_json=_asks_for_json(arguments))

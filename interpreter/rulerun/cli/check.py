@@ -3,21 +3,40 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
 from rulerun import __version__
-from rulerun.cli.errors import USAGE, WRONG, Failure, describe
+from rulerun.cli.errors import INTERRUPTED, USAGE, WRONG, cause_of, complain, error_document
 from rulerun.cli.options import format_option
-from rulerun.cli.output import note, print_json, say, wants_colour
+from rulerun.cli.output import note, print_document, print_json, say, show
 from rulerun.diagnostics import Diagnostic, counted, formats
-from rulerun.diagnostics.render import render
+from rulerun.diagnostics.formats import Unchecked
 
 if TYPE_CHECKING:
     from rulerun.verify import Report
+
+_QUIET = 5.0  # seconds before each line of progress
+_KILLED = "if memory ran out, check fewer files at a time with --jobs"
+
+
+@dataclass
+class _Run:
+    """What has come of the paths so far."""
+
+    reports: list["Report"] = field(default_factory=list)
+    found: dict[object, Diagnostic] = field(default_factory=dict)
+    unchecked: list[Unchecked] = field(default_factory=list)
+
+    def miss(self, path: str | Path, reason: str, hint: str | None = None) -> None:
+        self.unchecked.append(Unchecked(str(path), reason, hint))
+        complain(str(self.unchecked[-1]), hint)
 
 
 @click.command("check")
@@ -41,42 +60,73 @@ def command(
     """
     if resolved:
         return _print_resolved(paths, output_format)
-    from rulerun.verify.folders import check_files
+    run, waiting = _Run(), list(paths)
+    try:
+        from rulerun.verify.folders import check_files
 
-    reports: list[Report] = []
-    found: dict[object, Diagnostic] = {}
-    unreadable: list[str] = []
-    for report in check_files(_files(paths), jobs):
-        if isinstance(report, OSError):
-            unreadable.append(describe(report))
-            note(f"error: {unreadable[-1]}")
-            continue
-        reports.append(report)
-        for diagnostic in report.diagnostics:
-            if found.setdefault(_identity(diagnostic), diagnostic) is diagnostic:
-                _show(diagnostic, output_format)
-    _conclude(reports, list(found.values()), unreadable, output_format, strict)
-    if unreadable:
+        files = _files(paths, run)
+        waiting = [str(file) for file in files]
+        with closing(check_files(files, jobs, _progress())) as outcomes:
+            for file, outcome in zip(files, outcomes, strict=True):
+                _take(file, outcome, run, output_format)
+                del waiting[0]
+    except KeyboardInterrupt:
+        note("\ninterrupted")
+        run.unchecked += (Unchecked(name, "interrupted") for name in waiting)
+        _conclude(run, output_format, strict)
+        return INTERRUPTED
+    _conclude(run, output_format, strict)
+    if run.unchecked:
         return USAGE
-    return 0 if all(report.passes(strict=strict) for report in reports) else WRONG
+    return 0 if all(report.passes(strict=strict) for report in run.reports) else WRONG
 
 
-def _files(paths: Sequence[str]) -> list[Path]:
+def _files(paths: Sequence[str], run: _Run) -> list[Path]:
     from rulerun import shipped
     from rulerun.source.document import locate
     from rulerun.verify.folders import rule_files
 
     files: dict[str, Path] = {}
     for path in paths:
-        inside = list(rule_files(Path(path))) if os.path.isdir(path) else [locate(path)]
-        if not inside and path in shipped.games():
-            inside = [locate(path)]
-        if not inside:
-            hint = "the name of a rule file ends in `.game`"
-            raise Failure(f"there is no rule file in {path}", hint, USAGE)
+        errors: list[OSError] = []
+        inside = list(rule_files(Path(path), errors.append)) if os.path.isdir(path) else []
+        try:
+            if not inside and (path in shipped.games() or not os.path.isdir(path)):
+                inside = [locate(path)]
+        except OSError as error:
+            errors.append(error)
+        for each in errors:
+            run.miss(each.filename or path, cause_of(each))
+        if not (inside or errors):
+            run.miss(path, "it holds no rule file", "the name of a rule file ends in `.game`")
         for file in inside:
             files.setdefault(os.path.realpath(file), file)
     return list(files.values())
+
+
+def _progress() -> Callable[[str], None]:
+    due = monotonic() + _QUIET
+
+    def progress(doing: str) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            due = monotonic() + _QUIET
+            note(doing)
+
+    return progress
+
+
+def _take(file: Path, outcome: "Report | OSError", run: _Run, output_format: str) -> None:
+    if isinstance(outcome, OSError):
+        run.miss(
+            file, cause_of(outcome), _KILLED if isinstance(outcome, ChildProcessError) else None
+        )
+        return
+    run.reports.append(outcome)
+    for diagnostic in outcome.diagnostics:
+        is_new = run.found.setdefault(_identity(diagnostic), diagnostic) is diagnostic
+        if is_new and output_format == "text":
+            show(diagnostic, sys.stdout)
 
 
 def _identity(diagnostic: Diagnostic) -> object:
@@ -85,29 +135,25 @@ def _identity(diagnostic: Diagnostic) -> object:
     return file, diagnostic.span.start, diagnostic.code, diagnostic.message
 
 
-def _show(diagnostic: Diagnostic, output_format: str) -> None:
-    if output_format == "text":
-        click.echo(render(diagnostic, colour=wants_colour(sys.stdout)) + "\n")
-
-
-def _conclude(
-    reports: Sequence["Report"],
-    found: Sequence[Diagnostic],
-    unreadable: Sequence[str],
-    output_format: str,
-    strict: bool,
-) -> None:
+def _conclude(run: _Run, output_format: str, strict: bool) -> None:
+    found, unchecked = list(run.found.values()), run.unchecked
     if output_format == "json":
-        files = [_as_json(report, strict) for report in reports]
-        diagnostics = [formats.as_json(each) for each in found]
-        print_json({"diagnostics": diagnostics, "files": files, "unreadable": unreadable})
+        files = [_as_json(report, strict) for report in run.reports]
+        files += ({"file": each.file, "passed": False, "tests": []} for each in unchecked)
+        document = error_document(str(unchecked[0]), unchecked[0].hint) if unchecked else {}
+        document["diagnostics"] = [formats.as_json(each) for each in found]
+        unreadable = [f"{each.file}: {each.reason}" for each in unchecked]
+        print_json(document | {"files": files, "unreadable": unreadable})
     elif output_format == "github":
-        _write(formats.github(found))
+        print_document(formats.github(found, unchecked))
     elif output_format == "sarif":
-        _write(formats.sarif(found, __version__))
+        print_document(formats.sarif(found, __version__, unchecked))
     elif output_format == "junit":
-        _write(formats.junit(map(_as_suite, reports), strict=strict))
-    (say if output_format == "text" else note)(_summary(reports, found))
+        missed = (
+            formats.Suite(each.file, (formats.Case("rules", (), each),)) for each in unchecked
+        )
+        print_document(formats.junit([*map(_as_suite, run.reports), *missed], strict=strict))
+    (say if output_format == "text" else note)(_summary(run))
 
 
 def _as_json(report: "Report", strict: bool) -> dict[str, object]:
@@ -125,12 +171,14 @@ def _as_suite(report: "Report") -> formats.Suite:
     return formats.Suite(report.file, (rules, *tests))
 
 
-def _summary(reports: Sequence["Report"], found: Iterable[Diagnostic]) -> str:
-    checked = [counted(len(reports), "file")]
-    if tests := sum(len(report.tests) for report in reports):
+def _summary(run: _Run) -> str:
+    checked = [counted(len(run.reports), "file")]
+    if tests := sum(len(report.tests) for report in run.reports):
         checked.append(counted(tests, "test"))
-    severities = Counter(diagnostic.severity for diagnostic in found)
+    severities = Counter(diagnostic.severity for diagnostic in run.found.values())
     problems = [counted(count, severity) for severity, count in sorted(severities.items())]
+    if run.unchecked:
+        problems.append(f"{counted(len(run.unchecked), 'path')} not checked")
     return f"Checked {' and '.join(checked)}: {', '.join(problems) or 'no problems'}."
 
 
@@ -143,14 +191,5 @@ def _print_resolved(paths: Sequence[str], output_format: str) -> int:
     if output_format == "json":
         print_json({"resolved": rules, "diagnostics": []})
     else:
-        _write(rules)
+        print_document(rules)
     return 0
-
-
-def _write(text: str) -> None:
-    """What is redirected to a file is read back as UTF-8, whatever the locale."""
-    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
-        sys.stdout.write(text)
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode(errors="replace"))

@@ -1,12 +1,12 @@
 """The one place where a failure becomes a message and an exit status."""
 
-import os
+import errno
 import sys
 from collections.abc import Callable, Sequence
 
 import click
 
-from rulerun.cli.output import note, print_json, wants_colour
+from rulerun.cli.output import OutputError, note, print_json, show, write
 from rulerun.diagnostics import Diagnostic, RuleError
 
 WRONG = 1
@@ -39,18 +39,23 @@ def exit_status(command: Callable[[], object], *, as_json: bool) -> int:
     """Run a command, report whatever stops it, and return the status to exit with."""
     try:
         return _reported(command, as_json)
-    except BrokenPipeError:
-        return _reader_left()
+    except OutputError as error:
+        if error.errno == errno.EPIPE:
+            return BROKEN_PIPE
+        complain(f"cannot write to {describe(error)}")
+        return USAGE
 
 
 def _reported(command: Callable[[], object], as_json: bool) -> int:
     try:
         status = command()
-        sys.stdout.flush()
+        write(sys.stdout, "")  # what a user's bot printed may still be waiting
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except (KeyboardInterrupt, click.Abort):
         note("\ninterrupted")
+        if as_json:
+            print_json(error_document("interrupted"))
         return INTERRUPTED
     except RuleError as error:
         return _report_rules(error.diagnostics, as_json)
@@ -61,9 +66,14 @@ def _reported(command: Callable[[], object], as_json: bool) -> int:
         return _report(error.format_message(), hint, USAGE, as_json)
     except click.ClickException as error:
         return _report(error.format_message(), None, error.exit_code, as_json)
-    except BrokenPipeError:
+    except OutputError:
         raise
+    except MemoryError:
+        return _report("there is not enough memory", None, USAGE, as_json)
     except OSError as error:
+        write(sys.stdout, "")  # fails again if the cause was click's printing of help
+        if isinstance(error, BrokenPipeError):
+            return BROKEN_PIPE
         return _report(describe(error), None, USAGE, as_json)
     except Exception as error:
         for (module, name), explained in _EXPLAINED.items():
@@ -73,35 +83,39 @@ def _reported(command: Callable[[], object], as_json: bool) -> int:
     return status if isinstance(status, int) else 0
 
 
-def describe(error: OSError) -> str:
-    """`path: cause`, without Python's error number."""
+def cause_of(error: OSError) -> str:
+    """Without Python's error number."""
     cause = error.strerror or str(error)
-    cause = cause[:1].lower() + cause[1:]
-    return f"{error.filename}: {cause}" if error.filename else cause
+    return cause[:1].lower() + cause[1:]
+
+
+def describe(error: OSError) -> str:
+    """`path: cause`."""
+    return f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+
+
+def complain(message: str, hint: str | None = None) -> None:
+    note(f"error: {message}" + (f"\n  = hint: {hint}" if hint else ""))
+
+
+def error_document(message: str, hint: str | None = None) -> dict[str, object]:
+    """The keys that `--format json` holds after any error."""
+    return {"error": message, "hint": hint, "diagnostics": []}
 
 
 def _report(message: str, hint: str | None, status: int, as_json: bool) -> int:
-    note(f"error: {message}" + (f"\n  = hint: {hint}" if hint else ""))
+    complain(message, hint)
     if as_json:
-        print_json({"error": message, "hint": hint, "diagnostics": []})
+        print_json(error_document(message, hint))
     return status
 
 
 def _report_rules(diagnostics: Sequence[Diagnostic], as_json: bool) -> int:
     from rulerun.diagnostics.formats import as_json as diagnostic_json
-    from rulerun.diagnostics.render import render
 
-    colour = wants_colour(sys.stderr)
-    click.echo("\n\n".join(render(each, colour=colour) for each in diagnostics), err=True)
+    for number, each in enumerate(diagnostics, 1):
+        show(each, sys.stderr, "\n" if number == len(diagnostics) else "\n\n")
     if as_json:
-        found = [diagnostic_json(each) for each in diagnostics]
-        print_json(
-            {"error": diagnostics[0].message, "hint": diagnostics[0].hint, "diagnostics": found}
-        )
+        document = error_document(diagnostics[0].message, diagnostics[0].hint)
+        print_json(document | {"diagnostics": [diagnostic_json(each) for each in diagnostics]})
     return WRONG
-
-
-def _reader_left() -> int:
-    # Python flushes standard output on its way out, and would complain of the pipe again.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return BROKEN_PIPE

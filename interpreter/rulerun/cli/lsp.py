@@ -1,6 +1,11 @@
 """`rulerun lsp`."""
 
+import os
+import signal
+
 import click
+
+from rulerun.cli.errors import INTERRUPTED
 
 
 @click.command("lsp")
@@ -13,4 +18,6 @@ def command() -> int:
     """
     from rulerun.lsp.server import serve
 
+    # There is nothing to keep, and an orderly exit would wait for the thread that reads the input.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     return 0 if serve() else 1  # as the protocol asks

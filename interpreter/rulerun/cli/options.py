@@ -11,7 +11,7 @@ import click
 
 from rulerun import limits, shipped
 from rulerun.cli.errors import USAGE, Failure
-from rulerun.cli.output import note, wants_colour
+from rulerun.cli.output import note, show
 from rulerun.diagnostics import closest
 from rulerun.engine import ENGINES
 
@@ -109,11 +109,10 @@ def load_game(
 def warn_of_missed_changes(games: Sequence["Game"]) -> None:
     """A variant with a misspelt key plays like its parent, which would pass for a finding."""
     if variants := [game for game in games if len(game._document.sources) > 1]:
-        from rulerun.diagnostics.render import render
         from rulerun.verify import missed_changes
 
         for warning in dict.fromkeys(each for game in variants for each in missed_changes(game)):
-            click.echo(render(warning, colour=wants_colour(sys.stderr)) + "\n", err=True)
+            show(warning, sys.stderr)
 
 
 def read_rules(name: str) -> "Document":

@@ -2,17 +2,16 @@
 
 import os
 import shlex
-import signal
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Mapping
+from contextlib import redirect_stdout
 
 import click
 
 from rulerun.check import configure
 from rulerun.cli import options as shared
 from rulerun.cli.errors import INTERRUPTED, USAGE, Failure, describe
-from rulerun.cli.output import note, print_json
+from rulerun.cli.output import OutputError, note, print_json
 from rulerun.cli.terminal.keeper import Keeper
 from rulerun.cli.terminal.narration import Narrator, summary
 from rulerun.cli.terminal.screen import Screen
@@ -96,8 +95,11 @@ def _play_and_keep(
     """However the game stops, one that a person played or asked to have saved is not lost."""
     match, status = seats.match, 0
     try:
-        with _hang_up_as_interrupt():
-            _play(seats, narrator, keeper)
+        _play(seats, narrator, keeper)
+    except OutputError:
+        while keeper.path and not (seats.has_people or match.is_over):
+            seats.move()  # nobody watches any more, but the record was asked for
+        raise
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -142,23 +144,6 @@ def _command_line(words: list[str]) -> str:
     if os.name == "nt":
         return " ".join(f'"{word}"' if " " in word or "," in word else word for word in words)
     return shlex.join(words)
-
-
-@contextmanager
-def _hang_up_as_interrupt() -> Iterator[None]:
-    """A closed window keeps the game, as Ctrl-C does."""
-    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
-    taken = []
-    with suppress(ValueError):  # only the main thread may set a handler
-        for number in numbers:
-            if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, signal.default_int_handler)
-                taken.append(number)
-    try:
-        yield
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)
 
 
 def _resumed(

@@ -2,16 +2,17 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rulerun import limits
 from rulerun.cli import options as shared
-from rulerun.cli.errors import INTERRUPTED, USAGE, Failure
-from rulerun.cli.output import note, print_json
+from rulerun.cli.errors import INTERRUPTED, USAGE, Failure, complain, describe, error_document
+from rulerun.cli.output import note, print_document, print_json
 
 if TYPE_CHECKING:
     from rulerun.playtest import Playtest
@@ -137,18 +138,47 @@ def command(
 
     with redirect_stdout(sys.stderr):  # a user's bot may print
         playtests = _play(planned, settings)
-    partial = len(playtests) < len(planned) or playtests[-1].partial
+    cut_short = len(playtests) < len(planned) or playtests[-1].partial
     labels = [each.label for each in planned[: len(playtests)]] if compared else None
-    _print(playtests, labels, partial, output_format)
-    if report:
-        from rulerun.files import write_atomically
-        from rulerun.playtest.report import page
-
-        write_atomically(report, page(playtests, labels, partial=partial), overwrite=force)
-        note(f"wrote {report}")
+    writers = []
     if save:
-        _save(playtests[0], "longest" if which is None else which, save, force)
-    return INTERRUPTED if partial else 0
+        writers.append(partial(_save, playtests[0], which, save, force))
+    if report:
+        writers.append(partial(_write_report, playtests, labels, cut_short, report, force))
+    # Files come first, since the reader of the output may be gone. Neither stops the other.
+    try:
+        failure = _write_all(writers)
+    except KeyboardInterrupt:
+        failure = Failure("interrupted before the files were written", status=INTERRUPTED)
+        complain(failure.message)
+    _print(playtests, labels, cut_short, output_format, failure)
+    return failure.status if failure else INTERRUPTED if cut_short else 0
+
+
+def _write_all(writers: Iterable[Callable[[], None]]) -> Failure | None:
+    """Tries every one, and returns the first failure."""
+    failures = []
+    for write in writers:
+        try:
+            write()
+        except OSError as error:
+            failures.append(Failure(describe(error), status=USAGE))
+            complain(failures[-1].message)
+    return next(iter(failures), None)
+
+
+def _write_report(
+    playtests: Sequence["Playtest"],
+    labels: Sequence[str] | None,
+    cut_short: bool,
+    path: str,
+    force: bool,
+) -> None:
+    from rulerun.files import write_atomically
+    from rulerun.playtest.report import page
+
+    write_atomically(path, page(playtests, labels, partial=cut_short), overwrite=force)
+    note(f"wrote {path}")
 
 
 def _play(planned: Sequence["Variant"], settings: dict[str, Any]) -> list["Playtest"]:
@@ -175,7 +205,11 @@ def _play(planned: Sequence["Variant"], settings: dict[str, Any]) -> list["Playt
 
 
 def _print(
-    playtests: Sequence["Playtest"], labels: Sequence[str] | None, partial: bool, output_format: str
+    playtests: Sequence["Playtest"],
+    labels: Sequence[str] | None,
+    cut_short: bool,
+    output_format: str,
+    failure: Failure | None,
 ) -> None:
     from rulerun.playtest import compare
 
@@ -185,31 +219,38 @@ def _print(
         if labels is None:
             show_playtest(playtests[0])
         else:
-            show_comparison(playtests, labels, partial)
+            show_comparison(playtests, labels, cut_short)
         return
-    if partial:
+    error = error_document(failure.message) if failure else {}
+    if cut_short:
         note("interrupted: these results are partial")
     if output_format == "csv":
         from rulerun.playtest.spreadsheet import spreadsheet
 
-        sys.stdout.write(spreadsheet(playtests, labels or [playtests[0].label]))
+        print_document(spreadsheet(playtests, labels or [playtests[0].label]))
     elif labels is None:
-        print_json(playtests[0].as_dict())
+        print_json(playtests[0].as_dict() | error)
     else:
         results = [p.as_dict() | {"label": name} for p, name in zip(playtests, labels, strict=True)]
         comparison = compare(playtests, labels).as_dict()
         seed = playtests[0].seed
-        print_json({"seed": seed, "partial": partial, "results": results, "comparison": comparison})
+        document = {
+            "seed": seed,
+            "partial": cut_short,
+            "results": results,
+            "comparison": comparison,
+        }
+        print_json(document | error)
 
 
-def _save(playtest: "Playtest", which: str | int, path: str, force: bool) -> None:
+def _save(playtest: "Playtest", which: str | int | None, path: str, force: bool) -> None:
     from rulerun.play.records import save_record
     from rulerun.playtest.summary import NoSuchGame
 
     try:
-        match = playtest.match(which)
+        match = playtest.match("longest" if which is None else which)
     except NoSuchGame as error:
-        # Not a failure: to find no unfinished game is good news, and the results are out.
+        # Not a failure: to find no unfinished game is good news.
         note(f"nothing was saved: {error}")
         return
     save_record(match, path, overwrite=force)

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
@@ -17,6 +17,7 @@ from rulerun.diagnostics.text import printable
 _SARIF_SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_NOT_CHECKED = "not-checked"
 _COMMAND_DATA = str.maketrans({"%": "%25", "\n": "%0A"})
 _COMMAND_PROPERTY = {**_COMMAND_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 _SARIF_TEXT = str.maketrans({"{": "{{", "}": "}}"})
@@ -50,52 +51,107 @@ def full_message(diagnostic: Diagnostic) -> str:
     return printable("\n".join([diagnostic.message, *hint, *diagnostic.notes]))
 
 
-def _from_here(name: str) -> Path:
-    """CI services look for a file from the top of the checkout, where the command is run."""
-    path = Path(os.path.normpath(name))
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+@dataclass(frozen=True)
+class Unchecked:
+    """A path that was to be checked and was not, which no report may pass over."""
+
+    file: str
+    reason: str
+    hint: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}: not checked: {self.reason}"
+
+
+def _checkout() -> Path:
+    """The top of the repository in which the command is run; without one, the working folder."""
+    here = Path.cwd()
+    workspace = os.environ.get("GITHUB_WORKSPACE")  # a checkout made without Git has no `.git`
+    tops = (
+        folder
+        for folder in (here, *here.parents)
+        if os.path.exists(folder / ".git") or (workspace and folder == Path(workspace))
+    )
+    return next(tops, here)
+
+
+def _from_top(name: str) -> Path:
+    """As CI services look for a file. It stays absolute if it is no part of the checkout."""
+    path, top = Path(os.path.abspath(name)), _checkout()
+    if path.is_relative_to(top) and "site-packages" not in path.relative_to(top).parts:
+        return path.relative_to(top)
+    return path
 
 
 def _in_checkout(diagnostic: Diagnostic) -> Diagnostic:
     """Moves one that lies in an installed parent to its variant, where a CI service can show it."""
-    inside = [x for x in diagnostic.labels if not _from_here(x.span.source.name).is_absolute()]
-    if not inside or not _from_here(diagnostic.file).is_absolute():
+    inside = [x for x in diagnostic.labels if not _from_top(x.span.source.name).is_absolute()]
+    if not inside or not _from_top(diagnostic.file).is_absolute():
         return diagnostic
     return moved(diagnostic, inside[0].span, tuple(inside[1:]))
 
 
-def github(diagnostics: Iterable[Diagnostic]) -> str:
-    """One workflow command a line, which GitHub Actions shows as an annotation."""
-    return "".join(f"{_command(_in_checkout(diagnostic))}\n" for diagnostic in diagnostics)
+def github(diagnostics: Iterable[Diagnostic], unchecked: Iterable[Unchecked] = ()) -> str:
+    """One workflow command a line, which GitHub Actions shows as an annotation.
+
+    It shows only the first ten errors, and logs just the message of each. So a message begins with
+    its place, and the files that were not checked come first.
+    """
+    lines = []
+    for each in unchecked:
+        file = _from_top(each.file).as_posix()
+        message = str(replace(each, file=file))
+        lines.append(_command("error", {"file": file, "title": _NOT_CHECKED}, message))
+    return "".join([*lines, *map(_annotation, map(_in_checkout, diagnostics))])
 
 
-def _command(diagnostic: Diagnostic) -> str:
-    span = diagnostic.span
+def _annotation(diagnostic: Diagnostic) -> str:
+    span, file = diagnostic.span, _from_top(diagnostic.file).as_posix()
     last_line, last_column = span.source.position(max(span.start, span.end - 1))
-    properties = {"file": _from_here(diagnostic.file).as_posix(), "line": span.line}
+    properties: dict[str, object] = {"file": file, "line": span.line}
     if last_line == span.line:  # an annotation of several lines may not have columns
         properties |= {"col": span.column, "endColumn": last_column}
     properties |= {"endLine": last_line, "title": diagnostic.code}
+    message = f"{file}:{span.line}:{span.column}: {full_message(diagnostic)}"
+    return _command(diagnostic.severity, properties, message)
+
+
+def _command(name: str, properties: dict[str, object], message: str) -> str:
     written = ",".join(
         f"{key}={printable(str(value)).translate(_COMMAND_PROPERTY)}"
         for key, value in properties.items()
     )
-    return f"::{diagnostic.severity} {written}::{full_message(diagnostic).translate(_COMMAND_DATA)}"
+    return f"::{name} {written}::{printable(message).translate(_COMMAND_DATA)}\n"
 
 
-def sarif(diagnostics: Iterable[Diagnostic], version: str) -> str:
+def sarif(
+    diagnostics: Iterable[Diagnostic], version: str, unchecked: Sequence[Unchecked] = ()
+) -> str:
     """A SARIF log of one run."""
     found = list(map(_in_checkout, diagnostics))
     codes = list(dict.fromkeys(diagnostic.code for diagnostic in found))
     driver = {"name": "rulerun", "version": version, "rules": [_rule(code) for code in codes]}
+    invocation = {
+        "executionSuccessful": not unchecked,
+        "toolExecutionNotifications": [_notification(each) for each in unchecked],
+    }
     run = {
         "tool": {"driver": driver},
+        "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
         "results": [_result(diagnostic, codes.index(diagnostic.code)) for diagnostic in found],
     }
     return (
         json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
     )
+
+
+def _notification(unchecked: Unchecked) -> dict[str, object]:
+    return {
+        "level": "error",
+        "message": _sarif_text(str(unchecked)),
+        "locations": [{"physicalLocation": {"artifactLocation": _artifact(unchecked.file)}}],
+    }
 
 
 def _sarif_text(text: str) -> dict[str, str]:
@@ -128,21 +184,25 @@ def _result(diagnostic: Diagnostic, rule_index: int) -> dict[str, object]:
     }
 
 
+def _artifact(name: str) -> dict[str, str]:
+    path = _from_top(name)
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+
+
 def _location(span: Span) -> dict[str, object]:
-    path = _from_here(span.source.name)
-    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
     end_line, end_column = span.source.position(span.end)
     region = {"startLine": span.line, "startColumn": span.column}
     region |= {"endLine": end_line, "endColumn": end_column}
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+    return {"physicalLocation": {"artifactLocation": _artifact(span.source.name), "region": region}}
 
 
 @dataclass(frozen=True)
 class Case:
-    """One thing that was checked, and what was found."""
+    """One thing that was to be checked, and what was found, or else why it was not checked."""
 
     name: str
     diagnostics: tuple[Diagnostic, ...] = ()
+    unchecked: Unchecked | None = None
 
 
 @dataclass(frozen=True)
@@ -176,12 +236,15 @@ def _suite(suite: Suite, number: int, strict: bool) -> ElementTree.Element:
             attributes = {"type": faults[0].code, "message": printable(faults[0].message)}
             failure = ElementTree.SubElement(test, "failure", attributes)
             failure.text = "\n\n".join(map(render, faults))
+        if case.unchecked:
+            message = printable(str(case.unchecked))
+            ElementTree.SubElement(test, "error", type=_NOT_CHECKED, message=message).text = message
     ElementTree.SubElement(element, "system-out").text = "\n\n".join(map(render, remarks))
     ElementTree.SubElement(element, "system-err")
     element.attrib |= {
         "tests": str(len(suite.cases)),
         "failures": str(len(element.findall("testcase/failure"))),
-        "errors": "0",
+        "errors": str(len(element.findall("testcase/error"))),
         "time": "0",
         "timestamp": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S"),
         "hostname": "localhost",

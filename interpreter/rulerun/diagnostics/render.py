@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wcwidth import wcswidth
-
 from rulerun.diagnostics.record import Diagnostic
 from rulerun.diagnostics.spans import Span
 from rulerun.diagnostics.text import printable
@@ -91,4 +89,8 @@ def _excerpt(span: Span) -> tuple[str, str, str]:
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else max(0, wcswidth(text))
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, wcswidth(text))

@@ -4,14 +4,12 @@ so one that is lost with its worker is simply played again."""
 import errno
 import logging
 import signal
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
-from multiprocessing import resource_tracker
 from pickle import loads
-from threading import Event, current_thread, main_thread
+from threading import Event
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -20,6 +18,7 @@ import rulerun
 from rulerun.diagnostics import RuleError
 from rulerun.engine.native import NativeUnavailable
 from rulerun.playtest.batches import Batches
+from rulerun.playtest.interrupts import interrupt_deferred
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.schedule import cores
 from rulerun.playtest.tally import Tally
@@ -60,7 +59,7 @@ def connect(cluster: Any, jobs: int | None) -> Iterator[Any]:
     with ExitStack() as stack:
         target = cluster
         if cluster == "local":
-            with _interrupt_deferred():
+            with interrupt_deferred():
                 target = stack.enter_context(
                     dask.LocalCluster(
                         n_workers=jobs or cores(),
@@ -80,23 +79,6 @@ def connect(cluster: Any, jobs: int | None) -> Iterator[Any]:
                 "give an address like tcp://HOST:8786, or `local`"
             ) from None
         yield stack.enter_context(client)
-
-
-@contextmanager
-def _interrupt_deferred() -> Iterator[None]:
-    """Dask cannot close a cluster that is half started, and its workers would hear Ctrl-C too."""
-    heard: list[object] = []
-    with ExitStack() as stack:
-        if current_thread() is main_thread():
-            usual = signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
-            stack.callback(signal.signal, signal.SIGINT, usual)
-        if sys.platform != "win32":  # new threads and processes inherit the mask
-            resource_tracker.ensure_running()  # or its start would undo the mask
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-        yield
-    if heard:
-        signal.raise_signal(signal.SIGINT)
 
 
 def dask_setup(worker: object) -> None:

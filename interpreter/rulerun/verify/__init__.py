@@ -1,6 +1,8 @@
 """What `rulerun check` does to one file: compile it every way, run its tests, and play it."""
 
+import errno
 import os
+from collections.abc import Callable
 from dataclasses import replace
 
 from rulerun import limits, source
@@ -15,18 +17,34 @@ from rulerun.verify.suite import run_tests
 from rulerun.verify.trial import try_out
 from rulerun.verify.unused import unused_names
 
-__all__ = ["Report", "TestOutcome", "check_document", "check_file", "missed_changes"]
+__all__ = ["Report", "TestOutcome", "attempt", "check_document", "check_file", "missed_changes"]
 
 
-def check_file(path: str | os.PathLike[str]) -> Report:
+def _silent(doing: str) -> None:
+    pass
+
+
+def attempt(path: os.PathLike[str], progress: Callable[[str], None]) -> Report | OSError:
+    """A file's report, or why there is none."""
+    try:
+        return check_file(path, lambda doing: progress(f"{path}: {doing}"))
+    except OSError as error:
+        return error
+    except MemoryError:
+        return OSError(errno.ENOMEM, "there is not enough memory to check it")
+
+
+def check_file(path: str | os.PathLike[str], progress: Callable[[str], None] = _silent) -> Report:
     """Checks a path or a shipped game. Raises `OSError` if it cannot be read."""
     try:
-        return check_document(source.read(path))
+        return check_document(source.read(path), progress=progress)
     except RuleError as error:
         return Report(str(source.document.locate(path)), tuple(error.diagnostics))
 
 
-def check_document(document: source.Document, *, sample: bool = True) -> Report:
+def check_document(
+    document: source.Document, *, sample: bool = True, progress: Callable[[str], None] = _silent
+) -> Report:
     """Without `sample`, no games are played but those of the tests."""
     try:
         games = Games(document)

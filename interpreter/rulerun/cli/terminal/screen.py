@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import TextIO
 
-from rulerun.cli.output import wants_colour
+from rulerun.cli.output import wants_colour, write
 from rulerun.diagnostics import printable
 from rulerun.drawing.text import TextDrawing
 from rulerun.drawing.text.canvas import Line, Run, text_of
@@ -60,8 +60,7 @@ class Screen:
 
     def show(self, lines: Iterable[Line]) -> None:
         if self._console is None:
-            self.stream.writelines(printable(text_of(line)).rstrip() + "\n" for line in lines)
-            self.stream.flush()
+            write(self.stream, "".join(printable(text_of(line)).rstrip() + "\n" for line in lines))
             return
         from rich.text import Text
 
