@@ -4,7 +4,7 @@ import errno
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -92,6 +92,14 @@ def parse(text: str, name: str, folder: Path | None = None) -> Document:
     return _Reading(unsaved=own).document(clean(text, name), folder)
 
 
+def ancestry(text: str, name: str, folder: Path) -> tuple[list[Source], list[Path]]:
+    """The parents of a text, even if the rules are wrong: those read, and every path sought."""
+    reading = _Reading(unsaved=Path(os.path.realpath(folder / Path(name).name)))
+    with suppress(RuleError):
+        reading.document(clean(text, name), folder)
+    return reading.sources[1:], reading.paths + reading.sought
+
+
 def parse_resolved(text: str, name: str) -> Document:
     """Read what `Document.resolved` wrote, which may be longer than any one of its files."""
     return _Reading().document(clean(text, name, limits.MERGED), None)
@@ -100,6 +108,7 @@ def parse_resolved(text: str, name: str) -> Document:
 @dataclass
 class _Reading:
     paths: list[Path] = field(default_factory=list)
+    sought: list[Path] = field(default_factory=list)
     unsaved: Path | None = None
     sources: list[Source] = field(default_factory=list)
     links: list[Scalar] = field(default_factory=list)
@@ -145,7 +154,13 @@ class _Reading:
         self.links.append(link)
         if len(self.links) > limits.EXTENDS.value:
             raise past_limit(self.links[0].span, limits.EXTENDS)
-        path = _parent_path(link, folder)
+        try:
+            path = _parent_path(link, folder)
+        except RuleError:
+            # Only a path on this machine, since looking at any other would reach the network.
+            if folder and not (name := link.text.strip().replace("\\", "/")).startswith("//"):
+                self.sought.append(folder / name)
+            raise
         parent = self._merged(self._parent_source(path, link), path.parent)
         return inherit(parent, without(root, "extends"), self.problems)
 
