@@ -65,7 +65,8 @@ class Look:
 
     `regions` holds those to be shown. `colour` is that of the cells and `background` of what lies
     around them. Without a `pattern`, the drawing picks one that suits the board. `edges` has a
-    colour for any of `north`, `east`, `south` and `west`.
+    colour for any of `north`, `east`, `south` and `west`. `clicks` is `cells`, `columns` or
+    `rows`: what a click on the board picks.
     """
 
     players: tuple[Style, ...]
@@ -77,6 +78,7 @@ class Look:
     background: str
     pattern: Pattern | None
     edges: dict[str, str]
+    clicks: str
 
 
 def read_look(root: Mapping, program: Program) -> Look:
@@ -138,7 +140,7 @@ class _Reader:
     def look(self) -> Look:
         board = entry_at(self.root, "look", "board")
         patterns: tuple[Pattern, ...] = get_args(Pattern)
-        wanted = entry_at(board, "pattern")
+        wanted, clicks = entry_at(board, "pattern"), entry_at(board, "clicks")
         players = self.players()
         pieces = self.pieces(players)
         # Where a tile is missing, the board should look like a gap.
@@ -156,6 +158,7 @@ class _Reader:
             background or (colours.darker(colour, 0.38) if colour else _WALNUT),
             next((p for p in patterns if isinstance(wanted, Scalar) and p == wanted.text), None),
             {side: paint for side, node in edges.items() if (paint := self.colour(node))},
+            clicks.text if isinstance(clicks, Scalar) else "cells",
         )
 
     def section(self, key: str, what: str, known: Iterable[str]) -> dict[str, Node]:
