@@ -41,7 +41,8 @@ def test_the_text_tells_every_move_and_the_seed_that_was_chosen():
     text = rulerun("sputnik --players 3").out
     seed = re.search(r"seed (\d+)", text)[1]
     game = rulerun(f"sputnik --players 3 --seed {seed} --format json").json
-    assert re.findall(r"(?:first|fly|remove|rescue) \w+", text) == game["moves"]
+    numbered = "".join(re.findall(r"^ *\d+\. .*\n", text, re.MULTILINE))
+    assert re.findall(r"(?:first|fly|remove|rescue) \w+", numbered) == game["moves"]
     assert text.count(" is out") == 2
     assert f"Result: {game['result']['winners'][0]} wins after {len(game['moves'])} moves" in text
     assert "Places: 1. " in text
@@ -50,8 +51,8 @@ def test_the_text_tells_every_move_and_the_seed_that_was_chosen():
 def test_a_throw_that_cannot_be_used_is_told():
     moves = "throw 2, 0, throw 2, 2, throw 1"  # from the fourth field, onto the ringed fifth
     told = rulerun(f"totolospi --set animals=1 --moves '{moves}' --move-limit 5").out
-    assert "throw 1 (flat flat; sun has no move)" in told
-    assert told.count("has no move") == 1
+    assert "throw 1 (flat flat)\n      sun cannot use `throw 1`, and goes on to throw." in told
+    assert told.count("cannot use") == 1
 
 
 def test_the_hash_seed_changes_nothing():

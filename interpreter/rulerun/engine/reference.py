@@ -3,6 +3,7 @@
 Threads may share an engine: each call works on a frame of its own.
 """
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -30,6 +31,10 @@ class _ActionCode:
         self._guards = action.guards
         self.places = [place(choice.local) for choice in action.choices]
         self.effect = runner(action.effect, program)
+        self._domains = [
+            program.board.by_bit if c.sort == "cell" else range(c.local.low, c.local.high + 1)
+            for c in action.choices
+        ]
 
     def bind(self, frame: Frame, move: RawMove) -> None:
         for number, index in enumerate(self.places, 1):
@@ -37,6 +42,21 @@ class _ActionCode:
 
     def refusal(self, frame: Frame) -> Guard | None:
         return next((guard for guard, holds in self._tests if not holds(frame)), None)
+
+    def refusals(
+        self, frame: Frame, values: tuple[int, ...], start: int = 0
+    ) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """Tests the guards from `start` on, and tries each value of a choice once one needs it."""
+        for index, value in zip(self.places, values, strict=False):
+            frame[index] = value
+        for number, (guard, holds) in enumerate(self._tests[start:], start):
+            if guard.needs > len(values):
+                for value in self._domains[len(values)]:
+                    yield from self.refusals(frame, (*values, value), number)
+                return
+            if not holds(frame):
+                yield number, values
+                return
 
     @cached_property
     def _tests(self) -> list[tuple[Guard, Closure]]:
@@ -102,8 +122,8 @@ class Reference:
         """The position after a legal move, and whether the turn or the game ended with it."""
         return self.trace(position, move)[:2]
 
-    def trace(self, position: Position, move: RawMove) -> tuple[Position, bool, list[int]]:
-        """As `advance`, and the stages whose `stuck` rule the move sets off, in order."""
+    def trace(self, position: Position, move: RawMove) -> tuple[Position, bool, list[Position]]:
+        """As `advance`, and each position in which the move sets off a `stuck` rule, in order."""
         frame = self._frame(position)
         groups, turn_ended, stuck = self._enter(frame, self._make(frame, move))
         after = self._position(frame)
@@ -130,6 +150,16 @@ class Reference:
         action = self._stages[frame[0]].actions[move[0]]
         action.bind(frame, move)
         return action.refusal(frame)
+
+    def refusals(
+        self, position: Position, action: int, chosen: Sequence[int]
+    ) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """Every way to go on from the first choices of an action that breaks one of its guards.
+
+        Each is that guard's index, and the choices made up to it.
+        """
+        frame = self._frame(position)
+        return self._stages[frame[0]].actions[action].refusals(frame, tuple(chosen))
 
     def evaluate(self, expr: ir.Expr, position: Position) -> int:
         return closure(expr)(self._frame(position) + [0] * locals_needed((ir.If(expr, ()),)))
@@ -167,14 +197,16 @@ class Reference:
         action.bind(frame, move)
         return _then_end(action.effect, stage, frame)
 
-    def _enter(self, frame: Frame, leaving: Exit | None) -> tuple[list[Group], bool, list[int]]:
+    def _enter(
+        self, frame: Frame, leaving: Exit | None
+    ) -> tuple[list[Group], bool, list[Position]]:
         """Goes on to a stage that has moves, or to the end.
 
-        Returns those moves, whether a turn ended, and the stages that were stuck on the way.
+        Returns those moves, whether a turn ended, and the positions that were stuck on the way.
         """
         groups: list[Group] = []
         turn_ended = False
-        stuck: list[int] = []
+        stuck: list[Position] = []
         while isinstance(leaving, ir.Goto):
             turn_ended |= leaving.ends_turn
             frame[0] = leaving.stage
@@ -184,7 +216,7 @@ class Reference:
             stage.moves(frame, groups)
             if groups:
                 return groups, turn_ended, stuck
-            stuck.append(leaving.stage)
+            stuck.append(self._position(frame))
             if len(stuck) > self.program.most_stuck:
                 raise failure(self.program.stages[leaving.stage].endless, frame, self.program)
             leaving = _then_end(stage.stuck, stage, frame)

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 from rulerun.cli.terminal.screen import Screen
-from rulerun.core.program import stage_of, value
+from rulerun.core.program import stage_of
 from rulerun.diagnostics import counted
 from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
 from rulerun.play import Move, State
 from rulerun.play.match import Match
+from rulerun.play.narration import remarks
 from rulerun.play.settings import changed_settings
+
+_MARGIN = " " * 6  # as wide as a move's number
 
 
 def summary(match: Match) -> dict[str, object]:
@@ -40,37 +43,34 @@ class Narrator:
         screen.show(flowed(seats, screen.width, gap=" "))
 
     def catch_up(self, *, boards: bool = False) -> None:
-        """Tells the moves not yet told, a line for each player's run of them."""
-        states = self.match.states
-        while self.told < len(self.match.moves):
-            start, end = self.told, self.told + 1
-            while end < len(self.match.moves) and states[end]._seat == states[start]._seat:
-                end += 1
-            self.told = end
-            self._tell(start, end)
-            if boards and end < len(self.match.moves):
-                ends = states[start]._position, states[end]._position
-                self.screen.board(states[end], changed_cells(self.match.game._program, *ends))
+        """Tells the moves not yet told. A line has one player's run of them, up to a remark."""
+        match = self.match
+        while self.told < len(match.moves):
+            start, before = self.told, match.states[self.told]
+            state, words = before, []
+            while True:
+                move = match.moves[self.told]
+                words.append((Run(str(move)), Run(_faces(state, move), FAINT)))
+                remarked = remarks(state, move)
+                self.told += 1
+                state = match.states[self.told]
+                if remarked or self.told == len(match.moves) or state._seat != before._seat:
+                    break
+            self._tell(start + 1, before._seat, words)
+            for remark in remarked:
+                self._show([(Run(word),) for word in (_MARGIN[1:], *remark.text.split())])
+            if boards and self.told < len(match.moves):
+                ends = before._position, state._position
+                self.screen.board(state, changed_cells(match.game._program, *ends))
 
-    def _tell(self, start: int, end: int) -> None:
-        match, screen = self.match, self.screen
-        seat = match.states[start]._seat
-        opening: Line = (Run(f"{start + 1:>4}.", FAINT),)
+    def _tell(self, number: int, seat: int | None, moves: Sequence[Line]) -> None:
+        opening: Line = (Run(f"{number:>4}.", FAINT),)
         if seat is not None:
-            opening += (Run(" "), screen.player(seat), Run(":"))
-        moves = (
-            (
-                Run(str(match.moves[index])),
-                Run(_remark(match.states[index], match.moves[index]), FAINT),
-                Run("," if index + 1 < end else ""),
-            )
-            for index in range(start, end)
-        )
-        screen.show(flowed([opening, *moves], screen.width, gap=" ", indent=" " * 6))
-        before, after = match.states[start]._position, match.states[end]._position
-        for loser, slot in enumerate(match.game._program.out):
-            if value(after, slot) and not value(before, slot):
-                screen.show([(Run(" " * 6), screen.player(loser), Run(" is out"))])
+            opening += (Run(" "), self.screen.player(seat), Run(":"))
+        self._show([opening, *((*move, Run(",")) for move in moves[:-1]), moves[-1]])
+
+    def _show(self, words: Sequence[Line]) -> None:
+        self.screen.show(flowed(words, self.screen.width, gap=" ", indent=_MARGIN))
 
     def ending(self) -> None:
         match, screen = self.match, self.screen
@@ -86,15 +86,11 @@ class Narrator:
             screen.say(f"Places: {', '.join(places)}")
 
 
-def _remark(state: State, move: Move) -> str:
-    """What a move's text does not say: how dice with named faces fell, and who was left stuck."""
-    program, remarks = state.game._program, []
+def _faces(state: State, move: Move) -> str:
+    """How dice with named faces fell, which the move's text does not say."""
+    program = state.game._program
     action = program.stages[stage_of(state._position)].actions[move._raw[0]]
     for dice in program.dice:
         if action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
-            remarks.append(" ".join(dice.throws[move._raw[1]]))
-    _, _, stuck = state.game._engine.trace(state._position, move._raw)
-    for seat in dict.fromkeys(program.stages[stage].player for stage in stuck):
-        if seat is not None:
-            remarks.append(f"{program.players[seat]} has no move")
-    return f" ({'; '.join(remarks)})" if remarks else ""
+            return f" ({' '.join(dice.throws[move._raw[1]])})"
+    return ""

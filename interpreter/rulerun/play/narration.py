@@ -1,0 +1,154 @@
+"""What the rules did of their own accord during a move, and why, in words for any front end."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from rulerun.core.program import OVER, Action, Guard, Position, Program, Stage, stage_of, value
+from rulerun.diagnostics import Span
+from rulerun.drawing.changes import changed_cells
+from rulerun.drawing.look import entry_at
+from rulerun.engine.naming import value_name
+from rulerun.play.game import Game
+from rulerun.play.move import Move, shortened
+from rulerun.play.state import State
+from rulerun.source.nodes import plain
+
+_MOST_TRIED = 5_000  # choices, in search of the reasons against one action
+_MOST_NAMED = 6  # choices that one reason rules out
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One or more whole sentences, and the rule that they are about."""
+
+    text: str
+    rule: Span
+
+
+def remarks(state: State, move: Move) -> list[Remark]:
+    """Tells of a turn that a legal move wastes, of who is then stuck, and of who goes out."""
+    game, before = state.game, state._position
+    program = game._program
+    after, _, stuck = game._engine.trace(before, move._raw)
+    stage, reached = program.stages[stage_of(before)], [*stuck, after][0]
+    told = [_elimination(game, stage, move, seat) for seat in _gone_out(program, before, reached)]
+    if not told and stage.player is not None and stage_of(reached) != OVER:
+        has_passed = program.stages[stage_of(reached)].player != stage.player
+        if has_passed and not changed_cells(program, before, reached):
+            told += _wasted_turn(state, stage, move)
+    # A loop of `stuck` rules is told once.
+    steps = {stage_of(at): (at, following) for at, following in pairwise([*stuck, after])}
+    for at, following in steps.values():
+        is_own_throw = stage.is_chance and program.stages[stage_of(at)].player == stage.player
+        told += _no_move(game, at, following, move if is_own_throw and at is reached else None)
+    return told
+
+
+def _gone_out(program: Program, before: Position, after: Position) -> list[int]:
+    return [
+        seat
+        for seat, slot in enumerate(program.out)
+        if value(after, slot) and not value(before, slot)
+    ]
+
+
+def _elimination(game: Game, stage: Stage, move: Move, seat: int) -> Remark:
+    root, action = game._document.root, stage.actions[move._raw[0]]
+    what = f"{game.players[seat]} is out after `{move}`"
+    if "end" in root.keys and "eliminate" not in _written(game, stage, action, "do"):
+        return Remark(f"{what}, by a rule under `end`.", root.keys["end"].span)
+    return Remark(f"{what}, by the rule for that move.", action.span)
+
+
+def _written(game: Game, stage: Stage, action: Action, key: str) -> str:
+    node = entry_at(game._document.root, "turn", stage.phase, action.name, key)
+    return " ".join(str(plain(node)).split()) if node else ""
+
+
+def _wasted_turn(state: State, stage: Stage, move: Move) -> Iterator[Remark]:
+    """A throw that only ends the turn, or a pass that was the only move."""
+    game, action = state.game, stage.actions[move._raw[0]]
+    if stage.is_chance:
+        # This may be told every other turn, so it quotes only what the author says of turns.
+        about = re.split(r"(?<=\.) ", _written(game, stage, action, "about"))
+        why = " ".join([sentence for sentence in about if "turn" in sentence] or about)
+        yield Remark(f"`{move}` ends {state.player}'s turn. {why}".strip(), action.span)
+    elif len(stage.actions) > 1 and len(state._raw_moves()) == 1:
+        others = [index for index in range(len(stage.actions)) if index != move._raw[0]]
+        why, rule = _reasons(game, state._position, others)
+        yield Remark(f"{state.player} had to {_spaced(move)}. {why}", rule or action.span)
+
+
+def _no_move(game: Game, at: Position, following: Position, throw: Move | None) -> Iterator[Remark]:
+    """A player is stuck `at` one position, and the `stuck` rule leads to the `following` one."""
+    program = game._program
+    stage, out = program.stages[stage_of(at)], _gone_out(program, at, following)
+    if stage.player is None:
+        return
+    if stage.player in out:
+        outcome = "is out"
+    elif stage_of(following) == OVER:
+        outcome = "the game ends"
+    elif (next_stage := program.stages[stage_of(following)]).player == stage.player:
+        outcome = "goes on to " + " or ".join(_spaced(each.name) for each in next_stage.actions)
+    else:
+        outcome = "the turn passes"
+    plight = f"cannot use `{throw}`" if throw else "has no move"
+    why, rule = _reasons(game, at, range(len(stage.actions)))
+    text = f"{program.players[stage.player]} {plight}, and {outcome}. {why}"
+    yield Remark(text.strip(), rule or stage.span)
+    for seat in out:
+        if seat != stage.player:
+            yield Remark(f"{program.players[seat]} is out, by the rule for `stuck`.", stage.span)
+
+
+def _reasons(game: Game, position: Position, actions: Sequence[int]) -> tuple[str, Span | None]:
+    """A sentence for each rule that stands in the way of the actions, and the first such rule."""
+    program, sentences, rules = game._program, [], []
+    for index in actions:
+        action = program.stages[stage_of(position)].actions[index]
+        for guard, tried in obstacles(game, position, index):
+            named = [
+                " ".join(
+                    value_name(program, choice.sort, held)
+                    for choice, held in zip(action.choices, values, strict=False)
+                )
+                for values in (tried if len(tried) <= _MOST_NAMED else ())
+            ]
+            attempt = f"{_spaced(action.name)} {', '.join(named)}".strip()
+            sentences.append(f"Cannot {attempt}: {reason(guard).rstrip('.')}.")
+            rules.append(guard.span)
+    return " ".join(sentences), next(iter(rules), None)
+
+
+def obstacles(
+    game: Game, position: Position, action: int, chosen: Sequence[int] = ()
+) -> list[tuple[Guard, list[tuple[int, ...]]]]:
+    """The rules that best explain why no move of an action begins with the `chosen` values.
+
+    Each comes with the choices that it rules out. The last rule that any choice gets as far as
+    is first. Earlier ones follow if they rule out only a few: the others say the obvious, such
+    as that most cells are out of reach.
+    """
+    broken: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+    for index, values in islice(game._engine.refusals(position, action, chosen), _MOST_TRIED):
+        broken[index].append(values)
+    guards = game._program.stages[stage_of(position)].actions[action].guards
+    return [
+        (guards[index], broken[index])
+        for rank, index in enumerate(sorted(broken, reverse=True))
+        if rank == 0 or (guards[index].choice is None and len(broken[index]) <= _MOST_NAMED)
+    ]
+
+
+def reason(guard: Guard) -> str:
+    """The author's words against a move, or else the rule itself."""
+    needs = "the rules require" if guard.choice is None else "it does not fit"
+    return guard.reason or f"{needs} `{shortened(guard.span.text, 200)}`"
+
+
+def _spaced(name: object) -> str:
+    return str(name).replace("_", " ")
