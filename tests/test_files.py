@@ -1,8 +1,11 @@
 import errno
 import os
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
+from rulerun import files
 from rulerun.files import write_atomically
 
 
@@ -40,6 +43,27 @@ def test_a_full_disk_leaves_the_old_text(tmp_path, monkeypatch):
         write_atomically(path, "new", overwrite=True)
     assert caught.value.filename == str(path)
     assert path.read_text() == "old"
+    assert os.listdir(tmp_path) == ["a"]
+
+
+@pytest.mark.parametrize(("refusals", "text"), [(3, "new"), (100, "old")])
+def test_windows_is_asked_again_while_the_file_is_open(tmp_path, monkeypatch, refusals, text):
+    left, replace = [*range(refusals)], Path.replace
+
+    def refuse_at_first(draft, target):
+        if left:
+            left.pop()
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(files, "_IS_WINDOWS", True)
+    monkeypatch.setattr(files.time, "sleep", lambda seconds: None)
+    monkeypatch.setattr(Path, "replace", refuse_at_first)
+    path = tmp_path / "a"
+    path.write_text("old")
+    with pytest.raises(OSError, match="has it open") if text == "old" else nullcontext():
+        write_atomically(path, "new", overwrite=True)
+    assert path.read_text() == text
     assert os.listdir(tmp_path) == ["a"]
 
 

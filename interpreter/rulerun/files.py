@@ -3,7 +3,11 @@
 import errno
 import os
 import shutil
+import time
 from pathlib import Path
+
+_IS_WINDOWS = os.name == "nt"
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # in seconds
 
 
 def write_atomically(path: str | os.PathLike[str], text: str, *, overwrite: bool) -> None:
@@ -24,9 +28,9 @@ def write_atomically(path: str | os.PathLike[str], text: str, *, overwrite: bool
             if not overwrite:
                 _publish_new(draft, target)
                 return
-            if target.exists():
+            if target.exists() and not _IS_WINDOWS:  # where a read-only draft could not be deleted
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -40,7 +44,20 @@ def _publish_new(draft: Path, target: Path) -> None:
         raise
     except OSError:  # a file system without hard links: claim the name, then fill it
         target.touch(exist_ok=False)
-        draft.replace(target)
+        _replace(draft, target)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, as a reader or a virus scanner may."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            if not _IS_WINDOWS:
+                raise
+            time.sleep(pause)
+    raise OSError(errno.EACCES, "It is read-only, or another program has it open")
 
 
 def cache_folder() -> Path:

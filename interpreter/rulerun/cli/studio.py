@@ -1,12 +1,12 @@
 """`rulerun studio`."""
 
-import os
+import errno
 import threading
 
 import click
 
 from rulerun import shipped
-from rulerun.cli.errors import USAGE, Failure
+from rulerun.cli.errors import USAGE, Failure, describe
 from rulerun.cli.options import (
     choose_seed,
     load_game,
@@ -57,7 +57,9 @@ def command(
     try:
         studio = Studio(desk, port)
     except OSError as error:
-        cause = f"cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}"
+        # Not `os.strerror`, which knows no error of Windows' sockets.
+        why = "address already in use" if error.errno == errno.EADDRINUSE else describe(error)
+        cause = f"cannot listen on port {port}: {why.partition(' (while')[0]}"
         raise Failure(cause, "choose another, or leave out --port", USAGE) from None
     if file.is_copy:
         note(f"This is a copy of a shipped game. Saving it creates {file.path.name}.")

@@ -27,6 +27,8 @@ def _binding() -> Any:
         binding.initialize_native_target()
         binding.initialize_native_asmprinter()
         binding.check_jit_execution()
+    except ModuleNotFoundError as error:
+        raise NativeUnavailable("LLVM (the package llvmlite) is not installed") from error
     except (ImportError, OSError, RuntimeError) as error:
         raise NativeUnavailable(str(error).partition("\n")[0]) from error
     return binding
