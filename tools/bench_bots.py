@@ -17,7 +17,7 @@ import pyspiel
 import rulerun
 from rulerun.search.agents import make_agent
 from rulerun.search.bot import Bot
-from rulerun.search.machine import Machine
+from rulerun.search.runner import Runner
 from tests.models import spiel
 
 GAMES: dict[str, tuple[Any, str]] = {
@@ -48,9 +48,7 @@ def follow(model: Any, move: str) -> None:
 
 
 def ours(game: rulerun.Game, seed: int) -> Bot:
-    bot = Bot(Machine(game._engine, "native"), seed)
-    bot.compile()
-    return bot
+    return Bot(Runner(game._engine, "native"), seed)
 
 
 def speed(name: str, uct: float) -> None:

@@ -225,7 +225,12 @@ def compiling(arguments: argparse.Namespace, folder: Path) -> None:
         "For search",
         "For `simulate`, cached",
     )
-    uses = [["batch"], ["perft"], ["moves", "count", "apply", "playout"], ["batch"]]
+    uses = [
+        ["batch"],
+        ["moves", "count", "apply"],
+        ["moves", "count", "apply", "playout"],
+        ["batch"],
+    ]
     games = {name: rulerun.load(name) for name in arguments.games or shipped.games()}
     rounds: dict[str, list[list[float]]] = {name: [] for name in games}
     for _ in range(arguments.rounds):

@@ -109,7 +109,7 @@ def test_control_characters_do_not_reach_the_terminal():
     ("arguments", "unwanted"),
     [
         ("--help", {"lark", "yaml", "jsonschema", "rich", "numpy", "llvmlite"}),
-        ("sputnik", {"numpy", "llvmlite", "numba", "prompt_toolkit", "rich.console"}),
+        ("sputnik", {"numpy", "llvmlite", "prompt_toolkit", "rich.console"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(arguments, unwanted):

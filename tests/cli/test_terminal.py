@@ -148,7 +148,7 @@ def test_the_first_prompt_comes_before_any_compiler_is_loaded(start):
     terminal = start("sputnik --first blue", (80, 600), " to move:", PYTHONPROFILEIMPORTTIME="1")
     before = terminal.raw[: terminal.raw.index(b" to move:")]
     assert b"rulerun.drawing.text" in before
-    assert not re.search(rb"\| +(numba|llvmlite)\b", before)
+    assert not re.search(rb"\| +llvmlite\b", before)
 
 
 def test_a_narrow_terminal_without_colour_or_unicode(start):

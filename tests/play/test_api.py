@@ -200,7 +200,7 @@ def test_imports_wait_until_they_are_needed():
         "import sys, rulerun\n"
         "assert not {'lark', 'jsonschema', 'yaml'} & set(sys.modules)\n"
         "rulerun.load('nim').start().moves()\n"
-        "assert not {'numpy', 'llvmlite', 'numba', 'pyspiel', 'pettingzoo'} & set(sys.modules)\n"
+        "assert not {'numpy', 'llvmlite', 'pyspiel', 'pettingzoo'} & set(sys.modules)\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -117,7 +117,7 @@ def test_making_agents_loads_nothing_heavy():
         game = rulerun.load("tic-tac-toe")
         make_agent("mcts", game, 1)
         make_agent("random", game, 1)(game.start())
-        print(sorted({"numba", "numpy", "llvmlite"} & set(sys.modules)))
+        print(sorted({"numpy", "llvmlite"} & set(sys.modules)))
     """
     command = [sys.executable, "-c", textwrap.dedent(script)]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "[]\n"

@@ -6,12 +6,12 @@ import pytest
 import rulerun
 from rulerun.search.agents import hint, make_agent
 from rulerun.search.bot import Bot
-from rulerun.search.machine import Machine
+from rulerun.search.runner import Runner
 from tests.search.cases import after, game
 
 
 def bot_for(game, seed=1, engine="native", **more):
-    return Bot(Machine(game._engine, engine), seed, **more)
+    return Bot(Runner(game._engine, engine), seed, **more)
 
 
 def think(state, simulations=5_000, **more):
@@ -145,7 +145,7 @@ def test_keeps_its_tree_between_moves():
 def test_memory_is_bounded_and_the_search_stays_sound():
     # Only the fourth column stops three in a row along the bottom from winning.
     state = after(game("connect-four"), "a1, g1, b1, g2, c1")
-    think(state, 10_000)
+    think(state, 10_000, memory=2**16)  # loads all that a full tree needs
     tracemalloc.start()
     choice = think(state, 200_000, memory=2**19)
     peak = tracemalloc.get_traced_memory()[1]

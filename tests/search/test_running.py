@@ -6,12 +6,9 @@ import sys
 import textwrap
 import threading
 
-import numba
 import pytest
-from numba.core import caching
 
 import rulerun
-from rulerun.search import compiled, kernels
 from rulerun.search.agents import make_agent
 from tests.search.cases import FOLDER, game
 
@@ -21,48 +18,24 @@ def python(script):
     return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
-@pytest.fixture
-def compile_afresh(tmp_path, monkeypatch):
-    """Compiles a small function as a new process would, with an empty cache at first."""
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-
-    def run():
-        monkeypatch.setattr(compiled, "_entries", {})
-        entry = compiled.compiled(kernels.scramble, (-7,))
-        assert entry((-7,)) == kernels.scramble(-7)
-        return sum(entry.stats.cache_hits.values())
-
-    return run
-
-
-@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
-def test_a_damaged_cache_is_mended(compile_afresh, tmp_path, damaged):
-    assert [compile_afresh(), compile_afresh()] == [0, 1]
-    [file] = tmp_path.rglob(damaged)
-    file.write_bytes(file.read_bytes()[:40])
-    assert [compile_afresh(), compile_afresh()] == [0, 1]
+def test_a_second_run_compiles_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULERUN_CACHE", str(tmp_path))
+    script = """
+        import rulerun
+        from rulerun.engine.native import llvm
+        from rulerun.search.agents import hint
+        made, real = [], llvm.compile_object
+        llvm.compile_object = lambda *given: made.append(1) or real(*given)
+        hint(rulerun.load("nim").start())
+        print(bool(made))
+    """
+    assert [python(script).stdout for _ in range(2)] == ["True\n", "False\n"]
 
 
-def test_nowhere_to_write_a_cache(compile_afresh, monkeypatch):
-    def refuse(locator):
-        raise PermissionError
-
-    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
-    assert [compile_afresh(), compile_afresh()] == [0, 0]
-
-
-@pytest.mark.parametrize(
-    "obstacle",
-    [
-        "sys.modules['llvmlite'] = None",
-        "sys.modules['numba'] = None",
-        "os.environ['NUMBA_DISABLE_JIT'] = '1'",
-    ],
-)
-def test_search_runs_without_a_compiler(obstacle):
+def test_search_runs_without_a_compiler():
     done = python(f"""
-        import os, sys
-        {obstacle}
+        import sys
+        sys.modules['llvmlite'] = None
         import rulerun
         from rulerun.search.agents import make_agent
         game = rulerun.load({str(FOLDER / "pile.game")!r})

@@ -1,8 +1,10 @@
 import json
+import time
 
 import pytest
 
 from rulerun.cli import run
+from rulerun.cli import solve as command
 from tests.search.cases import FOLDER
 
 
@@ -56,6 +58,13 @@ def test_an_estimate_is_called_one(solve):
     assert out.startswith("Not solved: time ran out")
     assert "and certainly from 0 to 1" in out
     assert "Best" not in out
+
+
+def test_a_slow_start_is_not_called_compiling(monkeypatch, capsys):
+    monkeypatch.setattr(command, "_LOG_SECONDS", 0.001)
+    with command._progress(1):
+        time.sleep(0.05)
+    assert capsys.readouterr().err == ""
 
 
 def test_three_sides_are_refused(solve):

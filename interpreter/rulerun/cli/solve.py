@@ -134,16 +134,16 @@ def _progress(seconds: float) -> Iterator[Callable[[Progress], None]]:
         return f"{now.doing}: {now.positions:,} positions, {now.seconds:.0f} of {seconds:g} s"
 
     if sys.stderr.isatty():
-        with console(stderr=True).status("compiling") as status:
+        with console(stderr=True).status("starting") as status:
             yield lambda now: status.update(sentence(now))
         return
     news: deque[Progress] = deque(maxlen=1)
     done = threading.Event()
 
     def log() -> None:
-        # The solver reports many times a second, except while it is being compiled.
         while not done.wait(_LOG_SECONDS):
-            note(sentence(news.pop()) if news else "compiling the solver, which is done only once")
+            if news:
+                note(sentence(news.pop()))
 
     logger = threading.Thread(target=log, daemon=True)
     logger.start()

@@ -6,6 +6,9 @@ from typing import Literal
 from rulerun.core.program import Position, Program, value
 from rulerun.diagnostics import Span
 
+# The usual scores.
+LOSS, DRAW, WIN = -1, 0, 1
+
 
 @dataclass(frozen=True)
 class Result:
@@ -18,6 +21,7 @@ class Result:
     winners: tuple[str, ...]
     ranks: dict[str, int] = field(hash=False)
     _rule: Span | None = field(default=None, compare=False, repr=False)
+    _scores: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
     def as_dict(self) -> dict[str, object]:
         return {"status": self.status, "winners": list(self.winners), "ranks": dict(self.ranks)}
@@ -48,4 +52,15 @@ def result_of(program: Program, position: Position) -> Result:
         for name, standing in zip(program.players, standings, strict=True)
     }
     rule = verdict.endings[value(position, verdict.ending)]
-    return Result("won" if winners else "drawn", winners, ranks, rule)
+    return Result("won" if winners else "drawn", winners, ranks, rule, scores_for(program, seats))
+
+
+def scores_for(program: Program, winners: int) -> tuple[int, ...]:
+    """Each seat's score, given a bit for each winner. Bots, the solver and rewards all use this."""
+    others = LOSS if winners else DRAW
+    return tuple(WIN if winners >> seat & 1 else others for seat in range(len(program.players)))
+
+
+def scores_of(result: Result) -> tuple[int, ...]:
+    """By seat; empty for an unfinished game."""
+    return result._scores

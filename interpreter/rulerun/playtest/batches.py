@@ -36,11 +36,11 @@ class Batches:
                 self.native.prepare("batch")
         elif any(agent.kind == "mcts" for agent in plan.agents):
             from rulerun.search.bot import Bot
-            from rulerun.search.machine import Machine
+            from rulerun.search.runner import Runner
 
-            machine = Machine(plan.game._engine, plan.engine, notify)
-            Bot(machine, 0).compile()
-            self.native = choose_engine(self._program, machine.engine)
+            runner = Runner(plan.game._engine, plan.engine, notify)
+            Bot(runner, 0)  # compiles
+            self.native = choose_engine(self._program, runner.engine)
         elif plan.engine == "native" and notify:
             notify("bots written in Python play on the reference engine")
 

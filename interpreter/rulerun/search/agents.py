@@ -175,8 +175,8 @@ def make_agent(
 
 def hint(state: State, seed: int = 0) -> Hint:
     """What plain `mcts` would play here."""
-    choice = _bot(state.game, seed).think(state, DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
-    return Hint(choice.move, choice.value, choice.proven, choice.simulations)
+    found = _bot(state.game, seed).think(state, DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
+    return Hint(found.move, found.value, found.proven, found.simulations)
 
 
 def warm_up(game: Game) -> None:
@@ -185,7 +185,7 @@ def warm_up(game: Game) -> None:
     def compile_search() -> None:
         # Whatever goes wrong here goes wrong again, and is reported, when a bot has to move.
         with contextlib.suppress(Exception):
-            _bot(game, 0).compile()
+            _bot(game, 0)
 
     threading.Thread(target=compile_search, name="rulerun-warm-up", daemon=True).start()
 
@@ -194,9 +194,9 @@ def _bot(
     game: Game, seed: int, engine: str = "auto", notify: Callable[[str], None] | None = None
 ) -> "Bot":
     from rulerun.search.bot import Bot
-    from rulerun.search.machine import Machine
+    from rulerun.search.runner import Runner
 
-    return Bot(Machine(game._engine, engine, notify), seed)
+    return Bot(Runner(game._engine, engine, notify), seed)
 
 
 def _random_agent(seed: int) -> Agent:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rulerun.play.result import LOSS, WIN
+
 DEFAULT_SECONDS = 120.0
 DEFAULT_MEMORY = 2**30
 LEAST_MEMORY = 2**20
@@ -53,6 +55,11 @@ class Budget:
             self._progress(Progress(doing, positions, now - self._started))
         if now >= self.deadline:
             raise OutOfTime
+
+
+def value_of(score: int) -> float:
+    """A score on the solver's scale, from 0 to 1."""
+    return (score - LOSS) / (WIN - LOSS)
 
 
 @dataclass(frozen=True)

@@ -1,35 +1,32 @@
-"""The graph of the positions that can be reached, explored breadth first."""
+"""The graph of the positions that can be reached, explored breadth first in restricted Python."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulerun.engine.native.abi import NO_ROOM
+from rulerun.play.result import LOSS
 from rulerun.search.kernels import (
     CHANCE,
     Kernels,
-    Numbers,
-    Records,
-    Words,
-    copy,
-    find,
+    count_moves,
+    first_score,
     is_over,
     list_moves,
     make_move,
-    mover_of,
-    winners_of,
+    side_to_move,
 )
-from rulerun.search.table import score_of
+from rulerun.search.words import Floats, Indexes, Records, Words, copy, find
 
 # Nodes 0, 1 and 2 are every finished game that the first side has lost, drawn and won.
 ROOT = 3
 
-TALLY = np.dtype(
+COUNTERS = np.dtype(
     [
         ("nodes", "i8"),
         ("expanded", "i8"),  # the nodes before this have their edges; the rest are the frontier
         ("wanted", "i8"),  # the moves of the position for which there was no room
-        ("ours", "i8"),  # a bit for each seat of the first side
     ]
 )
 
@@ -37,45 +34,46 @@ TALLY = np.dtype(
 class Graph(NamedTuple):
     """Node n's edges are `firsts[n]` up to `firsts[n + 1]`, in the order of its moves.
 
-    `choosers` holds a side, 0 or 1, or `CHANCE`; only the edges of chance have `odds`.
+    `sides` holds the side to move, 0 or 1, or `CHANCE`. Only the edges of chance have
+    `probabilities`.
     """
 
     positions: Words
-    lookup: Numbers
+    lookup: Indexes
     firsts: Words
-    choosers: NDArray[np.int8]
-    targets: Numbers
-    odds: NDArray[np.float64]
-    tally: Records
+    sides: NDArray[np.int8]
+    targets: Indexes
+    probabilities: Floats
+    counters: Records
 
 
 def expand(
     game: Kernels, graph: Graph, moves: Words, weights: Words, after: Words, steps: int
 ) -> int:
     """Expands the frontier by about so many edges, or until there is no room. Returns how many."""
-    tally = graph.tally[0]
-    tally["wanted"] = 0
+    counters = graph.counters[0]
+    counters["wanted"] = 0
     done = 0
-    while done < steps and tally["expanded"] < tally["nodes"]:
-        node = tally["expanded"]
+    while done < steps and counters["expanded"] < counters["nodes"]:
+        node = counters["expanded"]
         position, first = graph.positions[node], graph.firsts[node]
         count = list_moves(game, position, moves, weights)
-        if tally["nodes"] + count > len(graph.positions) or first + count > len(graph.targets):
-            tally["wanted"] = count
+        room = min(len(graph.positions) - counters["nodes"], len(graph.targets) - first)
+        if count == NO_ROOM or count > room:
+            counters["wanted"] = count_moves(game, position)
             break
         for i in range(count):
             make_move(game, position, moves[i], after)
-            graph.targets[first + i] = _node_for(graph, after)
-        mover = mover_of(game, position)
-        if mover == CHANCE:
+            graph.targets[first + i] = _node_for(game, graph, after)
+        graph.sides[node] = side_to_move(game, position)
+        if graph.sides[node] == CHANCE:
             total = 0
             for i in range(count):
                 total += weights[i]
             for i in range(count):
-                graph.odds[first + i] = weights[i] / total
-        graph.choosers[node] = CHANCE if mover == CHANCE else 1 - (tally["ours"] >> mover & 1)
+                graph.probabilities[first + i] = weights[i] / total
         graph.firsts[node + 1] = first + count
-        tally["expanded"] += 1
+        counters["expanded"] += 1
         done += count
     return done
 
@@ -85,13 +83,13 @@ def reindex(graph: Graph, start: int, stop: int) -> None:
         graph.lookup[find(graph.lookup, graph.positions, graph.positions[node])] = node + 1
 
 
-def _node_for(graph: Graph, position: Words) -> int:
-    tally = graph.tally[0]
+def _node_for(game: Kernels, graph: Graph, position: Words) -> int:
+    counters = graph.counters[0]
     if is_over(position):
-        return score_of(winners_of(position), int(tally["ours"]))
-    place = find(graph.lookup, graph.positions, position)
-    if graph.lookup[place] == 0:
-        copy(position, graph.positions[tally["nodes"]])
-        tally["nodes"] += 1
-        graph.lookup[place] = tally["nodes"]
-    return int(graph.lookup[place] - 1)
+        return first_score(game, position) - LOSS
+    slot = find(graph.lookup, graph.positions, position)
+    if graph.lookup[slot] == 0:
+        copy(position, graph.positions[counters["nodes"]])
+        counters["nodes"] += 1
+        graph.lookup[slot] = counters["nodes"]
+    return int(graph.lookup[slot] - 1)

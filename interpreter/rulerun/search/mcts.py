@@ -1,270 +1,277 @@
-"""Monte Carlo tree search that also proves results.
+"""Monte Carlo tree search by UCT, in restricted Python.
 
-Every edge is scored for the seat that chooses it, and chance is sampled by its weights. Nothing
-assumes that players alternate, so extra turns, teams and elimination need no case of their own.
+A simulation has four steps:
+
+1. **Select.** From the root, follow the edge with the highest upper confidence bound,
+
+       mean + EXPLORATION * sqrt(ln(the node's visits + 1) / the edge's visits)
+
+   which is UCB1 (Auer, Cesa-Bianchi and Fischer, 2002) applied to a tree (Kocsis and Szepesvári,
+   "Bandit based Monte-Carlo planning", 2006). Untried edges go first, in a random order. Chance
+   picks by its priors.
+2. **Expand.** A position gets a node on its second visit, since most never have one.
+3. **Evaluate.** The leaf's value to each seat comes from its outcome if that is proven (see
+   `mcts_solver`), and otherwise from an evaluator (see `evaluators`).
+4. **Back up.** Each edge of the path averages in the value to the seat that chose it, as in max^n
+   (Luckhardt and Irani, 1986). Nothing assumes that players alternate, so extra turns, teams and
+   elimination need no case of their own.
+
+The search can stop between simulations or within an evaluation, and go on later. Where it stops
+changes nothing, so slices of measured time still give the same tree from a seed.
 """
 
 import math
+from typing import NamedTuple
 
+import numpy as np
+
+from rulerun.engine.native.abi import NO_ROOM
+from rulerun.search.evaluators import PAUSED, Evaluator
 from rulerun.search.kernels import (
     CHANCE,
-    NONE,
     Kernels,
-    Words,
-    copy,
-    find,
     is_over,
     list_moves,
     make_move,
     mover_of,
-    play_out,
-    scramble,
-    winners_of,
+    outcome_of,
 )
-from rulerun.search.tree import DEEPEST, OPEN, Scratch, Tree
+from rulerun.search.mcts_solver import mark_edge, prove_edge, proven_outcome
+from rulerun.search.tree import UNPROVEN, Tree, add_node, edges_of
+from rulerun.search.words import NONE, Floats, Records, Words, copy, find, mix
 
+# The exploration constant, for values from 0 to 1. UCB1's, the root of 2, is for the worst case.
 EXPLORATION = 0.6
-NEAREST_HORIZON = 64
-
-# These stand in for the mean or the doubt of an edge, and outweigh any real one.
-WON = 16.0
-LOST = -16.0
+# The uncertainty of an untried edge, which outweighs any mean.
 UNTRIED = 8.0
+
+# Why the search needs more room.
+TREE_FULL, TOO_MANY_MOVES = 1, 2
+
+COUNTERS = np.dtype(
+    [
+        ("simulations", "i8"),  # that are complete
+        ("effort", "i8"),  # moves made, in the tree and by the evaluator
+        ("draws", "i8"),  # counts out the random numbers used inside the tree
+        ("needs", "i8"),  # 0, `TREE_FULL` or `TOO_MANY_MOVES`
+        ("depth", "i8"),  # the length of the path; 0 between simulations
+        ("spent", "i8"),  # the evaluator's effort on the present leaf
+        ("total", "f8"),  # the first seat's values, added up
+    ]
+)
+STEP = np.dtype(
+    [
+        ("node", "i8"),
+        ("edge", "i8"),
+        ("detour", "i8"),  # the outcome of a proven edge that was passed over, or `UNPROVEN`
+    ]
+)
+
+
+class Workspace(NamedTuple):
+    """All that a search needs beside its tree. `values` has the leaf's value to each seat."""
+
+    root: Words
+    leaf: Words
+    after: Words
+    moves: Words
+    weights: Words
+    values: Floats
+    path: Records
+    counters: Records
 
 
 def search(
-    game: Kernels, tree: Tree, scratch: Scratch, position: Words, simulations: int, effort: int
+    game: Kernels, tree: Tree, work: Workspace, evaluator: Evaluator, simulations: int, effort: int
 ) -> int:
-    """Simulates until a tally reaches its bound, the result is proven or the tree is full.
+    """Simulates until a counter reaches its bound, the root is proven or more room is needed.
 
-    Returns the position's node, or `NONE` if there is no room for it.
+    Returns the root's node, or `NONE` if there is no room for it. The root's game is not over.
     """
-    tally = tree.tally[0]
-    root = NONE if is_over(position) else _node_for(game, tree, scratch, position)
-    while (
-        root != NONE
-        and not tally["full"]
-        and tree.nodes[root]["outcome"] == OPEN
-        and tally["simulations"] < simulations
-        and tally["effort"] < effort
-    ):
-        tally["simulations"] += 1
-        depth, winners = _descend(game, tree, scratch, root)
-        _back_up(tree, scratch, depth, winners)
-        tally["gained"] += reward(winners, 0, tally["share"])
+    counters = work.counters[0]
+    root = _node_for(game, tree, work, work.root)
+    while root != NONE and counters["effort"] < effort:
+        outcome = UNPROVEN
+        if counters["depth"] == 0:
+            is_proven = tree.nodes[root]["outcome"] != UNPROVEN
+            if is_proven or counters["needs"] != 0 or counters["simulations"] >= simulations:
+                break
+            outcome = _descend(game, tree, work, root)
+            counters["spent"] = 0
+        if outcome != UNPROVEN:
+            copy(game.values[outcome], work.values)
+        elif not _evaluate(game, work, evaluator, max(1, effort - counters["effort"])):
+            break
+        counters["simulations"] += 1
+        counters["total"] += work.values[0]
+        _back_up(game, tree, work)
     return root
 
 
-def reward(winners: int, seat: int, share: float) -> float:
-    return share if winners == 0 else float(winners >> seat & 1)
-
-
-def _descend(game: Kernels, tree: Tree, scratch: Scratch, node: int) -> tuple[int, int]:
-    """Walks down to a leaf and plays on from it. Returns the path's length and the winners."""
-    tally = tree.tally[0]
-    depth = 0
+def _descend(game: Kernels, tree: Tree, work: Workspace, node: int) -> int:
+    """Fills in the path. Returns the outcome at its end, or else sets the leaf."""
+    counters = work.counters[0]
+    visit = counters["simulations"] + 1
     while True:
-        tree.nodes[node]["stamp"] = tally["simulations"]
-        is_detour = False
+        tree.nodes[node]["last_visit"] = visit
+        step = work.path[counters["depth"]]
+        step["node"], step["detour"] = node, UNPROVEN
         if tree.nodes[node]["mover"] == CHANCE:
-            chosen = _sample(tree, node)
+            chosen = _sample(tree, work, node)
         else:
             chosen = _select(tree, node)
             # A proven draw has nothing left to teach: count it, but look into another move.
-            is_detour = tree.edges[chosen]["outcome"] == 0
-            if is_detour:
-                chosen = _least_known(tree, node)
-        scratch.path[depth, 0] = node
-        scratch.path[depth, 1] = chosen
-        scratch.path[depth, 2] = is_detour
-        depth += 1
-        tally["effort"] += 1
+            if float(tree.edges[chosen]["uncertainty"]) == 0:
+                step["detour"] = tree.edges[chosen]["outcome"]
+                chosen = _least_visited(tree, node, chosen)
+        step["edge"] = chosen
+        counters["depth"] += 1
+        counters["effort"] += 1
         edge = tree.edges[chosen]
-        if edge["outcome"] != OPEN:
-            return depth, int(edge["outcome"])
+        if edge["outcome"] != UNPROVEN:
+            return int(edge["outcome"])
         if edge["child"] == NONE:
-            make_move(game, tree.positions[node], edge["move"], scratch.position)
+            make_move(game, tree.positions[node], edge["move"], work.leaf)
             if edge["visits"] > 0:
-                edge["child"] = _node_for(game, tree, scratch, scratch.position)
+                edge["child"] = _node_for(game, tree, work, work.leaf)
             if edge["child"] == NONE:
                 break
         child = tree.nodes[edge["child"]]
-        if child["outcome"] != OPEN:
-            _prove_edge(tree, node, chosen, int(child["outcome"]))
-            return depth, int(child["outcome"])
+        if child["outcome"] != UNPROVEN:
+            prove_edge(game, tree, node, chosen, int(child["outcome"]))
+            return int(child["outcome"])
         node = int(edge["child"])
-        if child["stamp"] == tally["simulations"] or depth == DEEPEST:
-            copy(tree.positions[node], scratch.position)
+        if child["last_visit"] == visit or counters["depth"] == len(work.path):
+            copy(tree.positions[node], work.leaf)
             break
-    return depth, _play_on(game, tree, scratch)
+    return UNPROVEN
 
 
 def _select(tree: Tree, node: int) -> int:
     """The edge with the highest upper confidence bound."""
-    first, urge = tree.nodes[node]["first"], tree.nodes[node]["urge"]
-    edges = tree.edges[first : first + tree.nodes[node]["count"]]
-    best, highest = 0, edges[0]["mean"] + urge * edges[0]["doubt"]
+    edges, exploration = edges_of(tree, node), tree.nodes[node]["exploration"]
+    best, highest = 0, edges[0]["mean"] + exploration * edges[0]["uncertainty"]
     for i in range(1, len(edges)):
-        bound = edges[i]["mean"] + urge * edges[i]["doubt"]
+        bound = edges[i]["mean"] + exploration * edges[i]["uncertainty"]
         best = i if bound > highest else best
         highest = max(highest, bound)
-    return int(first + best)
+    return int(tree.nodes[node]["first"] + best)
 
 
-def _least_known(tree: Tree, node: int) -> int:
-    """The open edge with the fewest visits. A node with a drawn edge is proven if it has none."""
+def _least_visited(tree: Tree, node: int, otherwise: int) -> int:
+    """The unproven edge with the fewest visits, if there is one."""
     first = int(tree.nodes[node]["first"])
     best = NONE
     for i in range(first, first + tree.nodes[node]["count"]):
         is_less = best == NONE or tree.edges[i]["visits"] < tree.edges[best]["visits"]
-        if tree.edges[i]["outcome"] == OPEN and is_less:
+        if tree.edges[i]["outcome"] == UNPROVEN and is_less:
             best = i
-    return best
+    return otherwise if best == NONE else best
 
 
-def _sample(tree: Tree, node: int) -> int:
+def _sample(tree: Tree, work: Workspace, node: int) -> int:
     first = int(tree.nodes[node]["first"])
     last = first + int(tree.nodes[node]["count"]) - 1
-    left = _draw(tree) / 2.0**31
+    left = _draw(work) / 2.0**31
     for i in range(first, last):
-        left -= tree.edges[i]["mean"].item()
+        left -= float(tree.edges[i]["prior"])
         if left < 0:
             return i
     return last
 
 
-def _draw(tree: Tree) -> int:
+def _draw(work: Workspace) -> int:
     """A random number below 2**31."""
-    tree.tally[0]["draws"] += 1
-    return scramble(tree.tally[0]["draws"]) >> 32
+    work.counters[0]["draws"] += 1
+    return mix(work.counters[0]["draws"]) >> 32
 
 
-def _play_on(game: Kernels, tree: Tree, scratch: Scratch) -> int:
-    """The winners of a random game; one that passes the horizon is scored like a draw.
-
-    The horizon follows the games that do end, so a game that never ends costs little.
-    """
-    tally = tree.tally[0]
-    length = play_out(game, scratch.position, scratch.rng, tally["horizon"])
-    tally["effort"] += length
-    if is_over(scratch.position):
-        tally["horizon"] = min(max(tally["horizon"], 8 * length), tally["farthest"])
-        return winners_of(scratch.position)
-    tally["horizon"] = max(tally["horizon"] - tally["horizon"] // 4, NEAREST_HORIZON)
-    return 0
-
-
-def _back_up(tree: Tree, scratch: Scratch, depth: int, winners: int) -> None:
-    share = tree.tally[0]["share"]
-    proven = OPEN
-    for level in range(depth - 1, -1, -1):
-        at, chosen = scratch.path[level, 0], scratch.path[level, 1]
-        node, edge = tree.nodes[at], tree.edges[chosen]
-        if proven != OPEN:
-            _prove_edge(tree, at, chosen, proven)
-        node["visits"] += 1
-        edge["visits"] += 1
-        if node["mover"] != CHANCE:
-            if edge["outcome"] == OPEN:
-                mean = edge["mean"].item()
-                gain = reward(winners, int(node["mover"]), share) - mean
-                edge["mean"] = mean + gain / edge["visits"]
-            if edge["outcome"] != 0:
-                edge["doubt"] = 1 / math.sqrt(edge["visits"])
-            if node["visits"] < 32 or node["visits"] % 16 == 0:
-                node["urge"] = EXPLORATION * math.sqrt(math.log(node["visits"] + 1))
-        proven = int(node["outcome"])
-        if proven != OPEN:
-            winners = proven
-        elif scratch.path[level, 2]:
-            winners = 0
-
-
-def _prove_edge(tree: Tree, at: int, chosen: int, outcome: int) -> None:
-    _mark(tree, at, chosen, outcome)
-    tree.nodes[at]["outcome"] = _verdict(tree, at)
-
-
-def _mark(tree: Tree, at: int, chosen: int, outcome: int) -> None:
-    edge, mover = tree.edges[chosen], int(tree.nodes[at]["mover"])
-    edge["outcome"] = outcome
-    if mover != CHANCE:
-        if outcome == 0:
-            edge["mean"], edge["doubt"] = tree.tally[0]["share"], 0.0
-        else:
-            edge["doubt"] = min(edge["doubt"], 1.0)
-            edge["mean"] = WON if outcome >> mover & 1 else LOST
-
-
-def _verdict(tree: Tree, at: int) -> int:
-    """A node's outcome, if its edges prove one.
-
-    Chance, a player who is lost whatever they do, or one who can win only together with another
-    side, must have no say in who else wins.
-    """
-    node = tree.nodes[at]
-    shared, joint = int(tree.edges[node["first"]]["outcome"]), 0
-    is_open, can_draw = False, False
-    for i in range(node["first"], node["first"] + node["count"]):
-        outcome = int(tree.edges[i]["outcome"])
-        if node["mover"] != CHANCE and tree.edges[i]["mean"] == WON:
-            if outcome == tree.tally[0]["sides"][node["mover"]]:
-                return outcome
-            joint = outcome if joint == 0 or joint == outcome else OPEN
-        is_open |= outcome == OPEN
-        can_draw |= outcome == 0
-        if outcome != shared:
-            shared = OPEN
-    if joint != 0:
-        return OPEN if is_open else joint
-    return 0 if can_draw and not is_open and node["mover"] != CHANCE else shared
-
-
-def _node_for(game: Kernels, tree: Tree, scratch: Scratch, position: Words) -> int:
-    """Finds the position's node, or makes it. `NONE` if there is no room."""
-    tally = tree.tally[0]
-    place = find(tree.lookup, tree.positions, position)
-    if tree.lookup[place] != 0:
-        return int(tree.lookup[place] - 1)
-    count = list_moves(game, position, scratch.moves, scratch.weights)
-    made, first = int(tally["nodes"]), int(tally["edges"])
-    if made == len(tree.nodes) or first + count > len(tree.edges):
-        tally["full"] = 1
+def _node_for(game: Kernels, tree: Tree, work: Workspace, position: Words) -> int:
+    """Finds the position's node, or expands it. `NONE` if there is no room."""
+    counters = work.counters[0]
+    slot = find(tree.lookup, tree.positions, position)
+    if tree.lookup[slot] != 0:
+        return int(tree.lookup[slot] - 1)
+    count = list_moves(game, position, work.moves, work.weights)
+    if (
+        count == NO_ROOM
+        or tree.used[0] == len(tree.nodes)
+        or tree.used[1] + count > len(tree.edges)
+    ):
+        counters["needs"] = TOO_MANY_MOVES if count == NO_ROOM else TREE_FULL
         return NONE
+    made = add_node(tree, slot, position, count)
     node = tree.nodes[made]
-    node["visits"], node["stamp"], node["urge"] = 0, 0, EXPLORATION
-    node["first"], node["count"] = first, count
+    node["visits"], node["last_visit"], node["exploration"] = 0, 0, EXPLORATION
     node["mover"] = mover_of(game, position)
-    _lay_edges(tree, scratch, made)
-    for i in range(first, first + count):
-        make_move(game, position, tree.edges[i]["move"], scratch.after)
-        if is_over(scratch.after):
-            _mark(tree, made, i, winners_of(scratch.after))
-    node["outcome"] = _verdict(tree, made)
-    copy(position, tree.positions[made])
-    tree.lookup[place] = made + 1
-    tally["nodes"] += 1
-    tally["edges"] += count
-    tally["effort"] += count
+    _start_edges(edges_of(tree, made), work, node["mover"] == CHANCE)
+    for i in range(node["first"], node["first"] + count):
+        make_move(game, position, tree.edges[i]["move"], work.after)
+        if is_over(work.after):
+            mark_edge(game, tree, made, i, outcome_of(work.after))
+    node["outcome"] = proven_outcome(game, tree, made)
+    counters["effort"] += count
     return made
 
 
-def _lay_edges(tree: Tree, scratch: Scratch, at: int) -> None:
-    """Gives a new node the listed moves: chances with their odds, choices in a random order."""
-    node = tree.nodes[at]
-    edges = tree.edges[node["first"] : node["first"] + node["count"]]
+def _start_edges(edges: Records, work: Workspace, is_chance: bool) -> None:
+    """Gives them the listed moves: those of chance with their priors, and choices shuffled."""
     total = 0
     for i in range(len(edges)):
         edge = edges[i]
-        edge["visits"], edge["mean"], edge["doubt"] = 0, 0.0, UNTRIED
-        edge["child"], edge["outcome"] = NONE, OPEN
+        edge["visits"], edge["mean"], edge["uncertainty"] = 0, 0.0, UNTRIED
+        edge["child"], edge["outcome"] = NONE, UNPROVEN
         other = i
-        if node["mover"] == CHANCE:
-            total += scratch.weights[i]
+        if is_chance:
+            total += work.weights[i]
         else:
-            other = _draw(tree) * (i + 1) >> 31
+            other = _draw(work) * (i + 1) >> 31
             edge["move"] = edges[other]["move"]
-        edges[other]["move"] = scratch.moves[i]
-    if node["mover"] == CHANCE:
+        edges[other]["move"] = work.moves[i]
+    if is_chance:
         for i in range(len(edges)):
-            edges[i]["mean"] = scratch.weights[i] / total
+            edges[i]["prior"] = work.weights[i] / total
+
+
+def _evaluate(game: Kernels, work: Workspace, evaluator: Evaluator, allowed: int) -> bool:
+    """Returns whether the leaf has its values."""
+    counters = work.counters[0]
+    made = evaluator.evaluate(game, work.leaf, work.values, counters["spent"], allowed)
+    counters["spent"] += allowed if made == PAUSED else made
+    counters["effort"] += allowed if made == PAUSED else made
+    return made != PAUSED
+
+
+def _back_up(game: Kernels, tree: Tree, work: Workspace) -> None:
+    """Ends the simulation. Above a proven node or a detour, that outcome replaces the leaf's."""
+    values, proven = work.values, UNPROVEN
+    for level in range(work.counters[0]["depth"] - 1, -1, -1):
+        step = work.path[level]
+        node, edge = tree.nodes[step["node"]], tree.edges[step["edge"]]
+        if proven != UNPROVEN:
+            prove_edge(game, tree, step["node"], step["edge"], proven)
+        node["visits"] += 1
+        edge["visits"] += 1
+        if node["mover"] != CHANCE:
+            if edge["outcome"] == UNPROVEN:
+                mean = float(edge["mean"])
+                edge["mean"] = mean + (values[node["mover"]] - mean) / edge["visits"]
+            if float(edge["uncertainty"]) != 0:
+                edge["uncertainty"] = 1 / math.sqrt(edge["visits"])
+            if node["visits"] < 32 or node["visits"] % 16 == 0:  # it changes slowly
+                node["exploration"] = EXPLORATION * math.sqrt(log(node["visits"] + 1))
+        proven = int(node["outcome"])
+        if proven != UNPROVEN:
+            values = game.values[proven]
+        elif step["detour"] != UNPROVEN:
+            values = game.values[step["detour"]]
+    work.counters[0]["depth"] = 0
+
+
+def log(number: int) -> float:
+    """The natural logarithm to five places. Each system's own rounds in its own way."""
+    rest, halvings = float(number), 0
+    while rest > 1.5:
+        rest, halvings = rest / 2, halvings + 1
+    z = (rest - 1) / (rest + 1)  # the logarithm of the rest is 2 artanh z
+    return halvings * 0.6931471805599453 + z * (2 + z * z * (2 / 3 + z * z * (2 / 5)))

@@ -3,10 +3,12 @@
 import numpy as np
 
 from rulerun.core.program import Position, RawMove
+from rulerun.engine.native.abi import NO_ROOM
 from rulerun.engine.native.layout import Layout, move_format
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng
-from rulerun.search.kernels import Words, stage_of
+from rulerun.search.kernels import stage_of
+from rulerun.search.words import Words
 
 
 def packed(layout: Layout, position: Position) -> Words:
@@ -22,9 +24,11 @@ class PlainKernels:
         self._formats = [move_format(stage) for stage in engine.program.stages]
         self._last: tuple[bytes, Position] = (b"", ())
 
-    def moves(self, words: Words, moves: Words, weights: Words) -> int:
+    def moves(self, words: Words, moves: Words, weights: Words, room: int) -> int:
         position = self._unpack(words)
         listed = self._engine.moves(position)
+        if len(listed) > room:
+            return NO_ROOM
         for i, move in enumerate(listed):
             moves[i] = self._word(words, i, move)
         if listed and self._engine.program.stages[stage_of(words)].is_chance:

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from rulerun.search import proof, table
+from rulerun.search import proof
 from rulerun.search.bot import Bot
-from rulerun.search.budget import Bounds, Budget
-from rulerun.search.kernels import NONE, Words
-from rulerun.search.machine import Machine
+from rulerun.search.budget import Bounds, Budget, value_of
 from rulerun.search.ordering import CONTEXTS, HISTORY_BITS, Ordering
 from rulerun.search.pace import Pace
-from rulerun.search.proof import FRAME, TALLY, Children, Line
-from rulerun.search.table import WAYS, WIN, Table
+from rulerun.search.proof import COUNTERS, FRAME, Children, Stack
+from rulerun.search.runner import Runner
+from rulerun.search.transpositions import UNKNOWN, WAYS, TranspositionTable, rehash
+from rulerun.search.words import Words
 
 _DEEPEST = 2**16
 
@@ -30,32 +30,34 @@ class Unprovable(Exception):
 
 
 class Prover:
-    """`ours` has a bit for each seat of the first side. What is proven is kept between calls."""
+    """What is proven is kept between calls."""
 
-    def __init__(self, machine: Machine, budget: Budget, ours: int) -> None:
-        self._machine = machine
+    def __init__(self, runner: Runner, budget: Budget) -> None:
+        self._runner = runner
         self._budget = budget
-        self._pace = Pace(machine)
+        self._pace = Pace(runner)
         # Of the memory, the table takes two thirds, and a sixth more while it is moved.
-        self._adviser = Bot(machine, 0, budget.memory // 10)
-        words = machine.words
+        self._adviser = Bot(runner, 0, budget.memory // 10)
+        words = runner.words
         self._most_rows = min(2**31, budget.memory * 2 // 3 // (8 * words + 8))
         self._table = self._empty_table(WAYS)
-        stack = budget.memory // 64
-        depth = max(64, min(_DEEPEST, stack // (8 * words + FRAME.itemsize)))
-        self._line = Line(
+        room = budget.memory // 64  # for each part of the stack
+        depth = max(64, min(_DEEPEST, room // (8 * words + FRAME.itemsize)))
+        self._stack = Stack(
             frames=np.zeros(depth, FRAME),
             positions=np.zeros((depth, words), np.int64),
             played=np.zeros(depth, np.int64),
-            moves=np.empty(stack // 16, np.int64),
-            ranks=np.empty(stack // 16),
+            moves=np.empty(room // 16, np.int64),
+            ranks=np.empty(room // 16),
             passed=np.zeros(2**12, np.int32),
-            tally=np.array([(0, 0, 0, ours)], TALLY),
+            counters=np.zeros(1, COUNTERS),
         )
-        self._tally = self._line.tally[0]
-        widest = min(machine.program.most_moves, stack // (8 * words))
+        self._counters = self._stack.counters[0]
+        widest = room // (8 * words + 16)
         self._children = Children(
-            machine.move_buffer(), np.empty((widest, words), np.int64), machine.move_buffer()
+            np.empty(widest, np.int64),
+            np.empty((widest, words), np.int64),
+            np.empty(widest, np.int64),
         )
         self._ordering = Ordering(
             np.zeros((2**HISTORY_BITS, 2)), np.zeros(CONTEXTS, np.int64), np.zeros(2, np.int64)
@@ -63,30 +65,30 @@ class Prover:
 
     @property
     def positions(self) -> int:
-        return int(self._tally["positions"])
+        return int(self._counters["positions"])
 
     def ask(self, position: Words, target: int) -> tuple[Bounds, int | None]:
         """Whether the first side can be sure of a score. If the mover has their way, the move."""
-        self._line.positions[0] = position
+        self._stack.positions[0] = position
         self._grow()
-        root = self._line.frames[0]
-        root["score"], self._tally["depth"], self._tally["target"] = NONE, 0, target
+        root = self._stack.frames[0]
+        root["score"], self._counters["depth"], self._counters["target"] = UNKNOWN, 0, target
         while not self._advance(self.positions + _ADVICE_AFTER):
             self._advise()
             self._grow()
         score = int(root["score"])
         is_reached = score >= target
-        bounds = Bounds(score / WIN, 1) if is_reached else Bounds(0, score / WIN)
-        return bounds, int(self._line.played[0]) if is_reached == root["is_ours"] else None
+        bounds = Bounds(value_of(score), 1) if is_reached else Bounds(0, value_of(score))
+        return bounds, int(self._stack.played[0]) if is_reached == root["is_max"] else None
 
     def _advance(self, until: int) -> bool:
         """Searches up to a count of positions. Returns whether the question is answered."""
-        game = self._machine.game
-        arguments = game, self._line, self._children, self._table, self._ordering
+        arrays = self._stack, self._children, self._table, self._ordering
+        prove = self._runner.bind(proof.prove, self._runner.game, *arrays)
         while (before := self.positions) < until:
             self._check()
             stop = min(until, before + self._pace.steps(self._budget.deadline))
-            status = self._machine.run(proof.prove, *arguments, stop)
+            status = prove(stop)
             self._pace.record(self.positions - before)
             if status == proof.PROVED:
                 return True
@@ -96,8 +98,8 @@ class Prover:
 
     def _advise(self) -> None:
         """Reorders the moves of costly positions. If one looks better, the search turns to it."""
-        line = self._line
-        frames = line.frames[: self._tally["depth"]]
+        stack = self._stack
+        frames = stack.frames[: self._counters["depth"]]
         work = self.positions - frames["started"]
         is_due = work >= np.maximum(_ADVICE_AFTER, _ADVICE_FACTOR * frames["advised"])
         for depth in np.flatnonzero(is_due & (frames["stop"] - frames["next"] > 1)):
@@ -105,33 +107,36 @@ class Prover:
                 return
             frames["advised"][depth] = work[depth]
             simulations = int(work[depth]) // _POSITIONS_PER_SIMULATION
-            edges = self._adviser.explore(line.positions[depth], simulations, None, self._check)
+            edges = self._adviser.explore(stack.positions[depth], simulations, None, self._check)
             rows = {move: row for row, move in enumerate(edges["move"].tolist())}
             untried = slice(frames["next"][depth], frames["stop"][depth])
-            edges = edges[[rows[move] for move in line.moves[untried].tolist()]]
-            advice = np.clip(edges["mean"], -1, 2) - np.minimum(edges["doubt"], 1) / 2
-            line.ranks[untried] = _RANK_WEIGHT * line.ranks[untried] + _ADVICE_WEIGHT * advice
-            if np.argmax(line.ranks[untried]) > 0:
-                self._tally["depth"] = depth  # what was proven below stays in the table
+            edges = edges[[rows[move] for move in stack.moves[untried].tolist()]]
+            advice = np.clip(edges["mean"], -1, 2) - np.minimum(edges["uncertainty"], 1) / 2
+            stack.ranks[untried] = _RANK_WEIGHT * stack.ranks[untried] + _ADVICE_WEIGHT * advice
+            if np.argmax(stack.ranks[untried]) > 0:
+                self._counters["depth"] = depth  # what was proven below stays in the table
                 return
 
     def _grow(self) -> None:
         old = self._table
         if (
-            self.positions + _ADVICE_AFTER < len(old.notes)
-            or len(old.notes) + WAYS > self._most_rows
+            self.positions + _ADVICE_AFTER < len(old.entries)
+            or len(old.entries) + WAYS > self._most_rows
         ):
             return
         rows = self._most_rows
         while rows // 4 > self.positions + _ADVICE_AFTER:
             rows //= 4
         self._table = self._empty_table(rows - rows % WAYS)
-        for start, stop in Pace(self._machine).slices(0, len(old.notes)):
+        move_rows = self._runner.bind(rehash, old, self._table)
+        for start, stop in Pace(self._runner).slices(0, len(old.entries)):
             self._check()
-            self._machine.run(table.rehash, old, self._table, start, stop)
+            move_rows(start, stop)
 
-    def _empty_table(self, rows: int) -> Table:
-        return Table(np.zeros(rows, np.int64), np.zeros((rows, self._machine.words), np.int64))
+    def _empty_table(self, rows: int) -> TranspositionTable:
+        return TranspositionTable(
+            np.zeros(rows, np.int64), np.zeros((rows, self._runner.words), np.int64)
+        )
 
     def _check(self) -> None:
         self._budget.check("searching for a proof", self.positions)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from rulerun.play import Game, Move, State
+from rulerun.play.result import DRAW, WIN
 from rulerun.search.bot import Bot
 from rulerun.search.budget import (
     DEFAULT_MEMORY,
@@ -16,13 +17,13 @@ from rulerun.search.budget import (
     Budget,
     OutOfTime,
     Progress,
+    value_of,
 )
 from rulerun.search.iteration import TOLERANCE
-from rulerun.search.kernels import winners_of
-from rulerun.search.machine import Machine
+from rulerun.search.kernels import first_score
 from rulerun.search.prover import Prover, Unprovable
+from rulerun.search.runner import Runner
 from rulerun.search.solution import Solution
-from rulerun.search.table import DRAW, WIN, score_of
 from rulerun.search.valuer import Valuer
 
 # A first look this far settles small games, and short wins that a depth-first search would miss.
@@ -64,25 +65,21 @@ def solve(
         raise TooManySides(
             f"only a game of one or two sides has a value under best play, and this has {sides}"
         )
-    machine = Machine(state.game._engine, engine, notify)
+    runner = Runner(state.game._engine, engine, notify)
     return _Solver(
-        state, machine, Budget(machine.now, seconds, int(memory), progress), all_moves
+        state, runner, Budget(runner.now, seconds, int(memory), progress), all_moves
     ).run()
 
 
 class _Solver:
     """Bounds are the first side's throughout."""
 
-    def __init__(self, state: State, machine: Machine, budget: Budget, all_moves: bool) -> None:
+    def __init__(self, state: State, runner: Runner, budget: Budget, all_moves: bool) -> None:
         self._state = state
-        self._machine = machine
+        self._runner = runner
         self._budget = budget
-        sides = machine.program.sides
-        self._sides = {
-            name: int(sides[seat] != sides[0]) for seat, name in enumerate(state.game.players)
-        }
-        self._ours = sum(1 << seat for seat, side in enumerate(sides) if side == sides[0])
-        self._root = machine.pack(state._position)
+        self._sides = dict(zip(state.game.players, map(int, runner.game.sides), strict=True))
+        self._root = runner.pack(state._position)
         self._moves = state.moves()
         self._all_moves = all_moves
         self._bounds = Bounds()
@@ -98,7 +95,7 @@ class _Solver:
             self._bounds = self._final(self._state)
             return self._solution()
         try:
-            self._iterate(_GLANCE[self._machine.engine], _GLANCE_SWEEPS)
+            self._iterate(_GLANCE[self._runner.engine], _GLANCE_SWEEPS)
             if not self._is_done():
                 with contextlib.suppress(Unprovable):
                     self._prove()
@@ -115,7 +112,7 @@ class _Solver:
         return all(bounds.gap < TOLERANCE for bounds in wanted)
 
     def _iterate(self, positions: float, sweeps: float) -> None:
-        valuer = Valuer(self._machine, self._budget, self._ours, self._root)
+        valuer = Valuer(self._runner, self._budget, self._root)
         self._method = "value iteration"
         try:
             # What is left of the time can still narrow the bounds on an incomplete graph.
@@ -138,7 +135,7 @@ class _Solver:
 
     def _prove(self) -> None:
         openings = _openings(self._state)
-        prover = Prover(self._machine, self._budget, self._ours)
+        prover = Prover(self._runner, self._budget)
         self._method = "proof search"
         found = dict.fromkeys(openings, Bounds())
         try:
@@ -167,12 +164,12 @@ class _Solver:
         if state.is_over:
             found[state] = self._final(state)
             return
-        position = self._machine.pack(state._position)
+        position = self._runner.pack(state._position)
         for target in (DRAW, WIN) if self._side_to_move(state) else (WIN, DRAW):
             bounds, word = prover.ask(position, target)
             found[state] = found.get(state, Bounds()) & bounds
             if word is not None and state is self._state:
-                move = self._moves[self._machine.listed(position).index(word)]
+                move = self._moves[self._runner.listed(position).index(word)]
                 self._after[move] &= bounds
                 # Another move may keep the value only by leading back here.
                 self._distances = {move: 0}
@@ -180,7 +177,7 @@ class _Solver:
                 return
 
     def _final(self, state: State) -> Bounds:
-        value = score_of(winners_of(self._machine.pack(state._position)), self._ours) / WIN
+        value = value_of(first_score(self._runner.game, self._runner.pack(state._position)))
         return Bounds(value, value)
 
     def _side_to_move(self, state: State) -> int:
@@ -222,11 +219,11 @@ class _Solver:
             method=self._method,
             positions=self._positions,
             seconds=self._budget.spent,
-            engine=self._machine.engine,
+            engine=self._runner.engine,
         )
 
     def _estimate(self) -> tuple[float, list[Move]]:
-        bot = Bot(self._machine, 0, self._budget.memory)
+        bot = Bot(self._runner, 0, self._budget.memory)
         seconds = min(_ESTIMATE_SECONDS, (self._budget.spent + self._budget.left) / 10)
         value = min(max(bot.outlook(self._root, seconds), self._bounds.low), self._bounds.high)
         return value, [] if self._state.is_chance else [bot.think(self._state, 1, None).move]

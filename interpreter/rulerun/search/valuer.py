@@ -1,60 +1,63 @@
 """Solves by value iteration: grows the graph within its memory, then sweeps it."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
+from rulerun.engine.native.abi import FIRST_ROOM
 from rulerun.search import components, graph, iteration
 from rulerun.search.budget import Bounds, Budget
-from rulerun.search.components import Walk
-from rulerun.search.graph import ROOT, TALLY, Graph
+from rulerun.search.components import Tarjan
+from rulerun.search.graph import COUNTERS, ROOT, Graph
 from rulerun.search.iteration import SETTLED, TOLERANCE
-from rulerun.search.kernels import Numbers, Words
-from rulerun.search.machine import Machine
 from rulerun.search.pace import Pace
+from rulerun.search.runner import Runner
+from rulerun.search.words import Words
 
 _REPEATS = 100
 _MOST_NODES = 2**31 - 2
 _EDGE_BYTES = 12
-# Beside its position, a node has its first edge, its chooser, and up to six places in the old and
+# Beside its position, a node has its first edge, its side, and up to six places in the old and
 # new index. Once all is explored, its values and its place in the order take over that room.
 _NODE_BYTES = 8 + 1 + 28
 
 
 class Valuer:
-    """`ours` has a bit for each seat of the first side. The position is not over."""
+    """The position is not over."""
 
-    def __init__(self, machine: Machine, budget: Budget, ours: int, position: Words) -> None:
-        self._machine = machine
+    def __init__(self, runner: Runner, budget: Budget, position: Words) -> None:
+        self._runner = runner
         self._budget = budget
         self._graph = Graph(
-            positions=np.zeros((ROOT + 1, machine.words), np.int64),
+            positions=np.zeros((ROOT + 1, runner.words), np.int64),
             lookup=np.zeros(8, np.int32),
             firsts=np.zeros(ROOT + 2, np.int64),
-            choosers=np.zeros(ROOT + 1, np.int8),
+            sides=np.zeros(ROOT + 1, np.int8),
             targets=np.zeros(0, np.int32),
-            odds=np.zeros(0),
-            tally=np.array([(ROOT + 1, ROOT, 0, ours)], TALLY),
+            probabilities=np.zeros(0),
+            counters=np.array([(ROOT + 1, ROOT, 0)], COUNTERS),
         )
-        self._tally = self._graph.tally[0]
+        self._counters = self._graph.counters[0]
         self._graph.positions[ROOT] = position
-        self._ceilings = np.array([[0, 1], [0.5, 0.5], [1, 0], [1, 1]])
-        self._batches: list[Numbers] = []
+        self._upper = np.array([[0, 1], [0.5, 0.5], [1, 0], [1, 1]])
+        self._order = np.zeros(0, np.int32)
+        self._batches: list[tuple[int, int]] = []  # each is a start and a stop in the order
         self._paces: dict[Callable[..., object], Pace] = {}
         self.is_out_of_memory = False
 
     @property
     def positions(self) -> int:
-        return int(self._tally["nodes"]) - ROOT
+        return int(self._counters["nodes"]) - ROOT
 
     @property
     def is_complete(self) -> bool:
-        return bool(self._tally["expanded"] == self._tally["nodes"])
+        return bool(self._counters["expanded"] == self._counters["nodes"])
 
     def bounds(self, node: int = ROOT) -> Bounds:
-        if node >= len(self._ceilings):
+        if node >= len(self._upper):
             return Bounds()
-        return Bounds(1 - float(self._ceilings[node, 1]), float(self._ceilings[node, 0]))
+        return Bounds(1 - float(self._upper[node, 1]), float(self._upper[node, 0]))
 
     def move_bounds(self) -> list[Bounds]:
         """The bounds after each move from the root; empty if it is not yet expanded."""
@@ -62,27 +65,31 @@ class Valuer:
 
     def explore(self, positions: float, seconds: float) -> None:
         """Stops when all are found, at about so many positions, or short of time or memory."""
-        machine, pace = self._machine, Pace(self._machine)
-        buffers = machine.move_buffer(), machine.move_buffer(), np.zeros(machine.words, np.int64)
-        stop = machine.now() + seconds
-        while not self.is_complete and self.positions < positions and machine.now() < stop:
+        runner, pace = self._runner, Pace(self._runner)
+        room = FIRST_ROOM
+        expand = self._bind_expand(room)
+        stop = runner.now() + seconds
+        while not self.is_complete and self.positions < positions and runner.now() < stop:
             self._budget.check("listing positions", self.positions)
             steps = int(min(pace.steps(stop), positions - self.positions))
-            pace.record(machine.run(graph.expand, machine.game, self._graph, *buffers, steps))
-            if self._tally["wanted"] and not self._grow(int(self._tally["wanted"])):
-                self.is_out_of_memory = True
-                return
+            pace.record(expand(steps))
+            if wanted := int(self._counters["wanted"]):
+                if not self._grow(wanted):
+                    self.is_out_of_memory = True
+                    return
+                room = max(room, wanted)
+                expand = self._bind_expand(room)
 
     def iterate(self, sweeps: float) -> None:
         """Sweeps until the root's value is known or the bounds stop closing. Ends exploring."""
         self._sort()
-        known = len(self._ceilings)
-        self._ceilings.resize((int(self._tally["nodes"]), 2), refcheck=False)
-        self._ceilings[known:] = 1
+        known = len(self._upper)
+        self._upper.resize((int(self._counters["nodes"]), 2), refcheck=False)
+        self._upper[known:] = 1
         made, patience = 0, 0
         while made < sweeps:
             made += 1
-            change = self._sweep(iteration.lower, self._ceilings)
+            change = self._sweep(iteration.tighten, self._upper)
             gap = max(each.gap for each in (self.bounds(), *self.move_bounds()))
             if gap < TOLERANCE / 100 and change < 10 * SETTLED:
                 return
@@ -95,41 +102,44 @@ class Valuer:
 
     def distances(self, side: int) -> tuple[float, list[float]]:
         """How soon a side can end the game at no loss: from the root, and after each move."""
-        distances = np.full(len(self._ceilings), np.inf)
+        distances = np.full(len(self._upper), np.inf)
         distances[:ROOT] = 0
-        while self._sweep(iteration.hasten, self._ceilings, distances, side):
+        while self._sweep(iteration.shorten, self._upper, distances, side):
             pass
         return float(distances[ROOT]), [float(distances[node]) for node in self._children()]
+
+    def _bind_expand(self, room: int) -> Callable[[int], int]:
+        runner = self._runner
+        moves, weights = np.empty((2, room), np.int64)
+        after = np.zeros(runner.words, np.int64)
+        return runner.bind(graph.expand, runner.game, self._graph, moves, weights, after)
 
     def _children(self) -> list[int]:
         firsts = self._graph.firsts
         return [int(node) for node in self._graph.targets[firsts[ROOT] : firsts[ROOT + 1]]]
 
     def _deflate(self) -> float:
-        """Takes away what rings of positions add to the ceilings. Returns the largest change."""
-        exits = np.minimum(self._ceilings, 0.5)
-        exits[:ROOT] = self._ceilings[:ROOT]
-        exits[self._tally["expanded"] :] = 1
-        while self._sweep(iteration.widen, self._ceilings, exits):
+        """Takes away what cycles add to the upper bounds. Returns the largest change."""
+        exits = np.minimum(self._upper, 0.5)
+        exits[:ROOT] = self._upper[:ROOT]
+        exits[self._counters["expanded"] :] = 1
+        while self._sweep(iteration.widen, self._upper, exits):
             pass
-        self._ceilings -= exits
-        gained, self._ceilings = float(self._ceilings.max()), exits
+        self._upper -= exits
+        gained, self._upper = float(self._upper.max()), exits
         return gained
 
     def _sweep(self, function: Callable[..., float], *arguments: object) -> float:
-        """Goes through the batches once, repeating each until it settles or has had its share."""
-        pace = self._paces.setdefault(function, Pace(self._machine))
+        """Goes through the batches once, repeating each until it settles or has had its turns."""
+        pace = self._paces.setdefault(function, Pace(self._runner))
         doing = f"narrowing the value, now within {max(0, self.bounds().gap):.1e}"
-        largest = 0.0
+        sweep, largest = self._runner.bind(function, self._graph, self._order, *arguments), 0.0
         for batch in self._batches:
             for _ in range(_REPEATS):
                 change = 0.0
-                for start, stop in pace.slices(0, len(batch)):
+                for start, stop in pace.slices(*batch):
                     self._budget.check(doing, self.positions)
-                    nodes = batch[start:stop]
-                    change = max(
-                        change, self._machine.run(function, self._graph, *arguments, nodes)
-                    )
+                    change = max(change, sweep(start, stop))
                 largest = max(largest, change)
                 if change < SETTLED / 100:
                     break
@@ -139,26 +149,27 @@ class Valuer:
         # The positions are no longer needed, and their memory is.
         self._graph.positions.resize((1, 1), refcheck=False)
         self._graph.lookup.resize(1, refcheck=False)
-        expanded = int(self._tally["expanded"])
-        walk = Walk(
+        expanded = int(self._counters["expanded"])
+        walk = Tarjan(
             visits=np.zeros(expanded, components.VISIT),
             stack=np.full(expanded, ROOT, np.int32),
             waiting=np.empty(expanded, np.int32),
             order=np.empty(expanded - ROOT, np.int32),
             cuts=np.zeros(expanded // components.BATCH + 2, np.int32),
-            tally=np.zeros(1, components.TALLY),
+            counters=np.zeros(1, components.COUNTERS),
         )
-        pace = Pace(self._machine)
-        while walk.tally[0]["placed"] < len(walk.order):
+        pace, sort = Pace(self._runner), self._runner.bind(components.sort, self._graph, walk)
+        while walk.counters[0]["placed"] < len(walk.order):
             self._budget.check("sorting positions", self.positions)
-            pace.record(self._machine.run(components.sort, self._graph, walk, pace.steps()))
-        self._batches = np.split(walk.order, walk.cuts[1 : walk.tally[0]["batches"]])
+            pace.record(sort(pace.steps()))
+        self._order = walk.order
+        self._batches = list(pairwise(walk.cuts[: walk.counters[0]["batches"] + 1].tolist()))
 
     def _grow(self, wanted: int) -> bool:
         """Makes room for a position's moves, if memory allows. Arrays grow where they lie."""
-        old, node_bytes = self._graph, _NODE_BYTES + 8 * self._machine.words
-        needed_nodes = int(self._tally["nodes"]) + wanted
-        needed_edges = int(old.firsts[self._tally["expanded"]]) + wanted
+        old, node_bytes = self._graph, _NODE_BYTES + 8 * self._runner.words
+        needed_nodes = int(self._counters["nodes"]) + wanted
+        needed_edges = int(old.firsts[self._counters["expanded"]]) + wanted
         for growth in (1.5, 1.1, 1.02):
             nodes, edges = len(old.positions), len(old.targets)
             nodes = nodes if needed_nodes <= nodes else int(needed_nodes * growth) + 64
@@ -171,10 +182,10 @@ class Valuer:
             return False
         try:
             old.firsts.resize(nodes + 1, refcheck=False)
-            old.choosers.resize(nodes, refcheck=False)
-            old.odds.resize(edges, refcheck=False)
+            old.sides.resize(nodes, refcheck=False)
+            old.probabilities.resize(edges, refcheck=False)
             old.targets.resize(edges, refcheck=False)
-            old.positions.resize((nodes, self._machine.words), refcheck=False)
+            old.positions.resize((nodes, self._runner.words), refcheck=False)
             if len(old.lookup) < 2 * nodes:
                 self._reindex(1 << (2 * nodes - 1).bit_length())
         except MemoryError:
@@ -183,6 +194,7 @@ class Valuer:
 
     def _reindex(self, places: int) -> None:
         self._graph = self._graph._replace(lookup=np.zeros(places, np.int32))
-        for start, stop in Pace(self._machine).slices(ROOT, int(self._tally["nodes"])):
+        reindex = self._runner.bind(graph.reindex, self._graph)
+        for start, stop in Pace(self._runner).slices(ROOT, int(self._counters["nodes"])):
             self._budget.check("listing positions", self.positions)
-            self._machine.run(graph.reindex, self._graph, start, stop)
+            reindex(start, stop)

@@ -155,7 +155,7 @@ def test_cancelling_returns_only_whole_games():
 @pytest.mark.parametrize("kernel", ["batch", "perft"])
 def test_ctrl_c_ends_a_run_that_would_take_years(kernel):
     native, start = made(ENDLESS)
-    native.prepare(kernel)
+    native.prepare("batch") if kernel == "batch" else native.perft(start, 1)
     before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, _thread.interrupt_main).start()

@@ -84,7 +84,7 @@ def test_without_bmi2_or_avx2(name):
 )
 def test_the_portable_path_compiles_for_aarch64(name, options):
     game, arm = rulerun.load(name, options=options), Target("aarch64-unknown-linux-gnu")
-    for kernel in ("batch", "perft"):
+    for kernel in ("batch", "moves", "count", "apply"):
         elf = llvm.compile_object(
             assembly(game._program, kernel, arm.fast, game.start()._position), arm
         )

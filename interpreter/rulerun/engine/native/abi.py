@@ -12,10 +12,10 @@ compared as they are; a finished game may be all zeros. Only two fields have a f
 A **move** is an opaque word, good only in the position that it was listed for. The **rng** is the
 state of `engine.rng.Rng`.
 
-    int64 moves(const uint64 *position, int64 *moves, int64 *weights)
+    int64 moves(const uint64 *position, int64 *moves, int64 *weights, int64 room)
         Lists the moves in the reference engine's order and returns how many; 0 once the game is
-        over. Each buffer has room for `Native.most_moves`. `weights` is written only in a chance
-        stage.
+        over, and `NO_ROOM` if there are more than the `room` that each buffer has. `weights` is
+        written only in a chance stage.
 
     int64 count(const uint64 *position)
         How many moves there are.
@@ -28,18 +28,22 @@ state of `engine.rng.Rng`.
         Plays at random, in place, until the game is over or `limit` moves are made. Returns the
         number of moves, or `FAULT`, which leaves the position and the rng as they were.
 
-The kernels `batch` and `perft` are called through `Native.simulate` and `Native.perft`.
+The kernel `batch` is called through `Native.simulate`.
 """
 
 from typing import Literal, TypeAlias
 
-Kernel: TypeAlias = Literal["moves", "count", "apply", "playout", "batch", "perft"]
+Kernel: TypeAlias = Literal["moves", "count", "apply", "playout", "batch"]
 
 FAULT = -1
+NO_ROOM = -2
+
+# The room for moves to try first. A bound on the moves of any position may be far too high.
+FIRST_ROOM = 256
 
 STAGE_MASK = (1 << 24) - 1
 WINNERS_SHIFT = 24
 SEATS_MASK = (1 << 8) - 1
 
-# What `batch` and `perft` watch for, in a word that another thread may write.
+# What `batch` watches for, in a word that another thread may write.
 STOP = -1

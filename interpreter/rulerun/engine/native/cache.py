@@ -6,14 +6,23 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulerun import limits
+from rulerun.engine.native import llvm
+from rulerun.engine.native.target import Target
 from rulerun.files import cache_folder
 
 _SUFFIX = ".kernel"
 _DIGEST = hashlib.sha256().digest_size
 
 
-def key(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+def load(assembly: str, target: Target, thorough: bool = False) -> llvm.Library:
+    """Compiles as `llvm.compile_object` does, unless an earlier run has."""
+    parts = assembly, llvm.version(), repr(target), repr(thorough)
+    name = hashlib.sha256("\0".join(parts).encode()).hexdigest()
+    object_code = read(name)
+    if object_code is None:
+        object_code = llvm.compile_object(assembly, target, thorough)
+        write(name, object_code)
+    return llvm.Library(object_code, target)
 
 
 def read(name: str) -> bytes | None:

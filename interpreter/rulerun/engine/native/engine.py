@@ -9,24 +9,16 @@ from typing import NoReturn
 
 from rulerun.core.program import OVER, Position, Program, RawMove, stage_of
 from rulerun.engine.native import cache, llvm
-from rulerun.engine.native.abi import FAULT, STOP, Kernel
+from rulerun.engine.native.abi import FAULT, FIRST_ROOM, NO_ROOM, Kernel
 from rulerun.engine.native.batches import play_batch
 from rulerun.engine.native.layout import Layout, move_format
 from rulerun.engine.native.target import Target
 from rulerun.engine.native.threads import run_aside
 from rulerun.engine.native.totals import TallyLayout, Totals
-from rulerun.engine.perft import EndlessTurn
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng, stream
 
-_ARITY: dict[Kernel, int] = {
-    "moves": 3,
-    "count": 1,
-    "apply": 3,
-    "playout": 3,
-    "batch": 5,
-    "perft": 6,
-}
+_ARITY: dict[Kernel, int] = {"moves": 4, "count": 1, "apply": 3, "playout": 3, "batch": 5}
 
 
 class Native:
@@ -44,7 +36,6 @@ class Native:
         self._functions: dict[tuple[Kernel, Position], Callable[..., int]] = {}
         self._lock = threading.Lock()
         self.words = self._layout.words
-        self.most_moves = max(1, program.most_moves)
 
     @classmethod
     def of(cls, program: Program) -> "Native":
@@ -126,27 +117,29 @@ class Native:
 
     def perft(self, position: Position, depth: int, turns: bool = False) -> list[int]:
         """As `engine.perft.perft`."""
-        from rulerun.engine.native.emit.tree import Header, Outcome
+        from rulerun.engine.native import perft
+        from rulerun.engine.native.restricted import bind
 
         if depth < 1:
             return []
-        stop, room = array("q", [0]), 8 * (len(Header) + self.words + self.most_moves) + 4096
-        outcome = Outcome.NO_ROOM.value
-        while outcome == Outcome.NO_ROOM:
-            room *= 2
-            stack, counts = array("Q", [0]) * room, array("Q", [0]) * depth
-            stack[len(Header) : len(Header) + self.words] = self.pack(position)
-            walk = partial(self._call, "perft", stack, room, counts, depth, int(turns), stop)
-            outcome = run_aside(walk, partial(stop.__setitem__, 0, STOP))
-        if outcome == Outcome.ENDLESS_TURN:
-            raise EndlessTurn
-        if outcome == Outcome.FAULTED:
-            node = stack[stack[Header.PARENT] :]
-            body = node[len(Header) :]
-            self.fail_apply(
-                self.unpack(body[: self.words]), body[self.words + node[Header.TRIED] - 1]
-            )
-        return list(counts)
+        kernels = self.address("moves"), self.address("count"), self.address("apply")
+        body = slice(perft.HEADER, perft.HEADER + self.words)
+        stop, room = _zeros(1), 32 * (body.stop + FIRST_ROOM)
+        while True:
+            stack, counts = _zeros(room), _zeros(depth)
+            stack[body] = memoryview(self.pack(position)).cast("B").cast("q")
+            walk = perft.Walk(*kernels, self.words, stack, _zeros(room), counts, stop)
+            try:
+                run = partial(bind(perft.count_paths, walk), int(turns))
+                run_aside(run, partial(stop.__setitem__, 0, 1))
+            except perft.StackFull:
+                room *= 2
+                continue
+            except perft.MoveFaulted:
+                frame = stack[stack[perft.PARENT] :]
+                move = frame[body.stop + frame[perft.TRIED] - 1]
+                self.fail_apply(self.unpack(frame[body]), move)
+            return list(counts)
 
     def fail_apply(self, position: Position, move: int) -> NoReturn:
         """Raises the error for a move at which `apply` faulted."""
@@ -163,9 +156,13 @@ class Native:
         return self._reference.start()
 
     def _listing(self, position: Position) -> tuple[list[int], list[int]]:
-        moves, weights = array("q", [0]) * self.most_moves, array("q", [1]) * self.most_moves
-        count = self._call("moves", self.pack(position), moves, weights)
-        return list(moves[:count]), list(weights[:count])
+        room = FIRST_ROOM
+        while True:
+            moves, weights = array("q", [0]) * room, array("q", [1]) * room
+            count = self._call("moves", self.pack(position), moves, weights, room)
+            if count != NO_ROOM:
+                return list(moves[:count]), list(weights[:count])
+            room *= 2
 
     def _call(self, kernel: Kernel, *arguments: "int | array[int]") -> int:
         words = [each if isinstance(each, int) else each.buffer_info()[0] for each in arguments]
@@ -194,10 +191,8 @@ class Native:
     def _build(self, kernel: Kernel, start: Position) -> llvm.Library:
         from rulerun.engine.native.emit.kernels import assembly
 
-        text = assembly(self.program, kernel, self._target.fast, start)
-        name = cache.key(text, llvm.version(), repr(self._target))
-        object_code = cache.read(name)
-        if object_code is None:
-            object_code = llvm.compile_object(text, self._target)
-            cache.write(name, object_code)
-        return llvm.Library(object_code, self._target)
+        return cache.load(assembly(self.program, kernel, self._target.fast, start), self._target)
+
+
+def _zeros(words: int) -> memoryview:
+    return memoryview(array("q", [0]) * words)

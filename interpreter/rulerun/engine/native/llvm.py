@@ -49,16 +49,24 @@ def version() -> str:
     return ".".join(map(str, _binding().llvm_version_info))
 
 
-def compile_object(assembly: str, target: Target) -> bytes:
+def compile_object(assembly: str, target: Target, thorough: bool = False) -> bytes:
+    """`thorough` runs LLVM's whole pipeline, for text that was not written with speed in mind."""
     llvm, optimised = _binding(), assembly.count("\n") <= _MOST_OPTIMISED
     machine = _machine(target, 2 if optimised else 0)
     with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        passes = llvm.create_new_module_pass_manager()
-        for name in _PASSES if optimised else _PASSES[:2]:
-            getattr(passes, f"add_{name}_pass")()
-        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+        tuning = llvm.create_pipeline_tuning_options()
+        # Loops over a position's few words only lose by these.
+        tuning.loop_unrolling = tuning.loop_vectorization = False
+        builder = llvm.create_pass_builder(machine, tuning)
+        if thorough:
+            passes = builder.getModulePassManager()
+        else:
+            passes = llvm.create_new_module_pass_manager()
+            for name in _PASSES if optimised else _PASSES[:2]:
+                getattr(passes, f"add_{name}_pass")()
+        passes.run(module, builder)
         return bytes(machine.emit_object(module))
 
 

@@ -10,7 +10,7 @@ from rulerun.engine.native.engine import Native
 from rulerun.engine.native.layout import move_format
 from rulerun.engine.rng import stream
 
-_KERNEL = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p)
+_MOVES = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, c_int64)
 _APPLY = CFUNCTYPE(c_int64, c_void_p, c_int64, c_void_p)
 
 
@@ -20,12 +20,12 @@ class Replayer:
     def __init__(self, native: Native, start: Position, seed: int, limit: int) -> None:
         self._seed, self._limit = seed, limit
         self._chance = [stage.is_chance for stage in native.program.stages]
-        self._list = _KERNEL(native.address("moves"))
+        self._list = _MOVES(native.address("moves"))
         self._apply = _APPLY(native.address("apply"))
         self._start = native.pack(start).tobytes()
         self._position = (c_uint64 * native.words)()
-        self._moves = (c_int64 * native.most_moves)()
-        self._weights = (c_int64 * native.most_moves)()
+        self._moves = (c_int64 * abi.FIRST_ROOM)()
+        self._weights = (c_int64 * abi.FIRST_ROOM)()
         formats = map(move_format, native.program.stages)
         self._readers = [cache(each.unpack) for each in formats if each is not None]
 
@@ -37,7 +37,7 @@ class Replayer:
     def replay(self, number: int, stop: Event) -> tuple[list[Step], int] | None:
         """The game's steps and its winners; None if it is stopped."""
         position, moves, weights = self._position, self._moves, self._weights
-        at, moves_at, weights_at = addressof(position), addressof(moves), addressof(weights)
+        at = addressof(position)
         memmove(at, self._start, len(self._start))
         below = stream(self._seed, number).below
         steps: list[Step] = []
@@ -47,7 +47,9 @@ class Replayer:
                 break
             if stop.is_set():
                 return None
-            options = self._list(at, moves_at, weights_at)
+            while (options := self._list(at, moves, weights, len(moves))) == abi.NO_ROOM:
+                larger = c_int64 * (2 * len(moves))
+                moves, weights = self._moves, self._weights = larger(), larger()
             if self._chance[stage]:
                 index, ticket = 0, below(sum(weights[:options]))
                 while (ticket := ticket - weights[index]) >= 0:

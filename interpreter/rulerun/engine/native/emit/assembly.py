@@ -46,8 +46,8 @@ class Module:
         self._tables: dict[bytes, str] = {}
 
     def function(self, name: str, *parameters: str, result: str = WORD) -> "Function":
-        """Each parameter is a type and a name."""
-        head = f"define {result} @{name}({', '.join(parameters)}) nounwind"
+        """Each parameter is a type and a name. LLVM may not turn a loop into a library's call."""
+        head = f'define {result} @{name}({", ".join(parameters)}) nounwind "no-builtins"'
         self._functions.append(Function(self, head))
         return self._functions[-1]
 

@@ -7,7 +7,6 @@ from rulerun.engine.native.abi import Kernel
 from rulerun.engine.native.emit.assembly import Features, Module
 from rulerun.engine.native.emit.playing import write_batch, write_playout
 from rulerun.engine.native.emit.stepping import write_apply, write_count, write_moves
-from rulerun.engine.native.emit.tree import write_perft
 from rulerun.engine.native.layout import Layout
 
 
@@ -25,8 +24,6 @@ def assembly(program: Program, kernel: Kernel, features: Features, start: Positi
             write_playout(module, program, layout)
         case "batch":
             write_batch(module, program, layout, start)
-        case "perft":
-            write_perft(module, program, layout)
         case _:
             assert_never(kernel)
     return module.text()

@@ -2,7 +2,7 @@
 
 from rulerun.core import ir
 from rulerun.core.program import OVER, Program, Stage
-from rulerun.engine.native.abi import FAULT
+from rulerun.engine.native.abi import FAULT, NO_ROOM
 from rulerun.engine.native.emit.assembly import Function, Module
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.frame import Frame, read_field, read_stage, write_field
@@ -29,7 +29,7 @@ def write_count(module: Module, program: Program, layout: Layout) -> None:
 
 
 def write_moves(module: Module, program: Program, layout: Layout) -> None:
-    code = module.function("moves", "ptr %position", "ptr %moves", "ptr %weights")
+    code = module.function("moves", "ptr %position", "ptr %moves", "ptr %weights", "i64 %room")
     values, done = _reader(code, program, layout), code.label("done")
     listed, ticket = code.variable(0), code.variable(0)
 
@@ -38,8 +38,8 @@ def write_moves(module: Module, program: Program, layout: Layout) -> None:
 
         def append(offer: ir.Offer) -> None:
             index, move = code.get(listed), code.get(ticket)
-            # The checker has proved this bound. The buffers' safety should not rest on that.
-            code.jump_if(code.compare("uge", index, program.most_moves), done, rare=True)
+            with code.when(code.compare("uge", index, "%room"), rare=True):
+                code.give(NO_ROOM)
             if fields:
                 move = str(offer.action)
                 for field, choice in zip(fields.choices[offer.action], offer.choices, strict=True):

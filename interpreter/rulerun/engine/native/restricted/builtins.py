@@ -1,0 +1,77 @@
+"""The functions that the translator knows, and does not read the source of."""
+
+import ast
+import math
+from collections.abc import Callable
+from typing import Any
+
+from rulerun.engine.native.emit.assembly import Function
+from rulerun.engine.native.restricted import arithmetic, memory, primitives
+from rulerun.engine.native.restricted.values import (
+    BOOL,
+    FLOAT,
+    INT,
+    Array,
+    Constant,
+    Operand,
+    Range,
+    Untranslatable,
+    Value,
+    as_value,
+)
+
+
+def _abs(code: Function, number: Operand) -> Value:
+    return arithmetic.extreme(code, ast.Gt(), number, arithmetic.unary(code, ast.USub(), number))
+
+
+def _sqrt(code: Function, number: Operand) -> Value:
+    square = arithmetic.convert(code, number, FLOAT)
+    return Value(FLOAT, (code.intrinsic(FLOAT.llvm, "sqrt.f64", (FLOAT.llvm, square)),))
+
+
+def _range(code: Function, *arguments: Operand) -> Value:
+    match arguments:
+        case [stop]:
+            return _range(code, Constant(0), stop)
+        case [start, stop]:
+            return _range(code, start, stop, Constant(1))
+        case [start, stop, Constant(int(step))] if step:
+            ends = arithmetic.widen(code, start, INT), arithmetic.widen(code, stop, INT)
+            return Value(Range(step), ends)
+    raise Untranslatable("the step of a range is a constant other than 0")
+
+
+def _call(code: Function, function: Operand, *arguments: Operand) -> Value:
+    passed = [
+        f"ptr {memory.pointer(value)}"
+        if isinstance(value.type, Array)
+        else f"i64 {arithmetic.widen(code, value, INT)}"
+        for value in map(as_value, arguments)
+    ]
+    address = code.value(f"inttoptr i64 {arithmetic.widen(code, function, INT)} to ptr")
+    return Value(INT, (code.value(f"call i64 {address}({', '.join(passed)})"),))
+
+
+def _prefetch(code: Function, array: Operand) -> Constant:
+    code.module.declare("void", "llvm.prefetch.p0", ["ptr", "i32", "i32", "i32"])
+    # To read, to keep in every cache, and as data.
+    address = memory.pointer(as_value(array))
+    code.do(f"call void @llvm.prefetch.p0(ptr {address}, i32 0, i32 3, i32 1)")
+    return Constant(None)
+
+
+# Each takes the function being written, then the call's arguments.
+BUILTINS: dict[Any, Callable[..., Operand]] = {
+    abs: _abs,
+    bool: lambda code, number: Value(BOOL, (arithmetic.convert(code, number, BOOL),)),
+    float: lambda code, number: Value(FLOAT, (arithmetic.convert(code, number, FLOAT),)),
+    int: lambda code, number: Value(INT, (arithmetic.convert(code, number, INT),)),
+    len: lambda code, array: memory.length(as_value(array)),
+    max: lambda code, one, other, *more: arithmetic.extreme(code, ast.Gt(), one, other, *more),
+    min: lambda code, one, other, *more: arithmetic.extreme(code, ast.Lt(), one, other, *more),
+    range: _range,
+    math.sqrt: _sqrt,
+    primitives.call: _call,
+    primitives.prefetch: _prefetch,
+}

@@ -1,0 +1,114 @@
+"""Runs search code for one game: compiled over the native engine, or as it is over the other."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Final, TypeVar
+
+import numpy as np
+
+from rulerun.core.bits import mask_of
+from rulerun.core.program import Position, Program
+from rulerun.engine.native import choose_engine, restricted
+from rulerun.engine.native.abi import FIRST_ROOM, NO_ROOM
+from rulerun.engine.native.layout import Layout
+from rulerun.engine.native.restricted.primitives import CFunction
+from rulerun.engine.reference import Reference
+from rulerun.play.result import DRAW, LOSS, WIN, scores_for
+from rulerun.search.kernels import CHANCE, Kernels, MoveFaulted, PlayoutFaulted, list_moves
+from rulerun.search.plain import PlainKernels, packed
+from rulerun.search.words import Words
+
+_Answer = TypeVar("_Answer")
+
+_KERNELS: Final = ("moves", "count", "apply", "playout")
+
+
+class Runner:
+    """For one thread at a time. `notify` is told if `auto` has to use the reference engine.
+
+    `par` is the value of a game that nobody wins: an even share among the sides.
+    """
+
+    def __init__(
+        self, reference: Reference, engine: str, notify: Callable[[str], None] | None = None
+    ) -> None:
+        self.program = program = reference.program
+        self._layout = Layout(program)
+        self.words = self._layout.words
+        self.par = 1 / max(2, len(set(program.sides)))
+        self._native = choose_engine(program, engine, notify=notify)
+        self._compiling = 0.0
+        calls: list[CFunction]
+        if self._native:
+            calls = [self._native.address(name) for name in _KERNELS]
+        else:
+            plain = PlainKernels(reference, self._layout)
+            calls = [plain.moves, plain.count, plain.apply, plain.playout]
+        self.game = _kernels(program, calls, self.par, self.words)
+        self._position = np.zeros(self.words, np.int64)
+        self._prepare_listing(FIRST_ROOM)
+
+    @property
+    def engine(self) -> str:
+        return "native" if self._native else "reference"
+
+    def now(self) -> float:
+        """A clock in seconds that stands still during a compile."""
+        return time.perf_counter() - self._compiling
+
+    def bind(self, function: Callable[..., _Answer], *arguments: object) -> Callable[..., _Answer]:
+        """As `restricted.bind`, on either engine. A fault in the rules raises `RuleError`."""
+        native, layout, evidence = self._native, self._layout, self.game.evidence
+        if native is None:
+            return partial(function, *arguments)
+        started = time.perf_counter()
+        compiled = restricted.bind(function, *arguments)
+        self._compiling += time.perf_counter() - started
+
+        def run(*numbers: int) -> _Answer:
+            try:
+                return compiled(*numbers)
+            except MoveFaulted:
+                native.fail_apply(layout.unpack(evidence[2:]), int(evidence[0]))
+            except PlayoutFaulted:
+                native.fail_playout(layout.unpack(evidence[2:]), int(evidence[0]), int(evidence[1]))
+
+        return run
+
+    def pack(self, position: Position) -> Words:
+        return packed(self._layout, position)
+
+    def listed(self, position: Words) -> list[int]:
+        """A position's moves as words, in the engine's order."""
+        self._position[:] = position
+        while (count := self._list()) == NO_ROOM:
+            self._prepare_listing(2 * len(self._moves))
+        moves: list[int] = self._moves[:count].tolist()
+        return moves
+
+    def _prepare_listing(self, room: int) -> None:
+        self._moves, weights = np.empty((2, room), np.int64)
+        self._list = self.bind(list_moves, self.game, self._position, self._moves, weights)
+
+
+def _kernels(program: Program, calls: list[CFunction], par: float, words: int) -> Kernels:
+    listing, count, apply, playout = calls
+    sides = program.sides
+    scores = np.array(
+        [scores_for(program, winners) for winners in range(2 ** len(sides))], np.int64
+    )
+    movers = [CHANCE if s.is_chance or s.player is None else s.player for s in program.stages]
+    ideals = [mask_of(seat for seat, side in enumerate(sides) if side == own) for own in sides]
+    return Kernels(
+        listing,
+        count,
+        apply,
+        playout,
+        movers=np.array(movers, np.int64),
+        sides=np.array([side != sides[0] for side in sides], np.int64),
+        scores=scores,
+        values=np.interp(scores, [LOSS, DRAW, WIN], [0, par, 1]),
+        ideals=np.array(ideals, np.int64),
+        evidence=np.zeros(2 + words, np.int64),
+    )
