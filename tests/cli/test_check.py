@@ -21,6 +21,7 @@ FAILING = GOOD + "  two <starts>: {expect: {turn: two}}\n"
 def _folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(trial, "_SAMPLE", 300)
+    monkeypatch.setattr("rulerun.cli.check._QUIET", 1e9)
 
 
 @pytest.fixture
@@ -38,6 +39,11 @@ def check(capsys):
 
 def test_a_good_file(check):
     assert check({"a.game": GOOD}, "a.game") == (0, "Checked 1 file and 1 test: no problems.\n", "")
+
+
+def test_a_long_check_tells_what_it_is_doing(check, monkeypatch):
+    monkeypatch.setattr("rulerun.cli.check._QUIET", 0)
+    assert "a.game: trying setting 1 of 1, the defaults\n" in check({"a.game": GOOD}, "a.game")[2]
 
 
 def test_a_warning_fails_only_when_strict(check):

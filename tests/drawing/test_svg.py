@@ -18,6 +18,7 @@ from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
 from rulerun.drawing.svg.layout import Layout
 from rulerun.play import Game
 from rulerun.play.match import Match
+from rulerun.source.schema import merged_schema
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -164,7 +165,7 @@ def test_nothing_in_a_rule_file_becomes_markup():
 
 
 def test_the_schema_and_the_manual_name_every_shape_pattern_and_colour():
-    schema = json.loads((shipped.GRAMMAR / "game.schema.json").read_text(encoding="utf-8"))
+    schema = merged_schema()
     board = schema["properties"]["look"]["properties"]["board"]["properties"]
     assert set(schema["$defs"]["shape"]["enum"]) == set(get_args(Shape)) == set(OUTLINES)
     assert set(board["pattern"]["enum"]) == set(get_args(Pattern))

@@ -49,8 +49,8 @@ class Editor:
         assert params.uri == uri
         return list(params.diagnostics)
 
-    def open(self, uri, text):
-        item = types.TextDocumentItem(uri, "rulerun", 1, text)
+    def open(self, uri, text, language="rulerun"):
+        item = types.TextDocumentItem(uri, language, 1, text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
 
     def change(self, uri, text):
@@ -104,6 +104,23 @@ async def session(folder):
 
         editor.open("untitled:1", "")
         assert [d.code for d in await editor.diagnostics("untitled:1")] == ["not-a-rule-file"]
+
+        editor.open("untitled:2", "language: python\nextends: base.yml\n", "yaml")  # no answer
+        editor.open("untitled:3", BASE.replace("put stone", "put stnoe"), "yaml")
+        assert [d.code for d in await editor.diagnostics("untitled:3")] == ["unknown-name"]
+        editor.change("untitled:3", "some: other yaml")
+        assert await editor.diagnostics("untitled:3") == []
+
+        (folder / "base.game").write_text(BASE)
+        near = (folder / "near.game").as_uri()
+        for address, text, codes in [
+            (near.replace("file://", "file://localhost"), VARIANT, ["unknown-name"]),
+            (near.replace("file://", "git:") + "?%7B%22ref%22%7D", "extends: base.game", []),
+            ("git:/shipped.game", "extends: sputnk", ["missing-parent"]),
+            (near, "extends: gone.game", ["missing-parent"]),
+        ]:
+            editor.open(address, text, "yaml")
+            assert [d.code for d in await editor.diagnostics(address)] == codes
     finally:
         await client.shutdown_async(None)
         client.exit(None)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 import pytest
+import yaml
 
 import rulerun
 from rulerun import shipped
@@ -66,7 +67,7 @@ def test_the_rules_are_the_same(name, way, tmp_path):
     (tmp_path / "saved.game").write_bytes(SAVED[way](text))
     saved = read(tmp_path / "saved.game")
     assert plain(saved.root) == plain(parse(text, "clean.game").root)
-    assert not saved.warnings
+    assert {each.code for each in saved.warnings} <= ({"block-not-yaml"} if "|2" in way else set())
 
 
 def test_odd_names_and_drawings_are_played_as_written(tmp_path):
@@ -112,3 +113,17 @@ def test_a_control_character_is_refused_however_it_is_written(written):
     with pytest.raises(RuleError) as caught:
         parse(f"extends: sputnik\nname: {written}\n", "a.game")
     assert [(d.code, d.line) for d in caught.value.diagnostics] == [("invisible-character", 2)]
+
+
+@pytest.mark.parametrize("indent", [1, 2, 4])
+def test_a_drawing_that_is_not_yaml_is_read_and_its_fix_makes_it_yaml(indent):
+    rows = "".join(f"{' ' * (2 + indent)}{row}\n" for row in (" . .", ". . .", " . ."))
+    text = f"extends: hex\nboard:\n  map: |\n{rows}"
+    with pytest.raises(yaml.YAMLError):
+        yaml.safe_load(text)
+    document = parse(text, "a.game")
+    [warning] = document.warnings
+    mended = text.replace(warning.span.text, re.search("write `(.*?)`", warning.hint)[1])
+    assert yaml.safe_load(mended)["board"]["map"] == " . .\n. . .\n . .\n"
+    assert plain(parse(mended, "a.game").root) == plain(document.root)
+    assert not parse(mended, "a.game").warnings

@@ -1,11 +1,12 @@
 """Sampled play finds what is wrong, and keeps quiet about what is only rare."""
 
+import gc
 import re
 import shlex
 
 import pytest
 
-from rulerun import limits, source
+from rulerun import Game, limits, source
 from rulerun.cli import run
 from rulerun.verify import check_document, trial
 from tests.verify.files import DOTS, HEAD, checked, document, found
@@ -192,3 +193,37 @@ def test_too_many_settings():
     assert [
         code for code, _ in found(DOTS, f"options: {{n: {{default: 0, choices: {choices}}}}}")
     ] == ["limit"]
+
+
+def many_values(rules):
+    return rules + f"options: {{n: {{default: 1, choices: {list(range(1, 61))}}}}}\n"
+
+
+def test_a_file_with_many_settings_tells_its_progress_and_holds_few_games_at_once():
+    told, held = [], []
+
+    def progress(doing):
+        told.append(doing)
+        if "setting 60" in doing:
+            gc.collect()
+            held.extend(x for x in gc.get_objects() if isinstance(x, Game) and x.name == "Trial")
+
+    gc.collect()
+    rules = many_values(DOTS.replace("is 2 then", "is min(n, 2) then"))
+    assert check_document(document(rules), progress=progress).diagnostics == ()
+    assert "trying setting 60 of 60, --set n=60" in told
+    assert 0 < len(held) < 30
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("columns: 3", "columns: 1 if n is 55 else 3", "error"),
+        ("stuck: draw", "stuck: if n is 55 then take my dot from cells else draw", "error"),
+        ("    stuck:", "    resign: {when: n is 55, do: I lose}\n    stuck:", None),
+    ],
+)
+def test_every_one_of_many_settings_is_compiled_and_played(old, new, expected):
+    diagnostics = checked(many_values(DOTS.replace(old, new)))
+    assert [each.severity for each in diagnostics] == [expected] * bool(expected)
+    assert all("--set n=55" in f"{each.message}{each.hint}" for each in diagnostics)

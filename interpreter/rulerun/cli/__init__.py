@@ -1,5 +1,6 @@
 """The `rulerun` command. Each subcommand is the `command` of the module of its name."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -100,4 +101,8 @@ def _asks_for_json(arguments: Sequence[str]) -> bool:
 
 def main() -> NoReturn:
     output.prepare_streams()
-    sys.exit(run(sys.argv[1:]))
+    # Imports and compiling make many objects that last, which the collector would visit in vain.
+    gc.set_threshold(50_000, 2, 2)
+    status = run(sys.argv[1:])
+    gc.freeze()  # and once more on the way out
+    sys.exit(status)

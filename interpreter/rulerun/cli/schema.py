@@ -8,6 +8,6 @@ from rulerun.cli.output import print_json
 @click.command("schema")
 def command() -> None:
     """Print the JSON Schema of rule files, for an editor's YAML support."""
-    from rulerun.source.schema import schema_document
+    from rulerun.source.schema import published_schema
 
-    print_json(schema_document())
+    print_json(published_schema())

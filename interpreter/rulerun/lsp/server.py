@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from threading import Event
-from urllib.parse import urlsplit
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from rulerun.assist import Analysis, analyse, in_own_file
 from rulerun.diagnostics import Diagnostic, Source
+from rulerun.lsp.addresses import is_rule_file, local_path
 from rulerun.lsp.translation import Translator
 from rulerun.source.decoding import unix_text
+from rulerun.source.document import MISSING_PARENT
 from rulerun.verify import check_document
 
 _PAUSE = 0.25  # seconds without typing before the whole check is run
@@ -40,10 +40,11 @@ class RuleServer(LanguageServer):
     def refresh(self, uri: str) -> None:
         """Read an open file again, and check it once the typing pauses."""
         document = self.workspace.get_text_document(uri)
-        path = to_fs_path(uri)
-        address = urlsplit(uri)
-        if address.scheme != "untitled" and not address.path.lower().endswith(".game"):
-            return  # a client that knows rule files only as YAML sends all the others too
+        if not is_rule_file(uri, document.language_id, document.source):
+            if self.forget(uri):
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+            return
+        path = local_path(uri)
         source = Source(path or uri, unix_text(document.source))
         folder = Path(path).parent if path else None
         earlier = self.forget(uri)
@@ -75,8 +76,14 @@ class RuleServer(LanguageServer):
 def _check(file: _OpenFile) -> tuple[Diagnostic, ...]:
     """What `rulerun check` would say of the text."""
     if file.analysis.document is None:
-        return file.analysis.diagnostics
+        return tuple(each for each in file.analysis.diagnostics if not _is_out_of_reach(each, file))
     return in_own_file(check_document(file.analysis.document).diagnostics, file.source)
+
+
+def _is_out_of_reach(found: Diagnostic, file: _OpenFile) -> bool:
+    """A text with no folder may well have the parent that it names, wherever that text is kept."""
+    names_a_file = found.code == MISSING_PARENT.name and ".game" in found.span.text.lower()
+    return names_a_file and file.folder is None
 
 
 def _changed(

@@ -58,7 +58,7 @@ def compose(source: Source, size: Size, problems: list[Diagnostic]) -> Mapping:
 class _Composer:
     def __init__(self, source: Source, size: Size, problems: list[Diagnostic]) -> None:
         self._source, self._size, self._problems = source, size, problems
-        self._events = events(source)
+        self._events = events(source, problems)
         self._anchors: dict[str, tuple[Node, Span, Size, int]] = {}
         self._unused: dict[Span, str] = {}
         self._deepest = 0

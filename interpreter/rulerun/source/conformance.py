@@ -72,6 +72,4 @@ def _meets(value: Any, keyword: str, schema: Any, root: Any) -> bool:
             return kind not in (int, float) or value <= wanted
         case "pattern":
             return kind is not str or re.search(wanted, value) is not None
-        case "allOf":
-            return all(surely_fits(value, each, root) for each in wanted)
     return False

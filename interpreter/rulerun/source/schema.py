@@ -6,14 +6,44 @@ from functools import cache
 from typing import Any
 
 from rulerun import shipped
+from rulerun.source.conformance import target
 
 SCHEMA_PATH = shipped.GRAMMAR / "game.schema.json"
 
 
-@cache
-def schema_document() -> dict[str, Any]:
+def published_schema() -> dict[str, Any]:
+    """For a file as it is written, which may be a variant."""
     document: dict[str, Any] = json.loads(SCHEMA_PATH.read_text(encoding="utf-8"))
     return document
+
+
+@cache
+def merged_schema() -> dict[str, Any]:
+    """For a file with its parents merged in, which is always a whole game.
+
+    What the published schema demands of those only, under `else`, here stands at each key itself.
+    """
+    document: dict[str, Any] = _without_null(published_schema())
+    whole = document.pop("else")
+    del document["if"], whole["allOf"]
+    _lay_over(document, whole)
+    return document
+
+
+def _without_null(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {key: _without_null(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return [_without_null(item) for item in part if item not in (None, "null")]
+    return part
+
+
+def _lay_over(part: dict[str, Any], more: dict[str, Any]) -> None:
+    for key, value in more.items():
+        if isinstance(value, dict):
+            _lay_over(part[key], value)
+        else:
+            part[key] = value
 
 
 @dataclass(frozen=True)
@@ -30,10 +60,7 @@ class Schema:
                 continue
             others = [*part.get("anyOf", ()), *part.get("oneOf", ()), *part.get("allOf", ())]
             if "$ref" in part:
-                target = schema_document()
-                for step in part["$ref"].split("/")[1:]:
-                    target = target[step]
-                others.append(target)
+                others.append(target(part["$ref"], merged_schema()))
             found += [part, *Schema.of(*others).parts]
         return Schema(tuple(found))
 
@@ -82,4 +109,4 @@ class Schema:
 
 @cache
 def game_schema() -> Schema:
-    return Schema.of(schema_document())
+    return Schema.of(merged_schema())

@@ -10,8 +10,9 @@ from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import Code, Diagnostic, Span, closest, did_you_mean, listing
+from rulerun.source.conformance import surely_fits
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence, plain
-from rulerun.source.schema import Schema, game_schema, schema_document
+from rulerun.source.schema import Schema, game_schema, merged_schema
 from rulerun.source.slips import BLOCK_HINT, colon_in_text, no_space
 
 UNKNOWN_KEY = Code(
@@ -89,7 +90,7 @@ def _validator() -> Any:
     # JSON Schema counts 2.0 as an integer; the checker wants an `int`.
     types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, x: type(x) is int)
     extend: Any = validators.extend
-    return extend(Draft202012Validator, type_checker=types)(schema_document())
+    return extend(Draft202012Validator, type_checker=types)(merged_schema())
 
 
 def validate(root: Mapping) -> list[Diagnostic]:
@@ -97,7 +98,10 @@ def validate(root: Mapping) -> list[Diagnostic]:
     if isinstance(version, Scalar) and type(version.value) is int and version.value != 1:
         message = f"this release reads version 1 of the rule language, not {version.text}"
         return [LANGUAGE.at(version.span, message, "write `language: 1`, or update rulerun")]
-    found = _explain_all(_validator().iter_errors(plain(root)), _Place(root, None, game_schema()))
+    rules = plain(root)
+    if surely_fits(rules, merged_schema()):
+        return []
+    found = _explain_all(_validator().iter_errors(rules), _Place(root, None, game_schema()))
     return list(dict.fromkeys(islice(found, limits.ERRORS.value)))
 
 

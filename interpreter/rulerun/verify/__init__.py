@@ -2,8 +2,9 @@
 
 import errno
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from rulerun import limits, source
 from rulerun.diagnostics import Diagnostic, RuleError
@@ -14,10 +15,12 @@ from rulerun.verify.report import Report, TestOutcome, unseen
 from rulerun.verify.sampling import Coverage
 from rulerun.verify.settings import Games, Settings, single_changes
 from rulerun.verify.suite import run_tests
-from rulerun.verify.trial import try_out
-from rulerun.verify.unused import unused_names
+from rulerun.verify.trial import Trial
+from rulerun.verify.unused import Uses
 
 __all__ = ["Report", "TestOutcome", "attempt", "check_document", "check_file", "missed_changes"]
+
+_TOGETHER = 16  # settings whose games are held at once; any more are tried one at a time
 
 
 def _silent(doing: str) -> None:
@@ -48,19 +51,32 @@ def check_document(
     """Without `sample`, no games are played but those of the tests."""
     try:
         games = Games(document)
-        compiled = _compiled_every_way(games)
+        changes = single_changes(games.rules)
+        each_way = _compiled_every_way(games, changes, progress)
+        compiled = dict(islice(each_way, _TOGETHER))
+        defaults, *others = compiled.values()
+        uses = Uses(defaults)
+        for game in others:  # before the tests add uses of their own
+            uses.add(game)
+        progress("running its tests")
+        coverage = Coverage()
+        tests = tuple(run_tests(games, coverage))
+        trial = Trial(games, compiled, coverage, len(changes)) if sample else None
+        for settings, game in each_way:
+            uses.add(game)
+            if trial:
+                trial.add(settings, game)
     except RuleError as error:
         return _report(document, error.diagnostics)
     fullest = max(compiled.values(), key=lambda game: len(game.players))
     found = [
         *check_look(document.root, fullest._program),
-        *unused_names(list(compiled.values())),  # before the tests add uses of their own
+        *uses.unused(),
         *unreachable_phases(document.root),
     ]
-    coverage = Coverage()
-    tests = tuple(run_tests(games, coverage))
-    if sample:
-        found += try_out(games, compiled, coverage)
+    if trial:
+        progress("playing sample games")
+        found += trial.findings()
     for test in tests:
         found += unseen(test.failures, found)
     return _report(document, found, tests)
@@ -70,22 +86,27 @@ def missed_changes(game: Game) -> list[Diagnostic]:
     """What a variant seems meant to change and does not, as far as that shows without play."""
     own = game._document.sources[0]
     phases = (each for each in unreachable_phases(game._document.root) if each.span.source is own)
-    return [*unused_names([game], only_misspelt=True), *phases]
+    return [*Uses(game).unused(only_misspelt=True), *phases]
 
 
-def _compiled_every_way(games: Games) -> dict[Settings, Game]:
-    compiled = {}
+def _compiled_every_way(
+    games: Games, changes: list[Settings], progress: Callable[[str], None]
+) -> Iterator[tuple[Settings, Game]]:
+    """It stops yielding at the first error, and raises when it has found all the others."""
     errors: list[Diagnostic] = []
-    for settings in single_changes(games.rules):
+    for number, settings in enumerate(changes):
+        flags = " ".join(settings.flags()) or "the defaults"
+        progress(f"trying setting {number + 1} of {len(changes)}, {flags}")
         try:
-            compiled[settings] = games.get(settings, games.document.root.span)
+            game = games.get(settings, games.document.root.span, keep=number < _TOGETHER)
         except RuleError as error:
             errors += [_only_with(settings, each) for each in unseen(error.diagnostics, errors)]
             if any(each.code == "limit" for each in errors):
                 break  # it would be as slow to refuse under all the others
+        if not errors:
+            yield settings, game
     if errors:
         raise RuleError(errors)
-    return compiled
 
 
 def _only_with(settings: Settings, error: Diagnostic) -> Diagnostic:

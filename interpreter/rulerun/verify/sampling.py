@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
+from weakref import WeakSet
 
 from rulerun.core.program import OVER, Position, Program, RawMove, stage_of
 from rulerun.diagnostics import Diagnostic, RuleError, Span
@@ -49,11 +50,13 @@ class Coverage:
     """What a file's play and tests have shown to be possible, under any settings."""
 
     legal: set[tuple[str, str]] = field(default_factory=set)  # phase and action
-    ended: set[Program] = field(default_factory=set)
+    ended: WeakSet[Program] = field(default_factory=WeakSet)
+    any_ended: bool = False
 
     def note(self, game: Game, position: Position) -> None:
         if stage_of(position) == OVER:
             self.ended.add(game._program)
+            self.any_ended = True
             return
         stage = game._program.stages[stage_of(position)]
         if any((stage.phase, action.name) not in self.legal for action in stage.actions):

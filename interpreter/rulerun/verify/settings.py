@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from rulerun import limits
 from rulerun.check import Option, Rules, configure, declare
-from rulerun.diagnostics import RuleError, Span, past_limit
+from rulerun.diagnostics import Diagnostic, RuleError, Span, past_limit
 from rulerun.engine.rng import stream
 from rulerun.play import Game
 from rulerun.play.settings import option_text
 from rulerun.source import Document
+
+_KEPT = 32  # a large game takes megabytes
 
 
 @dataclass(frozen=True)
@@ -27,26 +29,30 @@ class Settings:
 
 
 class Games:
-    """One file's game under any settings, each compiled once."""
+    """One file's game under any settings. The latest are kept, so that few are compiled twice."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.rules = declare(document.root)
-        self._compiled: dict[str, Game | RuleError] = {}
+        self._tried: set[str] = set()
+        self._kept: dict[str, Game | list[Diagnostic]] = {}
 
-    def get(self, settings: Settings, asked_at: Span) -> Game:
+    def get(self, settings: Settings, asked_at: Span, *, keep: bool = True) -> Game:
         options = dict(settings.options)
         key = repr(configure(self.rules, settings.players, options, settings.first))
-        if key not in self._compiled:
-            if len(self._compiled) >= limits.SETTINGS.value:
-                raise past_limit(asked_at, limits.SETTINGS)
+        if key not in self._tried and len(self._tried) >= limits.SETTINGS.value:
+            raise past_limit(asked_at, limits.SETTINGS)
+        self._tried.add(key)
+        found = self._kept.pop(key, None)
+        if found is None:
             try:
-                self._compiled[key] = Game(self.document, settings.players, options, settings.first)
+                found = Game(self.document, settings.players, options, settings.first)
             except RuleError as error:
-                self._compiled[key] = error
-        found = self._compiled[key]
-        if isinstance(found, RuleError):
-            raise found
+                found = error.diagnostics
+        if keep:
+            self._kept = dict([*self._kept.items(), (key, found)][-_KEPT:])
+        if isinstance(found, list):
+            raise RuleError(found)
         return found
 
 

@@ -44,38 +44,68 @@ _MIXTURES = 8
 _FAIR_TRY = 500  # moves: a game so heavy that it would get fewer is not warned about
 
 
-def try_out(games: Games, compiled: dict[Settings, Game], coverage: Coverage) -> list[Diagnostic]:
-    """`coverage` holds what the file's tests have already shown."""
-    shown_to_end = bool(coverage.ended)
-    samplers = {settings: Sampler(game, coverage) for settings, game in compiled.items()}
-    _sample(list(samplers.values()))
-    if faults := _faults(samplers):
-        return faults  # games that the faults cut short prove nothing else
-    warnings = [
-        *_endless(games, samplers, shown_to_end),
-        *_never_legal(games, samplers, coverage),
-    ]
-    return _faults(samplers) or warnings
+class Trial:
+    """The sampled play of one file, under `total` settings in all.
+
+    Those in `compiled`, the defaults first, are played together and kept for the longer search.
+    Any others are given to `add`, and leave only their findings behind. `coverage` holds what the
+    file's tests have already shown.
+    """
+
+    def __init__(
+        self, games: Games, compiled: dict[Settings, Game], coverage: Coverage, total: int
+    ) -> None:
+        self._games, self._coverage, self._total = games, coverage, total
+        self._shown_to_end = coverage.any_ended
+        self._finishing, self._ending = Allowance(_FINISHING), Allowance(_SEARCH)
+        self._faults: list[Diagnostic] = []
+        self._endless: Diagnostic | None = None
+        self._offered: set[tuple[str, str]] = set()
+        self._kept = {settings: Sampler(game, coverage) for settings, game in compiled.items()}
+        self._sample(self._kept, _SAMPLE)
+
+    def add(self, settings: Settings, game: Game) -> None:
+        sampler, legal = Sampler(game, self._coverage), self._coverage.legal
+        self._sample({settings: sampler}, _SAMPLE / self._total)
+        offered = set(_offered(game._program))
+        self._offered |= offered
+        if _can_search(sampler):
+            sampler.explore(Allowance(_SEARCH / 2 / self._total), lambda: offered <= legal)
+        self._note_faults({settings: sampler})
+
+    def findings(self) -> list[Diagnostic]:
+        if self._faults:
+            return self._faults  # games that the faults cut short prove nothing else
+        warnings = [self._endless] if self._endless else []
+        warnings += _never_legal(self._games, self._kept, self._coverage, self._offered)
+        self._note_faults(self._kept)
+        return self._faults or warnings
+
+    def _sample(self, samplers: dict[Settings, Sampler], moves: float) -> None:
+        shares = [max(1, len(samplers) // 2)] + [1] * (len(samplers) - 1)  # most for the defaults
+        for sampler, share in zip(samplers.values(), shares, strict=True):
+            sampler.play(Allowance(moves * share / sum(shares)))
+        # Many faults lie at the end of a game, so one is played out under each setting.
+        waiting = [sampler for sampler in samplers.values() if not sampler.has_ended]
+        for number, sampler in enumerate(waiting):
+            allowance = self._finishing.portion(
+                self._finishing.left / min(2, len(waiting) - number)
+            )
+            sampler.finish(allowance)
+            self._finishing.left += allowance.left
+        self._note_faults(samplers)
+        if not (self._faults or self._endless):
+            self._endless = _endless(self._games, samplers, self._shown_to_end, self._ending)
+
+    def _note_faults(self, samplers: dict[Settings, Sampler]) -> None:
+        self._faults += _faults(samplers, {(each.code, each.span) for each in self._faults})
 
 
-def _sample(samplers: list[Sampler]) -> None:
-    shares = [max(1, len(samplers) // 2)] + [1] * (len(samplers) - 1)  # most for the defaults
-    for sampler, share in zip(samplers, shares, strict=True):
-        sampler.play(Allowance(_SAMPLE * share / sum(shares)))
-    # Many faults lie at the end of a game, so one is played out under each setting.
-    waiting = [sampler for sampler in samplers if not sampler.has_ended]
-    reserve = Allowance(_FINISHING)
-    for number, sampler in enumerate(waiting):
-        allowance = reserve.portion(reserve.left / min(2, len(waiting) - number))
-        sampler.finish(allowance)
-        reserve.left += allowance.left
-
-
-def _faults(samplers: dict[Settings, Sampler]) -> list[Diagnostic]:
-    """Each fault once, under the first settings that show it."""
+def _faults(samplers: dict[Settings, Sampler], known: set[tuple[str, Span]]) -> list[Diagnostic]:
+    """Each new fault once, under the first settings that show it."""
     found: dict[tuple[str, Span], Settings] = {}
     for settings, sampler in samplers.items():
-        found |= {key: settings for key in sampler.faults if key not in found}
+        found |= {key: settings for key in sampler.faults if key not in found and key not in known}
     faults = []
     for key, settings in found.items():
         game, allowance = samplers[settings].game, Allowance(_SHORTENING / len(found))
@@ -85,15 +115,13 @@ def _faults(samplers: dict[Settings, Sampler]) -> list[Diagnostic]:
 
 
 def _endless(
-    games: Games, samplers: dict[Settings, Sampler], shown_to_end: bool
-) -> Iterator[Diagnostic]:
+    games: Games, samplers: dict[Settings, Sampler], shown_to_end: bool, reserve: Allowance
+) -> Diagnostic | None:
     root = games.document.root
     span = root.keys["end" if "end" in root.keys else "turn"].span
-    reserve = Allowance(_SEARCH)
     for settings, sampler in samplers.items():
         if not sampler.game._program.verdict.endings:
-            yield NEVER_ENDS.at(span, "no rule ends the game", _SAY_WHEN)
-            return
+            return NEVER_ENDS.at(span, "no rule ends the game", _SAY_WHEN)
         if not (sampler.has_ended or shown_to_end) and _can_search(sampler):
             allowance = reserve.portion(reserve.left / 2)
             sampler.explore(allowance, lambda: sampler.has_ended)  # noqa: B023
@@ -101,13 +129,12 @@ def _endless(
             if not (sampler.has_ended or sampler.is_progressing) and sampler.moves >= _FAIR_TRY:
                 hint = f"{_SAY_WHEN}, or add a test that ends a game"
                 warning = NEVER_ENDS.at(span, "no game ended in sampled play", hint)
-                yield with_moves(warning, sampler.game, settings, [], fails=False)
-                return
+                return with_moves(warning, sampler.game, settings, [], fails=False)
         if trap := _trap(sampler):
             message = "play can reach a position from which no game ends"
             warning = NEVER_ENDS.at(span, message if trap.length else "no game can end", _SAY_WHEN)
-            yield with_moves(warning, sampler.game, settings, trap.moves(), fails=False)
-            return
+            return with_moves(warning, sampler.game, settings, trap.moves(), fails=False)
+    return None
 
 
 def _can_search(sampler: Sampler) -> bool:
@@ -150,8 +177,12 @@ def _repeats(last: Trail) -> bool:
 
 
 def _never_legal(
-    games: Games, samplers: dict[Settings, Sampler], coverage: Coverage
+    games: Games,
+    samplers: dict[Settings, Sampler],
+    coverage: Coverage,
+    elsewhere: set[tuple[str, str]],
 ) -> Iterator[Diagnostic]:
+    """`elsewhere` are the actions offered under settings that have had their search."""
     root = games.document.root
     phases = reachable(root)
     wanted = {key: span for key, span in actions(root).items() if key[0] in phases}
@@ -165,6 +196,7 @@ def _never_legal(
                 searchers[game._program] = Sampler(game, coverage)
     offered = {key for program in searchers for key in _offered(program)} & wanted.keys()
     conclusive = _search(list(searchers.values()), lambda: offered <= coverage.legal)
+    offered |= elsewhere
     for key, span in wanted.items():
         if key not in coverage.legal and (conclusive or key not in offered):
             phase, action = key

@@ -1,9 +1,9 @@
 """Names that a file gives and then never uses."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rulerun.diagnostics import Code, Diagnostic, closest
+from rulerun.diagnostics import Code, Diagnostic, Span, closest
 from rulerun.play import Game
 
 UNUSED = Code(
@@ -17,20 +17,28 @@ UNUSED = Code(
 _KINDS = ("option", "piece", "variable", "term", "table", "dice", "region")
 
 
-def unused_names(games: Sequence[Game], *, only_misspelt: bool = False) -> Iterator[Diagnostic]:
-    """Those that no rule uses under any of the settings."""
-    document = games[0]._document
-    used = {each.definition for game in games for each in game._compiled.references}
-    defined = {each.span: each for game in games for each in game._compiled.definitions}
-    inherited = defaultdict(list)
-    for span, definition in defined.items():
-        if span.source != document.sources[0]:
-            inherited[definition.kind].append(definition.name)
-    for span, definition in defined.items():
-        if definition.kind in _KINDS and span not in used and span.source == document.sources[0]:
-            message = f"no rule uses the {definition.kind} `{definition.name}`"
-            near = closest(definition.name, inherited[definition.kind])
-            if near:
-                yield UNUSED.at(span, message, f"did you mean to change the parent's `{near}`?")
-            elif not only_misspelt:
-                yield UNUSED.at(span, message, "use it, or remove it")
+class Uses:
+    """The names that one file gives, and those that its rules use under any settings."""
+
+    def __init__(self, game: Game) -> None:
+        self._own = game._document.sources[0]
+        self._defined: dict[Span, tuple[str, str]] = {}  # the kind and the name
+        self._used: set[Span | None] = set()
+        self.add(game)
+
+    def add(self, game: Game) -> None:
+        self._defined |= {each.span: (each.kind, each.name) for each in game._compiled.definitions}
+        self._used.update(each.definition for each in game._compiled.references)
+
+    def unused(self, *, only_misspelt: bool = False) -> Iterator[Diagnostic]:
+        inherited = defaultdict(list)
+        for span, (kind, name) in self._defined.items():
+            if span.source != self._own:
+                inherited[kind].append(name)
+        for span, (kind, name) in self._defined.items():
+            if kind in _KINDS and span not in self._used and span.source == self._own:
+                message = f"no rule uses the {kind} `{name}`"
+                if near := closest(name, inherited[kind]):
+                    yield UNUSED.at(span, message, f"did you mean to change the parent's `{near}`?")
+                elif not only_misspelt:
+                    yield UNUSED.at(span, message, "use it, or remove it")
