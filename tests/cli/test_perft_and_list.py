@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 
 from rulerun import shipped
+from rulerun.engine.native import race
 from tests.cli.commands import rulerun
 
 # From an independent model of the game. A turn of it is two moves.
@@ -54,3 +57,26 @@ def test_a_game_s_options_are_listed():
     assert "--set exact_finish=false  (true, false)" in text
     assert "--set goal=first  (first, all)" in text
     assert rulerun("list totolospi --format json").json["players"] == [2, 4, 6, 8]
+
+
+def test_auto_counts_with_the_reference_engine_where_lines_of_play_meet(tmp_path, monkeypatch):
+    monkeypatch.setattr(race, "_HEAD_START", 0)
+    path = tmp_path / "same.game"
+    path.write_text("language: 1\nname: A\nplayers: [a]\nturn: {go: {say: {choose: n in 1..10}}}")
+    before = set(threading.enumerate())
+    done = rulerun(f"perft '{path}' --depth 30 --divide --format json").json
+    assert (done["engine"], done["counts"]) == ("reference", [10**n for n in range(1, 31)])
+    for loser in set(threading.enumerate()) - before:
+        loser.join(60)
+        assert not loser.is_alive()
+
+
+def test_auto_counts_with_the_native_engine_where_they_do_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(race, "_HEAD_START", 0)
+    path = tmp_path / "digits.game"
+    path.write_text(
+        "language: 1\nname: A\nplayers: [a]\nvariables: {x: {start: 0, range: 0..99999999}}\n"
+        "turn: {go: {say: {choose: n in 0..9, do: set x to 10 * x + n}}}"
+    )
+    done = rulerun(f"perft '{path}' --depth 8 --format json").json
+    assert (done["engine"], done["counts"]) == ("native", [10**n for n in range(1, 9)])

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 from textwrap import dedent
 
 import pytest
@@ -9,9 +10,11 @@ from wcwidth import wcswidth
 
 from rulerun import Match, load, shipped
 from rulerun.drawing import colours
+from rulerun.drawing.look import read_look
 from rulerun.drawing.text import TextDrawing
 from rulerun.drawing.text.canvas import text_of
-from rulerun.drawing.text.glyphs import legible
+from rulerun.drawing.text.contents import Contents
+from rulerun.drawing.text.glyphs import Glyphs, legible
 from rulerun.play import Game
 from rulerun.source import parse
 
@@ -190,3 +193,74 @@ def test_wide_names_keep_the_legend_in_line():
 @pytest.mark.parametrize("colour", colours.NAMED.values())
 def test_text_in_any_colour_reads_on_black_and_on_white(colour):
     assert min(colours.contrast(legible(colour), ground) for ground in ("#000000", "#ffffff")) > 2.3
+
+
+NUMBER = "{per: cell, start: 0, range: 0..20}"
+FLAG = "{per: cell, start: false}"
+# Rules, and for each thing that a cell can hold, the statements that give it each of its values.
+LOOKALIKES = {
+    "two numbers": (
+        f"variables: {{u: {NUMBER}, v: {NUMBER}}}",
+        [[f"set {name} of @ to {n}" for n in (1, 2, 11, 12)] for name in "uv"],
+    ),
+    "a number and a stack": (
+        f"variables: {{u: {NUMBER}}}\npieces: {{man: {{stack: 20}}}}",
+        [[f"set u of @ to {n}" for n in (1, 2, 12)], [f"put {n} man on @" for n in (1, 2, 12)]],
+    ),
+    "a heap and a stack": (
+        "pieces: {slab: {stack: 20}, man: {owned: true, stack: 20}}",
+        [[f"put {n} {kind} on @" for n in (1, 2, 12)] for kind in ("slab", "man of one")],
+    ),
+    "flags with one initial": (
+        f"variables: {{seen: {FLAG}, safe: {FLAG}}}\n"
+        "pieces: {s: {}}\nlook: {pieces: {s: {glyph: s}}}",
+        [["set seen of @ to true"], ["set safe of @ to true"], ["put s on @"]],
+    ),
+    "glyphs that are signs": (
+        "pieces: {slab: {stack: 20}, p: {}, q: {}, r: {}, s: {}}\n"
+        'look: {pieces: {p: {glyph: 1}, q: {glyph: "."}, r: {glyph: "+"}, s: {glyph: 2}}}',
+        [[f"put {n} slab on @" for n in (1, 2, 12)], *([f"put {kind} on @"] for kind in "pqrs")],
+    ),
+    "more kinds than letters": (
+        f"pieces: {{{', '.join(f'kind_{n}: {{}}' for n in range(80))}}}",
+        [[f"put kind_{n} on @" for n in range(80)]],
+    ),
+}
+
+
+def test_a_cell_has_room_for_its_values_and_names_them():
+    state = start(f"""
+        board: {{grid: square, columns: 2, rows: 1}}
+        variables: {{up: {NUMBER}, v: {NUMBER}}}
+        setup: [set up of a1 to 1, set v of a1 to 12, set up of b1 to 11, set v of b1 to 2]
+    """)
+    assert "│u=1 v=12 │u=11 v=2 │" in board_of(state)
+    assert "u=... up" in drawn(state)[2]
+
+
+@pytest.mark.parametrize("case", LOOKALIKES)
+def test_different_cells_never_look_alike(case):
+    rules, parts = LOOKALIKES[case]
+    fillings = list(product(*([None, *part] for part in parts)))
+    setup = [
+        line.replace("@", f"a{row}")
+        for row, lines in enumerate(fillings, 1)
+        for line in lines
+        if line
+    ]
+    state = start(
+        f"{rules}\nboard: {{grid: square, columns: 1, rows: {len(fillings)}}}\nsetup: {setup}"
+    )
+    program = state.game._program
+    glyphs = Glyphs(program, read_look(state.game._document.root, program), unicode=False)
+    for width in range(1, 8):
+        contents = Contents(program, state._position, glyphs, 0)
+        shown = {
+            cell: text_of(contents.fitted(cell, width, dotted=True)) for cell in program.board.cells
+        }
+        assert set(map(len, shown.values())) == {width}
+        # A crowded cell is told by its sign, and from other such cells by the list in the legend.
+        assert [cell for cell in shown if glyphs.crowded in shown[cell]] == contents.crowded
+        for cell in contents.crowded:
+            shown[cell] = ("listed", text_of(contents.in_full(cell)))
+        assert len(set(shown.values())) == len(fillings)

@@ -1,18 +1,12 @@
 """`rulerun perft`."""
 
-from functools import partial
-
 import click
 
 from rulerun import limits
 from rulerun.cli import options as shared
 from rulerun.cli.output import note, print_json, say
 from rulerun.engine import perft
-from rulerun.engine.native import choose_engine
-from rulerun.engine.rng import stream
-from rulerun.play import State
-
-_PROBES = 8
+from rulerun.engine.native.race import Count, counted_by
 
 
 @click.command("perft")
@@ -47,37 +41,20 @@ def command(
     An outcome of chance counts as a move, and a game that has ended is not extended.
     """
     game = shared.load_game(name, players, options, first)
-    state = shared.state_after(game, moves)
-    native = choose_engine(game._program, engine, moves=_work(state, depth, turns), notify=note)
-    count = native.perft if native else partial(perft.perft, game._engine)
-    shares = {}
-    if divide:
-        parts = perft.divide(game._engine, state._position, depth, turns, count)
-        counts = [sum(part[length] for part in parts.values()) for length in range(depth)]
-        shares = {str(game._move(state._position, raw)): part[-1] for raw, part in parts.items()}
-    else:
-        counts = count(state._position, depth, turns)
+    start = shared.state_after(game, moves)._position
 
+    def task(count: Count) -> tuple[list[int], dict[str, int]]:
+        if not divide:
+            return count(start, depth, turns), {}
+        parts = perft.divide(game._engine, start, depth, turns, count)
+        counts = [sum(part[length] for part in parts.values()) for length in range(depth)]
+        return counts, {str(game._move(start, raw)): part[-1] for raw, part in parts.items()}
+
+    (counts, shares), used = counted_by(engine, game._engine, task, note)
     if output_format == "json":
-        used = "native" if native else "reference"
         print_json({"counts": counts, "engine": used, **({"divide": shares} if divide else {})})
         return
     for length, total in enumerate(counts, 1):
         say(f"{length:>{len(str(depth))}}  {total}")
     if shares:
         say("\n" + "\n".join(f"{move}: {total}" for move, total in shares.items()))
-
-
-def _work(state: State, depth: int, turns: bool) -> float:
-    """Knuth's estimate of the moves to be made: the branching along a few random lines."""
-    engine, total = state.game._engine, 0.0
-    for probe in range(_PROBES):
-        rng, position, level, left = stream(0, probe), state._position, 1.0, depth
-        for _ in range(limits.PERFT_DEPTH.value):
-            if not left or not (moves := engine.moves(position)):
-                break
-            total += level
-            level *= len(moves)
-            position, turn_ended = engine.advance(position, moves[rng.below(len(moves))])
-            left -= turn_ended or not turns
-    return total / _PROBES

@@ -4,22 +4,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from rulerun.diagnostics import listing
 from rulerun.playtest.standings import only_starter
-from rulerun.playtest.statistics import Mean, Share, luck_of_gap, supported
+from rulerun.playtest.statistics import FEWEST_FOR_A_MEAN, Mean, Share, luck_of_gap, supported
 from rulerun.playtest.summary import Playtest
-from rulerun.playtest.wording import percent
+from rulerun.playtest.wording import UNSETTLED, percent
 
 Kind: TypeAlias = Literal["share", "mean"]
 
 EDGE = "first mover's edge"
+_TURNS = "mean turns"
 
 
 @dataclass(frozen=True)
 class Figure:
-    """`differs` says that it is not the same as the first playtest's."""
+    """`differs` says that it is not the same as the first playtest's.
+
+    `is_apart` says only that they were compared, and their intervals do not meet.
+    """
 
     measured: Share | Mean
     differs: bool = False
+    is_apart: bool = False
 
     def as_dict(self) -> dict[str, object]:
         low, high = self.measured.interval or (None, None)
@@ -79,7 +85,26 @@ class Comparison:
                 sentences.append(
                     f"{measure.name if measure.per_table else subject}: {found}, {against}."
                 )
-        return sentences or [f"These games show no difference from `{self.labels[0]}`."]
+        return [*(sentences or [self._nothing_certain()]), *self._too_few()]
+
+    def _nothing_certain(self) -> str:
+        base = f"`{self.labels[0]}`"
+        if apart := [m.name for m in self._measures if any(f and f.is_apart for f in m.figures)]:
+            return f"There may be a difference from {base} in {listing(apart, 'and')}. {UNSETTLED}"
+        return f"These games show no difference from {base}."
+
+    def _too_few(self) -> Iterator[str]:
+        names = [
+            measure.name
+            for measure in self._measures
+            if any(figure and figure.measured.interval is None for figure in measure.figures)
+        ]
+        if names:
+            more = "a larger sample" if names == [_TURNS] else "more games"
+            yield (
+                f"Fewer than {FEWEST_FOR_A_MEAN} games were measured for {listing(names, 'and')}, "
+                f"which is too few for an interval or a comparison: ask for {more}."
+            )
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -111,7 +136,7 @@ def compare(playtests: Sequence[Playtest], labels: Sequence[str] | None = None) 
     keys = sorted(dict.fromkeys(key for column in columns for key in column), key=lambda k: k[0])
     keys = [key for key in keys if not _is_dull([column.get(key) for column in columns])]
 
-    lucks = {}
+    lucks, apart = {}, {}
     for key in keys:
         for index, playtest in enumerate(playtests[1:], 1):
             before, after = columns[0].get(key), columns[index].get(key)
@@ -119,12 +144,17 @@ def compare(playtests: Sequence[Playtest], labels: Sequence[str] | None = None) 
                 lucks[key, index] = luck_of_gap(
                     before.measured, after.measured, independent=playtest.seed != base.seed
                 )
+                apart[key, index] = _are_apart(before.measured, after.measured)
     differs = dict(zip(lucks, supported(list(lucks.values())), strict=True))
 
     measures = []
     for key in keys:
         figures = tuple(
-            Figure(column[key].measured, differs.get((key, index), False))
+            Figure(
+                column[key].measured,
+                differs.get((key, index), False),
+                apart.get((key, index), False),
+            )
             if key in column
             else None
             for index, column in enumerate(columns)
@@ -133,6 +163,12 @@ def compare(playtests: Sequence[Playtest], labels: Sequence[str] | None = None) 
         per_table = any(column[key].per_table for column in columns if key in column)
         measures.append(Measure(key[1], "share" if is_share else "mean", per_table, figures))
     return Comparison(labels, measures)
+
+
+def _are_apart(one: Share | Mean, other: Share | Mean) -> bool:
+    if one.interval is None or other.interval is None:
+        return False
+    return one.interval[1] < other.interval[0] or other.interval[1] < one.interval[0]
 
 
 def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Reading]]:
@@ -151,7 +187,7 @@ def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Read
     yield 3, _Reading("unfinished", Share(playtest.unfinished, playtest.games))
     yield 4, _Reading("mean moves", playtest._lengths.mean)
     if playtest._tally.details.games:
-        yield 4, _Reading("mean turns", playtest._turns.mean)
+        yield 4, _Reading(_TURNS, playtest._turns.mean)
         for usage in playtest._usages:
             yield 5, _Reading(f"games with {usage.action}", usage.games)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rulerun.diagnostics import counted
 from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Share, supported
-from rulerun.playtest.wording import estimate, interval, percent
+from rulerun.playtest.wording import UNSETTLED, estimate, interval, percent
 
 if TYPE_CHECKING:
     from rulerun.playtest.summary import Playtest
@@ -33,7 +33,17 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
     seats = playtest._seats if seats_tell and starter is None else []
     tested = [*playtest._agents, *order, *seats]
     verdicts = supported([each.luck for each in tested])
-    real = {id(each) for each, stands in zip(tested, verdicts, strict=True) if stands}
+    # The test allows for the number of claims and for drawn games; an interval does neither.
+    # So they can disagree, and then a sentence says neither yes nor no.
+    signs = {
+        id(each): stands + each.looks_uneven for each, stands in zip(tested, verdicts, strict=True)
+    }
+    real = {key for key, count in signs.items() if count == 2}
+
+    def unsettled(group: list[Standing]) -> Standing | None:
+        """Of those that one sign speaks for, the one furthest from even; the first among equals."""
+        hinted = (each for each in group if signs[id(each)])
+        return max(hinted, key=lambda each: round(abs(each.edge.value), 9), default=None)
 
     def extremes(group: list[Standing]) -> list[Standing]:
         """The best and the worst that stand out; of two sides, the one implies the other."""
@@ -49,18 +59,29 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
                 f"`{each.name}` does better than the rest of the table: "
                 f"it wins {estimate(each.wins)} from {each.seats} of {len(plan.agents)} seats."
             )
-        if not strongest:
+        ahead = [each for each in playtest._agents if each.edge.value > 0]
+        if not strongest and (best := unsettled(ahead)):
+            yield (
+                f"`{best.name}` may do better than the rest of the table: it wins "
+                f"{estimate(best.wins)} from {best.seats} of {len(plan.agents)} seats. {UNSETTLED}"
+            )
+        elif not strongest:
             yield "These games show no agent to be the strongest."
         if not seats_tell:
             yield "The agents kept their seats, which may count as much as skill: rotate them."
-    for each in extremes(order):
+
+    def moving(each: Standing) -> str:
         if starter is None:
-            yield _advantage(f"Moving {each.name}", each)
-        else:
-            # Without a lot, the order of play cannot be told from what else sets the seats apart.
-            name = plan.game.players[(starter + order.index(each)) % len(order)]
-            yield _advantage(f"The seat of {name}, which moves {each.name},", each)
-    if order and not extremes(order):
+            return f"Moving {each.name}"
+        # Without a lot, the order of play cannot be told from what else sets the seats apart.
+        name = plan.game.players[(starter + order.index(each)) % len(order)]
+        return f"The seat of {name}, which moves {each.name},"
+
+    for each in extremes(order):
+        yield _advantage(moving(each), each)
+    if not extremes(order) and (odd := unsettled(order)):
+        yield f"{_advantage(moving(odd), odd, 'may be')} {UNSETTLED}"
+    elif order and not extremes(order):
         yield (
             "These games show no advantage in the order of play: "
             f"the first mover wins {estimate(order[0].wins)}."
@@ -69,10 +90,10 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
         yield _advantage(f"The seat of {each.name}", each)
 
 
-def _advantage(subject: str, standing: Standing) -> str:
+def _advantage(subject: str, standing: Standing, verb: str = "is") -> str:
     kind = "an advantage" if standing.edge.value > 0 else "a handicap"
     return (
-        f"{subject} is {kind}: it wins {estimate(standing.wins)}, "
+        f"{subject} {verb} {kind}: it wins {estimate(standing.wins)}, "
         f"where an even share is {percent(standing.even_share)}."
     )
 

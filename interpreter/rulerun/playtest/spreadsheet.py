@@ -60,6 +60,9 @@ def _row(playtest: Playtest, label: str) -> dict[tuple[int, str], object]:
         put(4, "agent", agent.name, agent.wins)
     for usage in playtest._usages:
         put(5, "used", usage.action, usage.games)
+    for name, spread in ("moves", playtest._lengths), ("turns", playtest._turns):
+        for end, bound in zip(("low", "high"), spread.mean.interval or (None, None), strict=True):
+            row[6, f"mean_{name}_{end}"] = bound and round(bound, 6)
     return row
 
 

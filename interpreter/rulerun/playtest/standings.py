@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rulerun.playtest.plan import Plan
-from rulerun.playtest.statistics import Mean, Share, luck_of_surplus
+from rulerun.playtest.statistics import RISK, Mean, Share, luck_of_surplus
 from rulerun.playtest.tally import Outcome, Tally
 from rulerun.search.agents import AgentSpec
 
@@ -28,6 +28,14 @@ class Standing:
     @property
     def even_share(self) -> float:
         return self.wins.value - self.edge.value
+
+    @property
+    def looks_uneven(self) -> bool:
+        """Whether its own figures, taken alone, speak against an even share."""
+        if self.seats > 1:  # a game counts once, however many of the seats win it
+            return self.luck < RISK
+        low, high = self.wins.interval
+        return not low <= self.even_share <= high
 
 
 def by_seat(plan: Plan, tally: Tally) -> list[Standing]:

@@ -13,7 +13,7 @@ RISK = 0.05
 _Z = NormalDist().inv_cdf(1 - RISK / 2)
 
 # With less than this, the normal curve is no guide, and nothing is claimed.
-_FEWEST_FOR_A_MEAN = 30
+FEWEST_FOR_A_MEAN = 30
 _LEAST_VARIANCE = 2.5
 
 _BARS = 40
@@ -69,7 +69,7 @@ class Mean:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        if self.total < _FEWEST_FOR_A_MEAN:
+        if self.total < FEWEST_FOR_A_MEAN:
             return None
         return self.value - _Z * self.error, self.value + _Z * self.error
 
@@ -132,7 +132,7 @@ def luck_of_gap(one: Share | Mean, other: Share | Mean, *, independent: bool) ->
         gap -= (1 / one.total + 1 / other.total) / 2  # counts are whole numbers
     else:
         assert isinstance(one, Mean) and isinstance(other, Mean)
-        if min(one.total, other.total) < _FEWEST_FOR_A_MEAN:
+        if min(one.total, other.total) < FEWEST_FOR_A_MEAN:
             return 1.0
         errors = [one.error, other.error]
     return _two_sided(gap, sqrt(sum(e**2 for e in errors)) if independent else sum(errors))

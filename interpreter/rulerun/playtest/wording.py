@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from rulerun.diagnostics import Span
 from rulerun.playtest.statistics import Share
 
+UNSETTLED = "Luck could still explain that: play more games."
+
 _RULE_WIDTH = 72
 
 

@@ -1,6 +1,7 @@
 """What lies on each cell of a position, written to fit the room that a layout gives it."""
 
 import sys
+from typing import NamedTuple
 
 from rulerun.core.board import Cell
 from rulerun.core.program import Position, Program, Variable, counter, value
@@ -8,7 +9,14 @@ from rulerun.drawing.text.canvas import Line, Run, centred, joined, width_of
 from rulerun.drawing.text.glyphs import Glyphs, legible
 from rulerun.engine.naming import value_name
 
-CROWDED = "+"
+_ROOMIEST = 11  # columns of a cell, however many values it may hold
+
+
+class _Token(NamedTuple):
+    """A kind of piece, or a value. `takes_count` if a number before it would read as its own."""
+
+    run: Run
+    takes_count: bool = False
 
 
 class Contents:
@@ -23,47 +31,71 @@ class Contents:
         self._tokens = {cell.bit: self._read(cell.bit) for cell in program.board.cells}
         self._arrows = {arrow.start: arrow for arrow in glyphs.look.arrows}
 
-    def _read(self, bit: int) -> Line:
-        heights = ((layer, layer.height(self._position, bit)) for layer in self.program.layers)
-        pieces = [self.glyphs.piece(layer, height) for layer, height in heights if height]
-        values = [self._value(v, bit) for v in self.program.variables if v.per_cell]
-        return (*(Run(text) for text in values if text), *pieces)
+    def _read(self, bit: int) -> list[_Token]:
+        values = (self._value(v, bit) for v in self.program.variables if v.per_cell)
+        tokens = [_Token(Run(text)) for text in values if text]
+        for layer in self.program.layers:
+            if height := layer.height(self._position, bit):
+                tokens.append(_Token(self.glyphs.piece(layer, height), layer.capacity > 1))
+        return tokens
+
+    def _packed(self, bit: int) -> Line:
+        """With a space only where two tokens would run together into something else."""
+        runs: list[Run] = []
+        for token in self._tokens[bit]:
+            last = runs[-1].text if runs else ""
+            is_count = last[-1:].isdigit() and (token.takes_count or token.run.text[0].isdigit())
+            if runs and (is_count or "=" in last or self.glyphs.has_digits):
+                runs.append(Run(" "))
+            runs.append(token.run)
+        return tuple(runs)
 
     def _kinds(self, bit: int) -> Line:
         """One column for each kind of piece that is there."""
         layers = (layer for layer in self.program.layers if layer is not self.glyphs.heap)
-        return tuple(self.glyphs.piece(each) for each in layers if each.height(self._position, bit))
+        runs = (self.glyphs.piece(each) for each in layers if each.height(self._position, bit))
+        return tuple(run for run in runs if width_of(run.text) == 1)
 
     def _value(self, variable: Variable, bit: int) -> str:
         if variable.slot.shape == "set":
-            return variable.name[0] if value(self._position, variable.slot) >> bit & 1 else ""
+            is_set = value(self._position, variable.slot) >> bit & 1
+            return self.glyphs.labels[variable.name] if is_set else ""
         held = counter(self._position, variable.slot, bit)
-        if held == variable.slot.start:
-            return ""
-        return value_name(self.program, variable.sort, held)
+        return "" if held == variable.slot.start else self._written(variable, held)
+
+    def _written(self, variable: Variable, held: int) -> str:
+        label = self.glyphs.labels.get(variable.name)
+        text = value_name(self.program, variable.sort, held)
+        return f"{label}={text}" if label else text
 
     @property
     def roomy(self) -> int:
         """A width that suits the whole game, so that the board keeps its size from move to move."""
         fullest = (self.glyphs.piece(layer, layer.capacity) for layer in self.program.layers)
-        return 3 if sum(sorted(width_of(run.text) for run in fullest)[-2:]) < 4 else 5
+        pieces = 3 if sum(sorted(width_of(run.text) for run in fullest)[-2:]) < 4 else 5
+        values = [
+            max((self._written(each, end) for end in (each.slot.low, each.slot.high)), key=len)
+            for each in self.program.variables
+            if each.per_cell and each.slot.shape != "set"
+        ]
+        return max(pieces, min(width_of(" ".join(values)), _ROOMIEST) | 1)
 
     @property
     def snug(self) -> int:
         """The least width that shows this position, short of the odd crowded cell."""
         cells = (cell for cell in self.program.board.cells if not cell.is_store)
-        return min(max([1, *(width_of(self._tokens[cell.bit]) for cell in cells)]), 4)
+        return min(max([1, *(width_of(self._packed(cell.bit)) for cell in cells)]), 4)
 
     def needs(self, cell: Cell) -> int:
         """The least width that leaves out nothing that matters."""
-        return width_of(self._tokens[cell.bit] or self._ground(cell, sys.maxsize))
+        return width_of(self._packed(cell.bit) or self._ground(cell, sys.maxsize))
 
     def in_full(self, cell: Cell) -> Line:
-        return joined(((token,) for token in self._tokens[cell.bit]), " ")
+        return joined(((token.run,) for token in self._tokens[cell.bit]), " ")
 
     def fitted(self, cell: Cell, width: int, *, dotted: bool = False) -> Line:
         """Exactly `width` columns. An empty cell shows its region or arrow, or a dot if asked."""
-        tokens = self._tokens[cell.bit]
+        tokens = self._packed(cell.bit)
         ground = self._ground(cell, width)
         if not tokens:
             forms = [ground, (self.glyphs.vacant(),) if dotted else (Run(" "),)]
@@ -76,7 +108,7 @@ class Contents:
         line = next((form for form in forms if 0 < width_of(form) <= width), None)
         if line is None:
             self.crowded.append(cell)
-            line = (*self._kinds(cell.bit)[: width - 1], Run(CROWDED, "bold"))
+            line = (*self._kinds(cell.bit)[: width - 1], Run(self.glyphs.crowded, "bold"))
         if self._marked >> cell.bit & 1:
             line = tuple(Run(run.text, f"{run.style} underline".strip()) for run in line)
         return centred(line, width)

@@ -7,7 +7,7 @@ from string import ascii_letters
 from rulerun.core.program import Layer, Program
 from rulerun.drawing import colours
 from rulerun.drawing.look import Look, Style
-from rulerun.drawing.text.canvas import FAINT, Run
+from rulerun.drawing.text.canvas import FAINT, Run, width_of
 
 _REGION_SIGNS = {"ring": "○", "flower": "*", "star": "*", "flag": "»", "diamond": "◊"}
 _ASCII_SIGNS = str.maketrans("·○»◊↑↓▸", ".o>^^v>")
@@ -23,19 +23,33 @@ def legible(colour: str) -> str:
 
 
 class Glyphs:
-    """No two layers share a glyph, whatever `look` says: colour is never the only cue."""
+    """No sign has two meanings, whatever `look` says: colour is never the only cue.
+
+    `labels` name the variables of cells. A sole number has none, if it can mean nothing else.
+    """
 
     def __init__(self, program: Program, look: Look, *, unicode: bool) -> None:
         self.look = look
         self.unicode = unicode
         self.players = program.players
-        self._taken = {style.glyph for style in look.pieces.values()}
-        self._pieces = self._distinct(program.layers)
+        reserved = {"=", *self.sign("·↑↓" if look.arrows else "·")}
+        self._taken = {style.glyph for style in look.pieces.values()} | reserved
+        self.crowded = next((sign for sign in "+&%#@!" if sign not in self._taken), "+")
+        self._taken.add(self.crowded)
+        self._pieces = self._distinct(program.layers, {self.crowded, *reserved})
         self.regions = {name: self._region(name, style) for name, style in look.regions.items()}
+        self.has_digits = any(sign.isdigit() for sign in self._taken)
+        variables = [variable for variable in program.variables if variable.per_cell]
+        valued = [variable for variable in variables if variable.slot.shape != "set"]
         heaps = [layer for layer in program.layers if layer.owner is None and layer.capacity > 1]
-        counted = any(v.per_cell and v.sort == "number" for v in program.variables)
         # A bare number is clear as long as it can mean only one thing.
-        self.heap = heaps[0] if len(heaps) == 1 and not counted else None
+        is_bare = len(valued) == 1 and not self.has_digits
+        self.heap = heaps[0] if len(heaps) == 1 and not (is_bare or self.has_digits) else None
+        self.labels = {
+            variable.name: self._spare(variable.name, variable.name)
+            for variable in variables
+            if not (is_bare and variable is valued[0])
+        }
 
     def sign(self, character: str) -> str:
         return character if self.unicode else character.translate(_ASCII_SIGNS)
@@ -58,14 +72,17 @@ class Glyphs:
         # With a ground of its own, a black or white piece shows on any terminal.
         return Run(text, f"bold {colours.ink(style.colour)} on {style.colour}")
 
-    def _distinct(self, layers: tuple[Layer, ...]) -> dict[tuple[str, int | None], str]:
+    def _distinct(
+        self, layers: tuple[Layer, ...], reserved: set[str]
+    ) -> dict[tuple[str, int | None], str]:
         uses = Counter(style.glyph for style in self.look.pieces.values())
         glyphs = {}
         for layer in reversed(layers):
             glyph = self.look.pieces[layer.kind, layer.owner].glyph
-            if uses[glyph] > 1 or not (self.unicode or glyph.isascii()):
+            if uses[glyph] > 1 or glyph in reserved or not (self.unicode or glyph.isascii()):
                 name = layer.kind if layer.owner is None else self.players[layer.owner]
-                glyph = self._spare(name[0].upper() + name[0].lower())
+                full = layer.kind if layer.owner is None else f"{name} {layer.kind}"
+                glyph = self._spare(name[0].upper() + name[0].lower(), full)
             glyphs[layer.kind, layer.owner] = glyph
         return glyphs
 
@@ -74,13 +91,16 @@ class Glyphs:
         if glyph in name:  # a default letter, which would read as a piece
             glyph = self.sign(_REGION_SIGNS.get(style.shape or "", ""))
         usable = glyph if self.unicode or glyph.isascii() else ""
-        return Run(self._spare(usable + "*:~^=" + name), legible(style.colour))
+        return Run(self._spare(usable + "*:~^" + name, name), legible(style.colour))
 
-    def _spare(self, wishes: str) -> str:
+    def _spare(self, wishes: str, name: str) -> str:
+        """A sign that is still free or, when there is none, the name in brackets."""
         free = (
             glyph
             for glyph in chain(wishes, ascii_letters)
-            if glyph not in self._taken and (self.unicode or glyph.isascii())
+            if glyph not in self._taken
+            and (glyph.isascii() or (self.unicode and width_of(glyph) == 1))
+            and not glyph.isdigit()
         )
-        self._taken.add(glyph := next(free, "?"))
+        self._taken.add(glyph := next(free, f"[{name}]"))
         return glyph

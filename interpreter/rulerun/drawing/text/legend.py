@@ -6,7 +6,7 @@ from rulerun.core.board import Cell
 from rulerun.core.ir import NOBODY, NOWHERE
 from rulerun.core.program import OVER, Position, Program, Variable, stage_of, value
 from rulerun.drawing.text.canvas import FAINT, Canvas, Line, Run, centred, flowed, widest, width_of
-from rulerun.drawing.text.contents import CROWDED, Contents
+from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs
 from rulerun.engine.naming import value_name
 
@@ -21,7 +21,7 @@ def legend(contents: Contents, position: Position, width: int) -> list[Line]:
         lines += flowed(_player(program, position, glyphs, seat), width, indent=indent)
     shared = [_reading(program, position, v) for v in _shown(program, position) if v.owner is None]
     crowds = [
-        (Run(CROWDED, "bold"), Run(f" {cell.name}: "), *contents.in_full(cell))
+        (Run(glyphs.crowded, "bold"), Run(f" {cell.name}: "), *contents.in_full(cell))
         for cell in contents.crowded
     ]
     for parts in (list(_key(program, glyphs)), shared, crowds):
@@ -58,8 +58,9 @@ def _key(program: Program, glyphs: Glyphs) -> Iterator[Line]:
         yield (sign, Run(f" {name}"))
     for variable in program.variables:
         if variable.per_cell:
-            sample = Run(variable.name[0] if variable.slot.shape == "set" else "values:")
-            yield (sample, Run(f" {variable.name}"))
+            label = glyphs.labels.get(variable.name)
+            sample = label + "=..." * (variable.slot.shape != "set") if label else "values:"
+            yield (Run(sample), Run(f" {variable.name}"))
     if glyphs.look.arrows:
         yield (Run(glyphs.sign("↑ ↓")), Run(" leads to"))
 

@@ -4,6 +4,7 @@ import ctypes
 import threading
 from array import array
 from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError
 from functools import cached_property, partial
 from typing import NoReturn
 
@@ -115,10 +116,20 @@ class Native:
             self.fail_playout(start, stream(seed, faulty).state, limit)
         return totals
 
-    def perft(self, position: Position, depth: int, turns: bool = False) -> list[int]:
-        """As `engine.perft.perft`."""
+    def perft(
+        self,
+        position: Position,
+        depth: int,
+        turns: bool = False,
+        cancel: threading.Event | None = None,
+    ) -> list[int]:
+        """As `engine.perft.perft`. Once `cancel` is set, it raises `CancelledError`."""
         from rulerun.engine.native import perft
         from rulerun.engine.native.restricted import bind
+
+        def heed() -> None:
+            if cancel and cancel.is_set():
+                raise CancelledError
 
         if depth < 1:
             return []
@@ -131,7 +142,7 @@ class Native:
             walk = perft.Walk(*kernels, self.words, stack, _zeros(room), counts, stop)
             try:
                 run = partial(bind(perft.count_paths, walk), int(turns))
-                run_aside(run, partial(stop.__setitem__, 0, 1))
+                run_aside(run, partial(stop.__setitem__, 0, 1), heed)
             except perft.StackFull:
                 room *= 2
                 continue
