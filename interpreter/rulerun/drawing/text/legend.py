@@ -59,8 +59,8 @@ def _key(program: Program, glyphs: Glyphs) -> Iterator[Line]:
     for variable in program.variables:
         if variable.per_cell:
             label = glyphs.labels.get(variable.name)
-            sample = label + "=..." * (variable.slot.shape != "set") if label else "values:"
-            yield (Run(sample), Run(f" {variable.name}"))
+            written = label + "=..." * (variable.slot.shape != "set") if label else "values:"
+            yield (Run(written), Run(f" {variable.name}"))
     if glyphs.look.arrows:
         yield (Run(glyphs.sign("↑ ↓")), Run(" leads to"))
 
