@@ -103,6 +103,4 @@ def main() -> NoReturn:
     output.prepare_streams()
     # Imports and compiling make many objects that last, which the collector would visit in vain.
     gc.set_threshold(50_000, 2, 2)
-    status = run(sys.argv[1:])
-    gc.freeze()  # and once more on the way out
-    sys.exit(status)
+    sys.exit(run(sys.argv[1:]))

@@ -1,5 +1,7 @@
 """`rulerun check`: validates rule files, runs their tests and plays sample games."""
 
+import atexit
+import gc
 import os
 import sys
 from collections import Counter
@@ -60,6 +62,7 @@ def command(
     """
     if resolved:
         return _print_resolved(paths, output_format)
+    atexit.register(gc.freeze)  # nothing here needs tidying up, so the exit can skip collecting
     run, waiting = _Run(), list(paths)
     try:
         from rulerun.verify.folders import check_files

@@ -13,6 +13,7 @@ from rulerun import limits
 from rulerun.cli import options as shared
 from rulerun.cli.errors import INTERRUPTED, USAGE, Failure, complain, describe, error_document
 from rulerun.cli.output import note, print_document, print_json
+from rulerun.diagnostics import RuleError
 
 if TYPE_CHECKING:
     from rulerun.playtest import Playtest
@@ -157,13 +158,19 @@ def command(
 
 def _write_all(writers: Iterable[Callable[[], None]]) -> Failure | None:
     """Tries every one, and returns the first failure."""
+    from rulerun.search.agents import AgentFault
+
     failures = []
     for write in writers:
         try:
             write()
         except OSError as error:
             failures.append(Failure(describe(error), status=USAGE))
-            complain(failures[-1].message)
+        except (AgentFault, RuleError) as error:  # a user's bot, in the game that is played again
+            failures.append(Failure(str(error)))
+        else:
+            continue
+        complain(failures[-1].message)
     return next(iter(failures), None)
 
 

@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
+from time import gmtime, strftime
 from urllib.parse import quote
 from xml.etree import ElementTree
 
@@ -246,7 +246,7 @@ def _suite(suite: Suite, number: int, strict: bool) -> ElementTree.Element:
         "failures": str(len(element.findall("testcase/failure"))),
         "errors": str(len(element.findall("testcase/error"))),
         "time": "0",
-        "timestamp": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S"),
+        "timestamp": strftime("%Y-%m-%dT%H:%M:%S", gmtime()),
         "hostname": "localhost",
     }
     return element

@@ -53,15 +53,18 @@ class Coverage:
     ended: WeakSet[Program] = field(default_factory=WeakSet)
     any_ended: bool = False
 
-    def note(self, game: Game, position: Position) -> None:
+    def note(self, game: Game, position: Position) -> bool:
+        """Returns whether this stage of the game has nothing more to show."""
         if stage_of(position) == OVER:
             self.ended.add(game._program)
             self.any_ended = True
-            return
+            return True
         stage = game._program.stages[stage_of(position)]
         if any((stage.phase, action.name) not in self.legal for action in stage.actions):
             open_now = {move[0] for move in game._engine.moves(position)}
             self.legal.update((stage.phase, stage.actions[index].name) for index in open_now)
+            return False
+        return True
 
 
 class Sampler:
@@ -75,6 +78,7 @@ class Sampler:
         self._coverage = coverage
         self._engine = game._engine
         self._cost = move_cost(game._program)
+        self._covered: set[int] = set()  # stages
         self._games = 0
         self._longest = 0
         self._start: Trail | None = None
@@ -181,7 +185,9 @@ class Sampler:
             except RuleError as error:
                 self._record(error, [*trail.moves(), move])
                 return None
-            self._coverage.note(self.game, trail.position)
+            stage = stage_of(trail.position)
+            if stage not in self._covered and self._coverage.note(self.game, trail.position):
+                self._covered.add(stage)
             if watch:
                 self._watch(trail)
         return trail
