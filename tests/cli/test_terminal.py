@@ -121,7 +121,14 @@ def test_two_people_play_to_the_end(start, tmp_path):
     assert os.listdir(tmp_path) == []
 
 
-@pytest.mark.parametrize(("leave", "status"), [("\x03", 130), ("\x04", 0), (signal.SIGTERM, 130)])
+@pytest.mark.parametrize(
+    ("leave", "status"),
+    [
+        ("\x03", 130),
+        ("\x04", 0),
+        *((number, 130) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)),
+    ],
+)
 def test_leaving_keeps_the_game(start, tmp_path, leave, status):
     terminal = start(AGAINST_RANDOM)
     terminal.answers("b4", "to move: remove")

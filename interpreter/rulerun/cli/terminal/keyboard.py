@@ -11,6 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.output import create_output
 from prompt_toolkit.shortcuts import CompleteStyle
 
+from rulerun.cli.output import write
 from rulerun.diagnostics import printable
 
 
@@ -52,12 +53,12 @@ class Keyboard:
         """One line. Raises `EOFError` at the end of input."""
         if self._session is not None:
             self._completer.phrases = phrases
-            return self._session.prompt(prompt).strip()
-        self._stream.write(prompt)
-        self._stream.flush()
+            # Other signals are passed on to the handler of SIGINT, so it must stay in place.
+            return self._session.prompt(prompt, handle_sigint=False).strip()
+        write(self._stream, prompt)
         line = sys.stdin.readline()
         if not (line and self._echoes):
-            self._stream.write(printable(line.strip()) + "\n")
+            write(self._stream, printable(line.strip()) + "\n")
         if not line:
             raise EOFError
         return line.strip()
