@@ -1,10 +1,11 @@
 """Measures the native engine beside its peers, in uniformly random whole games from the start.
 
-    python tools/benchmark.py [--c path/to/limit.c] [speed threads compile memory size]
+    python tools/benchmark.py [speed threads compile memory size]
+    python tools/benchmark.py --against CHECKOUT
 
 Contestants take turns, round after round, and each keeps its best rate. Times are CPU times,
-except for threads. The C program is run as `program SECONDS GAME`, and prints one JSON object with
-`games_per_second` and `mean_moves`, or nothing for a game that it does not have.
+except for threads. `speed` builds `limit.c` with $CC, or else gcc. `--against` instead compares
+every shipped game with the same game in another checkout of rulerun, such as a release.
 """
 
 import argparse
@@ -15,7 +16,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -52,6 +54,23 @@ unit = 1 if sys.platform == "darwin" else 1024
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit)
 """
 
+# Runs in either checkout, so it uses only what is public. It is asked for a game and a number.
+CHECKOUT_PROBE = """
+import functools, json, sys, time, rulerun
+print(rulerun.__file__, flush=True)
+load = functools.cache(rulerun.load)
+
+def play(name, games):
+    began = time.process_time()
+    playtest = rulerun.simulate(load(name), games, seed=0, jobs=1, engine="native", sample=0)
+    return time.process_time() - began, playtest.mean_moves
+
+for name, games in map(str.split, sys.stdin):
+    overhead = min(play(name, 1)[0] for _ in range(2))  # the first of all compiles
+    seconds, length = play(name, int(games))
+    print(json.dumps([max(0, seconds - overhead), length]), flush=True)
+"""
+
 
 @dataclass(frozen=True)
 class Rate:
@@ -66,23 +85,31 @@ class Rate:
 Contestant = Callable[[float], Rate | None]
 
 
-def timed(
-    play: Callable[[int], float], clock: Callable[[], float] = time.process_time
-) -> Contestant:
-    """`play` plays so many games and returns their mean length."""
+def paced(play: Callable[[int], tuple[float, float]]) -> Contestant:
+    """`play` plays so many games, and returns the seconds that they took and their mean length."""
     games = 1
 
     def run(seconds: float) -> Rate:
         nonlocal games
         while True:
-            began = clock()
-            length = play(games)
-            spent = clock() - began
+            spent, length = play(games)
             if spent > seconds / 2:
                 return Rate(games / spent, length)
             games = int(games * min(16, seconds / max(spent, 1e-6)))
 
     return run
+
+
+def timed(
+    play: Callable[[int], float], clock: Callable[[], float] = time.process_time
+) -> Contestant:
+    """`play` plays so many games and returns their mean length."""
+
+    def measure(games: int) -> tuple[float, float]:
+        began, length = clock(), play(games)
+        return clock() - began, length
+
+    return paced(measure)
 
 
 def native(game: rulerun.Game) -> Callable[[int], float]:
@@ -134,6 +161,38 @@ def hand_written(program: Path, name: str) -> Contestant:
     return run
 
 
+def build_c(folder: Path) -> Path | None:
+    source, program = Path(__file__).with_name("limit.c"), folder / "limit"
+    compiler = os.environ.get("CC", "gcc")
+    try:
+        subprocess.run([compiler, "-O3", "-march=native", source, "-o", program], check=True)
+    except (OSError, subprocess.CalledProcessError):
+        print(f"{source.name} needs a C compiler and a processor with BMI2; its columns stay empty")
+        return None
+    return program
+
+
+@contextmanager
+def probe(checkout: Path) -> Iterator[Callable[[str, int], tuple[float, float]]]:
+    """A process that plays games with a checkout's own code and rule files."""
+    code = checkout.resolve() / "interpreter"
+    with subprocess.Popen(
+        [sys.executable, "-c", CHECKOUT_PROBE],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(code)},
+    ) as process:
+        if not Path(process.stdout.readline().strip()).is_relative_to(code):
+            sys.exit(f"{checkout} is not a checkout of rulerun")
+
+        def play(name: str, games: int) -> tuple[float, float]:
+            print(name, games, file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline() or sys.exit(f"{checkout} failed at {name}"))
+
+        yield play
+
+
 def race(contestants: dict[str, Contestant], arguments: argparse.Namespace) -> dict[str, Rate]:
     best: dict[str, Rate] = {}
     for _ in range(arguments.rounds):
@@ -159,11 +218,7 @@ def shown(rate: Rate | None) -> str:
 
 
 def speed(arguments: argparse.Namespace, folder: Path) -> None:
-    if arguments.c:
-        compiler = os.environ.get("CC", "gcc")
-        subprocess.run(
-            [compiler, "-O3", "-march=native", arguments.c, "-o", folder / "c"], check=True
-        )
+    program = build_c(folder)
     heading(
         "Games a second (mean moves)",
         "Native",
@@ -178,8 +233,8 @@ def speed(arguments: argparse.Namespace, folder: Path) -> None:
     for name in arguments.games or GAMES:
         game = rulerun.load(name)
         contestants = {"native": timed(native(game)), "reference": timed(reference(game))}
-        if arguments.c:
-            contestants["c"] = hand_written(folder / "c", name)
+        if program:
+            contestants["c"] = hand_written(program, name)
         if theirs := (SPIEL_GAMES | SPIEL_BY_MOVE).get(name):
             contestants["spiel"] = timed(open_spiel(theirs))
         best, ratios = race(contestants, arguments), ["", ""]
@@ -262,6 +317,24 @@ def size(arguments: argparse.Namespace, folder: Path) -> None:
         row(name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.1f}")
 
 
+def against(arguments: argparse.Namespace) -> None:
+    there = {path.stem for path in (arguments.against / "rules").rglob("*.game")}
+    ratios = {}
+    with probe(Path(__file__).parents[1]) as ours, probe(arguments.against) as theirs:
+        heading("Games a second (mean moves)", "Here", arguments.against, "Ratio")
+        for name in arguments.games or shipped.games():
+            sides = {"ours": ours, "theirs": theirs} if name in there else {"ours": ours}
+            best = race({key: paced(partial(play, name)) for key, play in sides.items()}, arguments)
+            if name in there:
+                ratios[name] = best["ours"].games / best["theirs"].games
+            ratio = f"{ratios[name]:.2f}" if name in there else ""
+            row(name, shown(best["ours"]), shown(best.get("theirs")), ratio)
+    if ratios:
+        worst = min(ratios, key=ratios.get)
+        row("Geometric mean", "", "", f"{geometric_mean(ratios.values()):.2f}")
+        row(f"Lowest: {worst}", "", "", f"{ratios[worst]:.2f}")
+
+
 def main() -> None:
     parts = {
         "speed": speed,
@@ -274,7 +347,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--c", type=Path, help="hand-written playouts to compile and compare with")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="to compare with")
     parser.add_argument("--games", nargs="+", help="shipped games to measure")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.2, help="of each contestant's turn")
@@ -284,7 +357,9 @@ def main() -> None:
     print(f"{llvm.host().cpu}, {os.cpu_count()} processors, LLVM {llvm.version()}")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RULERUN_CACHE"] = folder
-        for part in arguments.parts or parts:
+        if arguments.against:
+            against(arguments)
+        for part in arguments.parts or ([] if arguments.against else parts):
             parts[part](arguments, Path(folder))
 
 
