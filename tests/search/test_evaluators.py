@@ -120,7 +120,7 @@ def test_where_time_cuts_the_search_changes_nothing(name, monkeypatch):
 
 def test_pessimistic_bounds_change_nothing():
     played = game("pile", size=1_000)
-    gloomy = Reference(replace(played._program, work=10**18, most_moves=10**18))
+    gloomy = Reference(replace(played._program, most_moves=10**18))
     plain, bounded = (
         edges_after(Runner(engine, "native"), played, 500) for engine in (played._engine, gloomy)
     )
@@ -141,4 +141,4 @@ def test_a_time_limit_holds_within_a_playout(monkeypatch):
 
 def test_the_logarithm_is_close():
     for number in (*range(1, 100), 10**6, 2**62):
-        assert mcts.log(number) == pytest.approx(math.log(number), abs=1e-5)
+        assert mcts.log(number) == pytest.approx(math.log(number), abs=1e-10)

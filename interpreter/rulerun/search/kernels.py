@@ -1,7 +1,8 @@
 """What a search sees of a game, in restricted Python: four calls, and what each ending is worth.
 
 Positions and moves are the words of `engine.native.abi`. An **outcome** is a small number that
-stands for a score for each player. Only `outcome_of` knows how a position holds it.
+stands for a score for each player. It is the winners, a bit for each seat, but only `outcome_of`
+and the tables that `runner` fills in depend on that.
 """
 
 from typing import NamedTuple

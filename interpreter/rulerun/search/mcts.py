@@ -45,6 +45,8 @@ EXPLORATION = 0.6
 # The uncertainty of an untried edge, which outweighs any mean.
 UNTRIED = 8.0
 
+_LOG_2 = 0.6931471805599453
+
 # Why the search needs more room.
 TREE_FULL, TOO_MANY_MOVES = 1, 2
 
@@ -269,9 +271,11 @@ def _back_up(game: Kernels, tree: Tree, work: Workspace) -> None:
 
 
 def log(number: int) -> float:
-    """The natural logarithm to five places. Each system's own rounds in its own way."""
+    """The natural logarithm to ten places. A library's might differ from one host to another."""
     rest, halvings = float(number), 0
     while rest > 1.5:
         rest, halvings = rest / 2, halvings + 1
-    z = (rest - 1) / (rest + 1)  # the logarithm of the rest is 2 artanh z
-    return halvings * 0.6931471805599453 + z * (2 + z * z * (2 / 3 + z * z * (2 / 5)))
+    z, series = (rest - 1) / (rest + 1), 0.0  # the logarithm of the rest is 2 artanh z
+    for power in range(13, 0, -2):
+        series = series * z * z + 2 / power
+    return halvings * _LOG_2 + z * series

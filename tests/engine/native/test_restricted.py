@@ -70,9 +70,10 @@ def loops(out, a, b):
 
 
 def divided(a, b):
-    if b < 0:
-        return 0, 0
-    return a // b, a % b
+    while True:
+        if b > 0:
+            return a // b, a % b
+        b += 2
 
 
 @pytest.mark.parametrize("function", [integers, floats, truths, loops])

@@ -124,8 +124,6 @@ class Native:
         cancel: threading.Event | None = None,
     ) -> list[int]:
         """As `engine.perft.perft`. Once `cancel` is set, it raises `CancelledError`."""
-        from rulerun.engine.native import perft
-        from rulerun.engine.native.restricted import bind
 
         def heed() -> None:
             if cancel and cancel.is_set():
@@ -133,24 +131,9 @@ class Native:
 
         if depth < 1:
             return []
-        kernels = self.address("moves"), self.address("count"), self.address("apply")
-        body = slice(perft.HEADER, perft.HEADER + self.words)
-        stop, room = _zeros(1), 32 * (body.stop + FIRST_ROOM)
-        while True:
-            stack, counts = _zeros(room), _zeros(depth)
-            stack[body] = memoryview(self.pack(position)).cast("B").cast("q")
-            walk = perft.Walk(*kernels, self.words, stack, _zeros(room), counts, stop)
-            try:
-                run = partial(bind(perft.count_paths, walk), int(turns))
-                run_aside(run, partial(stop.__setitem__, 0, 1), heed)
-            except perft.StackFull:
-                room *= 2
-                continue
-            except perft.MoveFaulted:
-                frame = stack[stack[perft.PARENT] :]
-                move = frame[body.stop + frame[perft.TRIED] - 1]
-                self.fail_apply(self.unpack(frame[body]), move)
-            return list(counts)
+        stop = _zeros(1)
+        walk = partial(self._count_paths, position, depth, turns, stop)
+        return run_aside(walk, partial(stop.__setitem__, 0, 1), heed)
 
     def fail_apply(self, position: Position, move: int) -> NoReturn:
         """Raises the error for a move at which `apply` faulted."""
@@ -165,6 +148,28 @@ class Native:
     @cached_property
     def _start(self) -> Position:
         return self._reference.start()
+
+    def _count_paths(
+        self, position: Position, depth: int, turns: bool, stop: memoryview
+    ) -> list[int]:
+        from rulerun.engine.native import perft, restricted
+
+        kernels = self.address("moves"), self.address("count"), self.address("apply")
+        body = slice(perft.HEADER, perft.HEADER + self.words)
+        room = 32 * (body.stop + FIRST_ROOM)
+        while True:
+            stack, counts = _zeros(room), _zeros(depth)
+            stack[body] = memoryview(self.pack(position)).cast("B").cast("q")
+            walk = perft.Walk(*kernels, self.words, stack, _zeros(room), counts, stop)
+            try:
+                restricted.bind(perft.count_paths, walk)(turns)
+                return list(counts)
+            except perft.StackFull:
+                room *= 2
+            except perft.MoveFaulted:
+                frame = stack[stack[perft.PARENT] :]
+                move = frame[body.stop + frame[perft.TRIED] - 1]
+                self.fail_apply(self.unpack(frame[body]), move)
 
     def _listing(self, position: Position) -> tuple[list[int], list[int]]:
         room = FIRST_ROOM

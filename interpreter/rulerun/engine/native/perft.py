@@ -44,7 +44,7 @@ class MoveFaulted(Exception):
 def count_paths(walk: Walk, by_turns: int) -> None:
     stack, frame = walk.stack, 0
     _list_moves(walk, frame)
-    while not walk.stop[0]:
+    while not walk.stop[0]:  # read afresh, since a kernel might have written anywhere
         tried, listed = stack[frame + TRIED], stack[frame + LISTED]
         if tried == listed:
             if frame == 0:

@@ -108,6 +108,7 @@ class _Call:
         self._exceptions, self._callers = exceptions, (*callers, function)
         self._names: dict[str, Local | Operand] = {}
         self._loops: list[tuple[str, str]] = []  # where `continue` and `break` go
+        self._broken: set[str] = set()  # where some `break` does go
         self._result: Local | None = None
         self._exit = code.label("return")
 
@@ -155,6 +156,7 @@ class _Call:
             case ast.Continue():
                 code.jump(self._loops[-1][0])
             case ast.Break():
+                self._broken.add(self._loops[-1][1])
                 code.jump(self._loops[-1][1])
             case ast.Return(expression):
                 value = self._value(expression) if expression else Value(NOTHING, ())
@@ -186,6 +188,8 @@ class _Call:
         code.begin(head)
         code.jump_if(code.invert(self._truth(test)), end)
         self._loop(body, head, end)
+        if ast.unparse(test) == "True" and end not in self._broken:
+            code.leave("unreachable")  # so the function need not return after it
 
     def _for(self, target: ast.expr, iterable: Value, body: list[ast.stmt]) -> None:
         code = self._code
