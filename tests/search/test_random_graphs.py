@@ -1,4 +1,4 @@
-"""The solver against brute force, on small random games with chance and rings of positions."""
+"""The solver against brute force, on small random games with chance and cycles of positions."""
 
 import itertools
 import random
@@ -84,7 +84,7 @@ def test_agrees_with_brute_force(seed):
     assert solution.values["ann"] == pytest.approx(brute_force(owners, ways), abs=1e-8)
 
 
-def test_a_passing_hope_does_not_stick_to_a_ring():
+def test_a_passing_hope_does_not_stick_to_a_cycle():
     # ann may stay put, or gamble: 1/3 to win at once and 2/3 to lose much later.
     # Iteration from a guess of one half would overrate the gamble for a while, and staying put
     # would then hold that value for good.

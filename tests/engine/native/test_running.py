@@ -14,6 +14,7 @@ import rulerun
 from rulerun import RuleError, limits, play, source
 from rulerun.engine.native import Native
 from rulerun.engine.native.layout import move_format
+from rulerun.engine.native.replay import Replayer
 from rulerun.engine.perft import EndlessTurn
 from rulerun.engine.rng import stream
 from tests.engine.native.agreement import (
@@ -141,6 +142,14 @@ turn: {main: {stop: {}, wait: {do: set hour to 5 + (hour + 1) mod 7, then: main}
     assert native.perft(start, 3) == [2, 4, 8]
     with pytest.raises(EndlessTurn):
         native.perft(start, 2, turns=True)
+
+
+def test_buffers_grow_to_hold_a_position_of_many_moves():
+    native, start = made("turn: {main: {pick: {choose: [a in 1..200, b in 1..100]}}}")
+    assert len(native.moves(start)) == 20_000
+    assert native.perft(start, 2) == [20_000, 20_000**2]
+    steps, _ = Replayer(native, start, 1, 2).replay(0, threading.Event())
+    assert [step[2] for step in steps] == [20_000, 20_000]
 
 
 def test_cancelling_returns_only_whole_games():
