@@ -18,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,6 +54,7 @@ COMMANDS = (
     "simulate variant.game --games 500 --sample 5 --seed 1 --engine native --report report.html "
     "--format json",
     "sputnik --agents mcts:200 --seed 1 --format json",
+    "simulate hex --set size=19 --agents mcts:20 --games 1 --seed 1 --format json",
     "solve tic-tac-toe --all-moves --engine native --format json",
     "solve connect-four --set columns=4 --set rows=4 --engine native --format json",
     "solve totolospi --set animals=1 --engine native --format json",
@@ -88,23 +90,22 @@ def call(*command: str | Path, given: str = "") -> str:
 
 def resolve(platform: str, python: str, *flags: str) -> set[str]:
     # No marker tells musl from glibc, so there the README has the user leave LLVM out.
-    left_out = "llvmlite\nnumba\n" if platform == MUSL else ""
+    left_out = "llvmlite" if platform == MUSL else ""
     where = ("--python-platform", platform, "--python-version", python, "--excludes", "-")
     plain = ("--quiet", "--no-header", "--no-annotate")
     listed = call("uv", "pip", "compile", "pyproject.toml", *where, *plain, *flags, given=left_out)
     return set(listed.split())
 
 
-def wheel_faults() -> Iterator[str]:
-    for platform, (pythons, gets_llvm) in PLATFORMS.items():
-        for python in pythons:
-            print("wheels:", platform, python, flush=True)
-            # pip takes the newest release even if it must be compiled, so no older one will do.
-            newest = resolve(platform, python)
-            for release in newest - resolve(platform, python, "--only-binary", ":all:"):
-                yield f"{platform}, Python {python}: {release} has no wheel"
-            if any(release.startswith("llvmlite=") for release in newest) != gets_llvm:
-                yield f"{platform}, Python {python}: the marker on llvmlite is wrong"
+def wheel_faults(platform: str, python: str) -> list[str]:
+    print("wheels:", platform, python, flush=True)
+    # pip takes the newest release even if it must be compiled, so no older one will do.
+    newest = resolve(platform, python)
+    wheels = resolve(platform, python, "--only-binary", ":all:", "--offline")
+    found = [f"{release} has no wheel" for release in newest - wheels]
+    if any(release.startswith("llvmlite=") for release in newest) != PLATFORMS[platform][1]:
+        found.append("the marker on llvmlite is wrong")
+    return [f"{platform}, Python {python}: {fault}" for fault in found]
 
 
 def install(prefix: Path, conda: str, platform: str, packages: str, *pins: str) -> None:
@@ -160,7 +161,10 @@ def rounded(number: str) -> float:
 
 def faults(parts: list[str], folder: Path) -> Iterator[str]:
     if "wheels" in parts:
-        yield from wheel_faults()
+        pairs = [(name, python) for name, (pythons, _) in PLATFORMS.items() for python in pythons]
+        with ThreadPoolExecutor(4) as pool:  # most of the time is spent waiting for the index
+            for found in pool.map(lambda pair: wheel_faults(*pair), pairs):
+                yield from found
     emulated = {make.__name__: make(folder) for make in (windows, arm) if make.__name__ in parts}
     if not emulated:
         return

@@ -93,7 +93,7 @@ def main(folder: Path) -> None:
     if strays := [game["file"] for game in games if not Path(game["file"]).is_relative_to(folder)]:
         sys.exit(f"these games were not read from the wheel: {strays}")
     use(scripts / "rulerun", folder / "with-llvm", has_llvm=True)
-    run(folder, *pip, "uninstall", "--yes", "llvmlite", "numba")
+    run(folder, *pip, "uninstall", "--yes", "llvmlite")
     use(scripts / "rulerun", folder / "without-llvm", has_llvm=False)
 
 

@@ -106,7 +106,7 @@ def closing_the_console_keeps_the_game() -> None:
     with started(sys.executable, "-c", CLOSED_ON_CUE, *game) as process:
         process.stdin.write(b"b2\n")
         process.stdin.flush()
-        next(line for line in process.stdout if b"place b2" in line)
+        next(line for line in process.stdout if b": place b2\r" in line)
         Path("cue").touch()
         process.wait()
     [kept] = Path().glob("*.json")

@@ -133,6 +133,17 @@ def test_the_end_of_input_keeps_the_game_under_a_new_name():
     assert Path("sputnik-1.json").read_text() == "precious"
 
 
+def test_a_signal_just_after_the_end_of_input_does_not_cut_the_saving_short(monkeypatch):
+    def interrupted(descriptor):
+        monkeypatch.setattr(os, "fsync", fsync)
+        raise KeyboardInterrupt
+
+    fsync = os.fsync
+    monkeypatch.setattr(os, "fsync", interrupted)
+    assert rulerun("tic-tac-toe --agents human", typed="b2\n").status == 130
+    assert rulerun("replay tic-tac-toe-1.json --format json").json["moves"] == ["place b2"]
+
+
 def test_a_resumed_file_is_replaced_only_if_save_names_it():
     rulerun(f"{PERSON} --save a.json")
     assert "--resume a.json" in rulerun("--resume a.json --agents human").err

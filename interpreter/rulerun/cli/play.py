@@ -94,6 +94,11 @@ def _play_and_keep(
 ) -> int:
     """However the game stops, one that a person played or asked to have saved is not lost."""
     match, status = seats.match, 0
+
+    def keep() -> None:
+        if keeper.path or (not match.is_over and (seats.has_people or status == INTERRUPTED)):
+            _keep(keeper, agents)
+
     try:
         _play(seats, narrator, keeper)
     except OutputError:
@@ -105,8 +110,11 @@ def _play_and_keep(
     except KeyboardInterrupt:
         status = INTERRUPTED
     finally:
-        if keeper.path or (not match.is_over and (seats.has_people or status == INTERRUPTED)):
-            _keep(keeper, agents)
+        try:
+            keep()
+        except KeyboardInterrupt:  # a closing window may end the input first, and signal after
+            keep()
+            raise
     return status
 
 
