@@ -28,7 +28,7 @@ COMMANDS = {
     "rulebook variant.game": "",
     "schema": "properties",
     "studio --help": "Usage",
-    "lsp": "",
+    "lsp --help": "Usage",
 }
 # These use the native engine, or else must say that they cannot.
 HEAVY = {

@@ -101,6 +101,17 @@ def the_studio_serves_its_page() -> None:
             assert b"<html" in page.read()
 
 
+def the_language_server_answers() -> None:
+    start = {"id": 1, "method": "initialize", "params": {"capabilities": {}}}
+    message = json.dumps({"jsonrpc": "2.0", **start}).encode()
+    with started(*RULERUN, "lsp") as process:
+        process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(message), message))
+        process.stdin.flush()
+        length = int(process.stdout.readline().removeprefix(b"Content-Length:"))
+        next(line for line in process.stdout if line == b"\r\n")
+        assert json.loads(process.stdout.read(length))["result"]["capabilities"]["hoverProvider"]
+
+
 def closing_the_console_keeps_the_game() -> None:
     game = ("tic-tac-toe", "--agents", "human")
     with started(sys.executable, "-c", CLOSED_ON_CUE, *game) as process:
@@ -121,6 +132,7 @@ TRIALS = (
     a_file_that_is_being_read_is_replaced,
     a_port_in_use_is_named,
     the_studio_serves_its_page,
+    the_language_server_answers,
     closing_the_console_keeps_the_game,
 )
 
