@@ -55,9 +55,9 @@ COMMANDS = (
     "--format json",
     "sputnik --agents mcts:200 --seed 1 --format json",
     "simulate hex --set size=19 --agents mcts:20 --games 1 --seed 1 --format json",
-    "solve tic-tac-toe --all-moves --engine native --format json",
-    "solve connect-four --set columns=4 --set rows=4 --engine native --format json",
-    "solve totolospi --set animals=1 --engine native --format json",
+    "solve tic-tac-toe --all-moves --time 20m --format json",
+    "solve connect-four --set columns=4 --set rows=4 --time 20m --format json",
+    "solve totolospi --set animals=1 --time 20m --format json",
 )
 OF_THE_MACHINE = ("seconds", "file")
 

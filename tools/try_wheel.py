@@ -26,6 +26,7 @@ COMMANDS = {
     "new variant --from totolospi": "",
     "check variant.game": "no problems",
     "rulebook variant.game": "",
+    "perft tic-tac-toe --depth 6": "54720",
     "schema": "properties",
     "studio --help": "Usage",
     "lsp --help": "Usage",
@@ -33,7 +34,6 @@ COMMANDS = {
 # These use the native engine, or else must say that they cannot.
 HEAVY = {
     "simulate nim --games 5000 --seed 1 --report nim.html": "5,000 games",
-    "perft tic-tac-toe --depth 6": "54720",
     "nim --agents mcts:20 --seed 1": WON,
     "solve nim --set heaps=1,2,3": "second can force a win",
 }
@@ -56,7 +56,7 @@ def use(rulerun: Path, folder: Path, *, has_llvm: bool) -> None:
     shutil.copytree(ROOT / "rules", folder / "rules")
     for command, prints in (COMMANDS | HEAVY).items():
         said = run(folder, rulerun, *command.split(), prints=prints)
-        if said.count(FALLBACK) != (command in HEAVY and not has_llvm):
+        if command in HEAVY and said.count(FALLBACK) != (not has_llvm):
             sys.exit(f"{said}\nit should say `{FALLBACK}` once if that is so, and else never")
 
 

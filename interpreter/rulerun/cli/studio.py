@@ -43,6 +43,7 @@ def command(
     """
     import webbrowser
 
+    from rulerun.engine.native.choice import warn_if_unavailable
     from rulerun.studio.desk import Desk
     from rulerun.studio.rulefile import RuleFile
     from rulerun.studio.server import Studio
@@ -63,6 +64,7 @@ def command(
         raise Failure(cause, "choose another, or leave out --port", USAGE) from None
     if file.is_copy:
         note(f"This is a copy of a shipped game. Saving it creates {file.path.name}.")
+    warn_if_unavailable(note)
     note("The studio is at this address until you press Ctrl-C:")
     say(studio.address)
     if not no_browser:

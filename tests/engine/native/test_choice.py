@@ -35,6 +35,6 @@ def test_without_llvm_auto_says_so_once_and_native_refuses():
     said = subprocess.check_output([sys.executable, "-c", WITHOUT_LLVM], text=True)
     note, chosen, refusal = said.splitlines()
     assert note.startswith("the native engine cannot run here: ")
-    assert note.endswith("using the slower reference engine")
+    assert "playtests, bots and solving" in note
     assert chosen == "None None"
     assert refusal.startswith("refused: the native engine cannot run here: ")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from rulerun.core.program import Program
 from rulerun.diagnostics import listing
 from rulerun.engine import ENGINES
+from rulerun.engine.native import llvm
 from rulerun.engine.native.engine import Native
 from rulerun.engine.native.errors import NativeUnavailable
 
@@ -36,6 +37,20 @@ def choose_engine(
     except NativeUnavailable as error:
         if engine == "native":
             raise
-        if notify and _unsaid.acquire(blocking=False):
-            notify(f"{error}; using the slower reference engine")
+        if notify:
+            _say_once(error, notify)
         return None
+
+
+def warn_if_unavailable(notify: Callable[[str], None]) -> None:
+    """For a front end that chooses its engines later, where it has nobody to tell."""
+    try:
+        llvm.host()
+    except NativeUnavailable as error:
+        _say_once(error, notify)
+
+
+def _say_once(error: NativeUnavailable, notify: Callable[[str], None]) -> None:
+    if _unsaid.acquire(blocking=False):
+        slower = "playtests, bots and solving are about a thousand times slower"
+        notify(f"{error}; on the reference engine, {slower}")
