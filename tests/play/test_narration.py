@@ -19,7 +19,7 @@ def test_a_throw_that_cannot_be_used():
     game = rulerun.load("totolospi", options={"animals": 1})
     (remark,) = last_remarks(game, "throw 2, 0, throw 2, 2, throw 1")  # the fifth field is ringed
     assert remark.text == (
-        "sun cannot use `throw 1`, and goes on to throw. "
+        "sun cannot use `throw 1`, and goes on to throw again. "
         "Cannot advance 4: no animal may enter a ringed field."
     )
     assert "not in ring" in remark.rule.text

@@ -11,9 +11,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from rulerun.studio.desk import Desk
+from rulerun.studio.replay import Settings
 from rulerun.studio.rulefile import RuleFile
 from rulerun.studio.server import Studio
-from rulerun.studio.sitting import Settings
+from rulerun.studio.store import Store
 from tests.studio.visitor import Visitor
 
 QUIET = [
@@ -27,14 +28,18 @@ QUIET = [
 
 
 class Launch:
-    def __init__(self, game, settings, seed):
+    def __init__(self, game, database, settings, seed, port):
         file = RuleFile(str(game))
         self.path, self.text = file.path, file.read().text
-        self.studio = Studio(Desk(file, settings, seed), port=0)
+        self.studio = Studio(Desk(file, Store(database, file.path), settings, seed), port)
         address = urlsplit(self.studio.address)
         self.port, self.token = address.port, parse_qs(address.query)["token"][0]
         self.thread = threading.Thread(target=self.studio.run, daemon=True)
         self.thread.start()
+
+    def stop(self):
+        self.studio.stop()
+        self.thread.join()
 
     def request(self, method, path, body=None, headers=None):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
@@ -56,12 +61,17 @@ class Launch:
 
 
 @pytest.fixture
-def launch(tmp_path, monkeypatch):
+def database(tmp_path_factory):
+    return tmp_path_factory.mktemp("state") / "studio.sqlite"
+
+
+@pytest.fixture
+def launch(tmp_path, monkeypatch, database):
     monkeypatch.chdir(tmp_path)
     launches = []
 
-    def start(game, *, seed=0, **settings):
-        launches.append(Launch(game, Settings(**settings), seed))
+    def start(game, *, seed=0, port=0, **settings):
+        launches.append(Launch(game, database, Settings(**settings), seed, port))
         return launches[-1]
 
     yield start
@@ -92,17 +102,33 @@ def browser():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    return browser.new_page(reduced_motion="reduce")
+    return browser.new_context(reduced_motion="reduce").new_page()
 
 
 @pytest.fixture
 def visit(tab, launch):
-    """Opens a game's studio. Any error in the console, or request elsewhere, fails the test."""
-    visitor = Visitor(tab)
+    """Opens a game's studio, or a running one, and each time after the first in another tab.
 
-    def start(game, *, width=900, **settings):
-        return visitor.open(launch(game, **settings), width)
+    Any error in the console, or request elsewhere, fails the test.
+    """
+    visitors = []
+
+    def start(game, *, width=900, height=700, **settings):
+        visitors.append(Visitor(tab.context.new_page() if visitors else tab))
+        running = game if isinstance(game, Launch) else launch(game, **settings)
+        return visitors[-1].open(running, width, height)
 
     yield start
-    visitor.leave()
-    assert visitor.complaints == []
+    for visitor in visitors:
+        visitor.leave()
+        if visitor.page is not tab:
+            visitor.page.close()
+    assert [complaint for visitor in visitors for complaint in visitor.complaints] == []
+
+
+@pytest.fixture
+def corridor(visit, own_file):
+    """The small game, with a person in each seat."""
+    studio = visit(own_file)
+    studio.seat("pink")
+    return studio

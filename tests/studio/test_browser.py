@@ -4,7 +4,6 @@ import json
 import re
 import threading
 
-import pytest
 from playwright.sync_api import expect
 
 import rulerun
@@ -18,21 +17,6 @@ fly b4, remove c5, fly d2, remove c4, fly b5, remove c4, fly d3, remove e3, fly 
 fly d4, remove b5, fly d3, remove c4, rescue c5, fly d4, remove b4
 """
 MARKUP = "<img src=x onerror=alert(1)></svg><script>alert(2)</script>&amp;"
-
-
-def walk(studio, origin, target):
-    made = len(studio.moves())
-    studio.click(origin)
-    expect(studio.cell(origin)).to_have_class(re.compile("picked"))
-    studio.click(target)
-    studio.expect_moves(made + 1)
-
-
-@pytest.fixture
-def corridor(visit, own_file):
-    studio = visit(own_file)
-    studio.seat("pink")
-    return studio
 
 
 def test_a_whole_game_of_sputnik_with_a_rescue(visit):
@@ -76,7 +60,6 @@ def test_a_whole_game_of_totolospi(visit):
 
 
 def test_a_wrong_cell_gets_the_reason_and_its_rule(corridor):
-    corridor.click("a1")
     corridor.expect_targets("b1", "c1")
     corridor.click("e1")
     expect(corridor["#message"]).to_contain_text("that is too far")
@@ -91,28 +74,26 @@ def test_a_rule_in_a_parent_is_shown_there(visit):
 
 
 def test_an_edit_changes_the_moves_and_keeps_those_still_legal(corridor):
-    walk(corridor, "a1", "b1")
-    walk(corridor, "a2", "c2")
+    corridor.walk("a1 b1")
+    corridor.walk("a2 c2")
     corridor.rewrite(corridor.launch.text.replace("origin + 2", "origin + 1"))
     corridor.expect_moves(1)
     expect(corridor["#message"]).to_contain_text("move 2, walk a2 c2, is not allowed")
-    corridor.click("a2")
     corridor.expect_targets("b2")
     corridor.rewrite(corridor.launch.text.replace("origin + 2", "origin + 3"))
     corridor.expect_moves(2)
-    corridor.click("b1")
     corridor.expect_targets("c1", "d1", "e1")
 
 
 def test_an_error_keeps_the_last_good_game_until_it_is_mended(corridor):
-    walk(corridor, "a1", "b1")
+    corridor.walk("a1 b1")
     corridor.rewrite(corridor.launch.text.replace("origin in my runner", "origin in my runnre"))
     expect(corridor["#problems"]).to_contain_text("did you mean")
     expect(corridor["#stale"]).to_be_visible()
     expect(corridor["#editor .cm-lintRange-error"]).to_contain_text("runnre")
-    walk(corridor, "a2", "b2")
+    corridor.walk("a2 b2")
     corridor.press("Playtest")
-    expect(corridor["#findings"]).to_have_text("Mend the rules first: nothing is called runnre")
+    expect(corridor["#findings"]).to_have_text("The rules have an error: nothing is called runnre")
 
     corridor["#problems button"].first.click()
     corridor.page.keyboard.press("End")
@@ -160,7 +141,6 @@ def test_markup_in_a_rule_file_stays_text(visit, own_file):
     studio = visit(own_file)
     for place in ("#name", "#about", "#advice"):
         expect(studio[place]).to_have_text(MARKUP)
-    studio.click("a1")
     studio.expect_targets("b1", "c1")
     studio.click("b2")
     expect(studio["#message"]).to_contain_text(MARKUP)
@@ -170,12 +150,12 @@ def test_markup_in_a_rule_file_stays_text(visit, own_file):
 
 
 def test_history_undo_records_and_tests(corridor, own_file, tmp_path):
-    walk(corridor, "a1", "c1")
-    walk(corridor, "a2", "b2")
+    corridor.walk("a1 c1")
+    corridor.walk("a2 b2")
     corridor.press("Step back")
-    corridor.expect_targets("a2")
+    corridor.expect_targets("b2", "c2")
     corridor.press("Latest position")
-    corridor.expect_targets("c1")
+    corridor.expect_targets("d1", "e1")
     with corridor.page.expect_download() as download:
         corridor.press("Save record")
     download.value.save_as(record := tmp_path / "record.json")
@@ -183,11 +163,9 @@ def test_history_undo_records_and_tests(corridor, own_file, tmp_path):
 
     corridor.press("Undo")
     corridor.expect_moves(1)
-    corridor.page.get_by_label("length").fill("70")
-    corridor.page.keyboard.press("Enter")
+    corridor.set("length", "70")
     expect(corridor["#message"]).to_contain_text(re.compile("cannot be 70.*4.*9"))
-    corridor.page.get_by_label("length").fill("7")
-    corridor.page.keyboard.press("Enter")
+    corridor.set("length", "7")
     expect(corridor[".cell"]).to_have_count(14)
     corridor["#record-file"].set_input_files(record)
     corridor.expect_moves(2)
@@ -208,10 +186,8 @@ def test_the_keyboard_alone_plays_at_phone_width(visit, own_file):
     keys = studio.page.keyboard
     studio["#panes [data-pane=play]"].focus()
     keys.press("Tab")
-    expect(studio.cell("a1")).to_be_focused()
-    keys.press("Enter")
-    studio.expect_targets("b1", "c1")
-    for key in ("ArrowRight", "ArrowUp", "ArrowRight", "ArrowDown", "Space"):
+    expect(studio.cell("b1")).to_be_focused()
+    for key in ("ArrowUp", "ArrowRight", "ArrowDown", "Space"):
         keys.press(key)
     expect(studio.cell("c1")).to_contain_text("blue runner")
     expect(studio.cell("c1")).to_be_focused()
@@ -230,7 +206,7 @@ def test_the_keyboard_alone_plays_at_phone_width(visit, own_file):
     expect(studio["#editor"]).to_be_visible()
 
 
-def test_a_slow_bot_leaves_the_page_alive(visit, own_file, monkeypatch):
+def test_a_slow_bot_leaves_the_page_alive_and_makes_its_own_move(visit, own_file, monkeypatch):
     thinking, done = threading.Event(), threading.Event()
 
     def slow(state):
@@ -240,13 +216,16 @@ def test_a_slow_bot_leaves_the_page_alive(visit, own_file, monkeypatch):
 
     monkeypatch.setattr(agents, "make_agent", lambda *_: slow)
     studio = visit(own_file)
-    walk(studio, "a1", "b1")
+    studio.walk("a1 b1")
     assert thinking.wait(60)
     studio.rewrite(studio.launch.text.replace("Corridor", "Alive"))
     expect(studio["#name"]).to_have_text("Alive")
     expect(studio["#turn"]).to_contain_text("pink is thinking")
+    studio.type_move("a2 c2")
+    expect(studio["#message"]).to_contain_text("Wait for your turn")
     done.set()
     studio.expect_moves(2)
+    assert studio.moves() == ["walk a1 b1", "walk a2 b2"]
 
 
 def test_a_playtest_plots_the_difference_and_can_be_cancelled(corridor):
@@ -266,8 +245,7 @@ def test_a_playtest_plots_the_difference_and_can_be_cancelled(corridor):
 
 
 def test_a_hint_and_a_bot_find_the_winning_move(corridor):
-    for origin, target in (("a1", "b1"), ("a2", "c2"), ("b1", "c1")):
-        walk(corridor, origin, target)
+    corridor.walk("a1 b1", "a2 c2", "b1 c1")
     corridor.press("Hint")
     expect(corridor["#message"]).to_contain_text("walk c2 e2", timeout=120_000)
     expect(corridor[".cell.hinted"]).to_have_count(2)

@@ -10,7 +10,7 @@ import pytest
 
 from rulerun import limits, shipped
 from rulerun.cli import run
-from rulerun.studio import rulefile, sitting
+from rulerun.studio import replay, rulefile
 
 
 def test_only_its_own_page_gets_in(launch, own_file):
@@ -69,7 +69,7 @@ def test_size_and_work_are_bounded(launch, own_file, monkeypatch):
     assert own_file.read_text() == studio.text
 
     clock = itertools.count(step=limits.STUDIO_REPLAY.value + 1)
-    monkeypatch.setattr(sitting, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(replay, "monotonic", lambda: next(clock))
     assert limits.STUDIO_REPLAY.about in studio.call("view", moves=["walk a1 b1"])["error"]
 
 
@@ -93,11 +93,11 @@ def test_a_save_keeps_windows_line_ends_and_refuses_a_stale_version(launch, own_
 
 def test_a_shipped_game_is_saved_as_a_copy_that_still_finds_its_parent(launch, tmp_path):
     original = shipped.games()["sputnik-flat"].read_bytes()
-    (tmp_path / "my-sputnik-flat.game").write_text("mine")
     studio = launch("sputnik-flat")
     assert studio.call("save", version=None)["status"] == 200
-    assert run(["perft", "my-sputnik-flat-2.game", "--depth", "1"]) == 0
-    assert (tmp_path / "my-sputnik-flat.game").read_text() == "mine"
+    assert run(["perft", "my-sputnik-flat.game", "--depth", "1"]) == 0
+    (tmp_path / "my-sputnik-flat.game").write_text("mine")
+    assert launch("sputnik-flat").call("file")["text"] == "mine"
     assert shipped.games()["sputnik-flat"].read_bytes() == original
 
 
@@ -138,10 +138,10 @@ def test_a_record_by_other_rules_brings_them_along(launch, own_file):
     studio = launch(own_file)
     record = studio.call("record", moves=["walk a1 b1"], seed=str(2**64 - 1))["record"]
     opened = studio.call("open", record=record)
-    assert (opened["moves"], opened["seed"], opened["rules"]) == (
+    assert (opened["moves"], opened["seed"], opened["same"]) == (
         ["walk a1 b1"],
         str(2**64 - 1),
-        None,
+        True,
     )
     by_hand = {key: held for key, held in json.loads(record).items() if key != "checksums"}
     assert studio.call("open", record=json.dumps(by_hand | {"seed": -1}))["seed"] == str(2**64 - 1)
@@ -164,4 +164,4 @@ def test_the_command_explains_what_stops_it(launch, own_file, capsys):
     assert run(["studio", "missing.game"]) == 2
     assert run(["studio", str(own_file), "--set", "length=99"]) != 0
     assert run(["studio", str(own_file), "--port", str(launch(own_file).port)]) == 2
-    assert "cannot listen on port" in capsys.readouterr().err
+    assert "another program is using it" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """What a person does on the studio's page."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -9,6 +10,7 @@ class Visitor:
     def __init__(self, page):
         self.page = page
         self.complaints = []
+        self.expects_refusals = False
         self._origins = ("blob:", "about:")
         self._listeners = {
             "console": self._on_console,
@@ -19,17 +21,18 @@ class Visitor:
             page.on(event, listener)
 
     def _on_console(self, message):
-        if message.type in ("error", "warning"):
+        is_excused = self.expects_refusals and message.text.startswith("Failed to load resource")
+        if message.type in ("error", "warning") and not is_excused:
             self.complaints.append(message.text)
 
     def _on_request(self, request):
         if not request.url.startswith(self._origins):
             self.complaints.append(f"a request to {request.url}")
 
-    def open(self, launch, width):
+    def open(self, launch, width, height):
         self.launch = launch
         self._origins += (f"http://127.0.0.1:{launch.port}/",)
-        self.page.set_viewport_size({"width": width, "height": 700})
+        self.page.set_viewport_size({"width": width, "height": height})
         self.page.goto(launch.studio.address)
         self.page.wait_for_selector("#board svg, #stale:not([hidden])")
         return self
@@ -53,6 +56,33 @@ class Visitor:
         box = self.cell(name).bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
+    def walk(self, *moves):
+        """Plays moves of the small game, whose one runner is picked already."""
+        for origin, target in map(str.split, moves):
+            made = len(self.moves())
+            expect(self.cell(origin)).to_have_class(re.compile("picked"))
+            self.click(target)
+            self.expect_moves(made + 1)
+
+    def type_move(self, move):
+        self["#typed"].fill(move)
+        self["#typed"].press("Enter")
+
+    def play(self, *moves):
+        for move in moves:
+            made = len(self.moves())
+            self.type_move(move)
+            self.expect_moves(made + 1)
+
+    def set(self, name, value):
+        self.page.get_by_label(name, exact=True).fill(value)
+        self.page.keyboard.press("Enter")
+
+    def bring_back(self, words):
+        """Picks something from the list of what was set aside."""
+        self["#set-aside"].evaluate("details => details.open = true")
+        self["#shelf button"].filter(has_text=words).first.click()
+
     def targets(self):
         return set(self[".cell.target"].evaluate_all("all => all.map(cell => cell.dataset.key)"))
 
@@ -67,13 +97,14 @@ class Visitor:
         return self["#history .move"].all_inner_texts()
 
     def expect_moves(self, count):
-        self.page.wait_for_function(
-            "count => document.getElementById('history').children.length === count", arg=count
-        )
+        expect(self["#history li"]).to_have_count(count)
 
     def seat(self, player, sitter="Person"):
         with self.page.expect_response("**/api/view"):
-            self.page.get_by_label(f"Who plays {player}", exact=True).select_option(label=sitter)
+            self.sitter(player).select_option(label=sitter)
+
+    def sitter(self, player):
+        return self.page.get_by_label(f"Who plays {player}", exact=True)
 
     def rewrite(self, text):
         """Selects all the rules and pastes others over them."""

@@ -7,20 +7,19 @@ import click
 
 from rulerun import shipped
 from rulerun.cli.errors import USAGE, Failure, describe
-from rulerun.cli.options import (
-    choose_seed,
-    load_game,
-    missing_game_explained,
-    seed_option,
-    setup_options,
-)
+from rulerun.cli.options import load_game, missing_game_explained, setup_options
 from rulerun.cli.output import note, say
 
 
 @click.command("studio")
 @click.argument("name", metavar="[GAME]", required=False)
 @setup_options
-@seed_option
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**64 - 1),
+    metavar="N",
+    help="The same seed gives the same throws. Without it, one is chosen and shown on the page.",
+)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -39,22 +38,27 @@ def command(
 ) -> None:
     """Edit a game's rules and play them side by side, in your browser.
 
-    A shipped game opens as a copy, which is saved in the working folder.
+    A shipped game opens as a copy, which is saved in the working folder. The game and any
+    unsaved text come back the next time.
     """
     import webbrowser
 
     from rulerun.engine.native.choice import warn_if_unavailable
     from rulerun.studio.desk import Desk
+    from rulerun.studio.replay import Settings
     from rulerun.studio.rulefile import RuleFile
     from rulerun.studio.server import Studio
-    from rulerun.studio.sitting import Settings
+    from rulerun.studio.store import Store, usual_place
 
     name = name or next(iter(shipped.games()))
     with missing_game_explained():
         file = RuleFile(name)
+    is_own_copy = file.is_copy and file.path.exists()
     if players is not None or options or first:
-        load_game(name, players, options, first)  # the page would drop a wrong setting in silence
-    desk = Desk(file, Settings(players, tuple(options.items()), first), choose_seed(seed))
+        # The page would drop a wrong setting in silence.
+        load_game(str(file.path) if is_own_copy else name, players, options, first)
+    settings = Settings(players, tuple(options.items()), first)
+    desk = Desk(file, Store(usual_place(), file.path), settings, seed)
     try:
         studio = Studio(desk, port)
     except OSError as error:
@@ -62,7 +66,10 @@ def command(
         why = "address already in use" if error.errno == errno.EADDRINUSE else describe(error)
         cause = f"cannot listen on port {port}: {why.partition(' (while')[0]}"
         raise Failure(cause, "choose another, or leave out --port", USAGE) from None
-    if file.is_copy:
+    if is_own_copy:
+        note(f"This is your copy, {file.path.name}.")
+        note(f"`rulerun new FILE --from {name}` makes another from the shipped game.")
+    elif file.is_copy:
         note(f"This is a copy of a shipped game. Saving it creates {file.path.name}.")
     warn_if_unavailable(note)
     note("The studio is at this address until you press Ctrl-C:")

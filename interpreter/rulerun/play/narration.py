@@ -94,6 +94,7 @@ def _no_move(game: Game, at: Position, following: Position, throw: Move | None) 
         outcome = "the game ends"
     elif (next_stage := program.stages[stage_of(following)]).player == stage.player:
         outcome = "goes on to " + " or ".join(_spaced(each.name) for each in next_stage.actions)
+        outcome += " again" if throw and next_stage.is_chance else ""
     else:
         outcome = "the turn passes"
     plight = f"cannot use `{throw}`" if throw else "has no move"

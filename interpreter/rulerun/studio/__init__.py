@@ -1,5 +1,7 @@
 """A local web page on which to edit a rule file and play it.
 
-The page holds the text, the settings and the moves, and sends them with each request. The server
-only remembers what is slow to make again, and a playtest while it runs.
+Each tab has one sitting (`page/sitting.js`): its text, settings, seats, game and playtest. It sends
+what a request needs of that, so no answer depends on an earlier request. The server stores sittings
+without reading them, and otherwise remembers only what is slow to make again and a running
+playtest. Its routes serve the page alone, and are not public.
 """

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rulerun import limits
+from rulerun.core.facts import locals_in
 from rulerun.core.program import Action, Guard, RawMove
 from rulerun.diagnostics import Span
 from rulerun.play import Move, State
-from rulerun.play.move import shortened
+from rulerun.play.narration import obstacles, reason
 from rulerun.studio.pointing import Pointer
 
 _MOST_TRIED = 4_096  # numbers, in search of the one that stands for a cell
@@ -90,6 +91,13 @@ class Clicks:
             offers.append(Offer(key, key if is_cell else None, move or f"{label} …", move, number))
         return offers
 
+    def after(self, picked: Sequence[str]) -> tuple[list[str], list[Offer]]:
+        """The picks and what is then on offer. A cell that leaves no choice picks itself."""
+        keys = list(picked)
+        while len(offers := self.offers(keys)) == 1 and offers[0].cell and not offers[0].move:
+            keys.append(offers[0].key)
+        return keys, offers
+
     def _number(self, name: str, routes: list[_Route], depth: int) -> str | None:
         board = self._program.board
         # Where there is only one column, the row that is written beside a cell names it too.
@@ -102,19 +110,25 @@ class Clicks:
         """Why a cell is not on offer, by the action that comes closest to allowing it."""
         if not self._routes:
             return Objection("there are too many moves here to click: type one", None)
+        if picked and cell not in picked and self._is_own(picked[0]) and self._is_own(cell):
+            picked = []  # the player means to move that piece instead
         open_now = {raw[0] for raw in self._state._raw_moves()}
         found: list[tuple[int, Objection]] = []
         for index, action in enumerate(self._stage.actions):
             values = self._values(index, picked, cell)
             if values is None:
                 continue
-            guards = [guard for guard in action.guards if guard.needs <= len(values)]
+            given = {choice.local.index for choice in action.choices[: len(values)]}
+            guards = [
+                guard
+                for guard in action.guards
+                if guard.needs <= len(values)
+                or (guard.choice is None and locals_in(guard.test) <= given)
+            ]
             broken = [g for g in guards if not self._pointers[index].holds(g.test, values)]
             if not broken:
                 if index in open_now:
-                    found.append(
-                        (2, Objection(f"no `{action.name}` goes on from there", action.span))
-                    )
+                    found.append((2, self._dead_end(index, values)))
             elif index in open_now:
                 found.append((0 if broken[0].reason else 3, _broken(broken[0])))
             elif all(guard.needs == 0 for guard in broken):
@@ -124,6 +138,20 @@ class Clicks:
         if self._stage.is_chance:
             return Objection("the next move is up to chance", self._stage.span)
         return Objection("no move that is open now uses that cell", self._stage.span)
+
+    def _is_own(self, name: str) -> bool:
+        """Whether a piece of the mover's stands on the cell."""
+        cell, position = self._program.board.by_name.get(name), self._state._position
+        own = (layer for layer in self._program.layers if layer.owner == self._stage.player)
+        return cell is not None and any(layer.height(position, cell.bit) for layer in own)
+
+    def _dead_end(self, index: int, values: list[int]) -> Objection:
+        """These choices break no rule yet, but every way to go on from them does."""
+        action = self._stage.actions[index]
+        stop = f"no `{action.name}` goes on from there"
+        for guard, _ in obstacles(self._state.game, self._state._position, index, values):
+            return Objection(f"{stop}: {reason(guard)}", guard.span)
+        return Objection(stop, action.span)
 
     def _values(self, index: int, picked: Sequence[str], cell: str) -> list[int] | None:
         """The choices that the clicks would be for one action, if they can be its choices."""
@@ -157,5 +185,4 @@ def _words(move: Move, choices: int) -> str:
 
 
 def _broken(guard: Guard) -> Objection:
-    needs = "the rules require" if guard.choice is None else "it does not fit"
-    return Objection(guard.reason or f"{needs} `{shortened(guard.span.text, 200)}`", guard.span)
+    return Objection(reason(guard), guard.span)

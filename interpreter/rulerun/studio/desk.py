@@ -5,8 +5,8 @@ from typing import Any
 
 from rulerun import limits
 from rulerun.check import configure, declare
-from rulerun.diagnostics import RuleError
-from rulerun.play import IllegalMove, records
+from rulerun.diagnostics import RuleError, counted
+from rulerun.play import Game, IllegalMove, records
 from rulerun.play.match import Match
 from rulerun.play.settings import option_text
 from rulerun.rulebook import rulebook
@@ -15,8 +15,9 @@ from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import Assistant, place, problem
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal, too_much
+from rulerun.studio.replay import Replays, Settings, fingerprint
 from rulerun.studio.rulefile import RuleFile
-from rulerun.studio.sitting import Settings, Sittings
+from rulerun.studio.store import Store
 from rulerun.studio.trial import Trial
 from rulerun.studio.view import Json, choices, game_view, history, position_view
 from rulerun.syntax import KEYWORDS
@@ -24,34 +25,48 @@ from rulerun.syntax import KEYWORDS
 Sent = dict[str, Any]
 
 CALLS = (
-    "file", "save", "check", "complete", "hover", "allows", "view", "pick", "click", "read", "bot",
-    "hint", "pin", "record", "open", "rulebook", "playtest", "progress", "cancel",
+    "file", "save", "keep", "kept", "parents", "check", "complete", "hover", "allows", "view",
+    "pick", "click", "read", "bot", "hint", "pin",
+    "record", "open", "rulebook", "playtest", "progress", "cancel",
 )  # fmt: skip
 
 
 class Desk:
     """Its methods run on worker threads, several at once."""
 
-    def __init__(self, file: RuleFile, start: Settings, seed: int) -> None:
+    def __init__(self, file: RuleFile, store: Store, start: Settings, seed: int | None) -> None:
         self._file = file
-        self._start = {"settings": start.to_json(), "seed": str(seed), "keywords": sorted(KEYWORDS)}
+        self._store = store
+        self._flags = {"settings": start.to_json(), "seed": None if seed is None else str(seed)}
         self._assistant = Assistant(file)
-        self._sittings = Sittings(file)
+        self._replays = Replays(file)
         self._trial: Trial | None = None
         self._trial_lock = threading.Lock()
 
     def file(self) -> Json:
         saved, path = self._file.read(), self._file.path
-        return self._start | {
+        return {
+            "flags": self._flags,
+            "keywords": sorted(KEYWORDS),
             "name": path.name,
             "path": str(path),
             "text": saved.text,
             "version": saved.version,
+            "guessed": saved.is_guessed,
             "parents": self._file.parents_version(),
         }
 
     def save(self, text: str, version: str | None) -> Json:
         return {"version": self._file.save(text, version).version}
+
+    def keep(self, entry: Sent) -> None:
+        self._store.keep(entry)
+
+    def kept(self) -> Json:
+        return {"entries": self._store.entries()}
+
+    def parents(self, text: str) -> Json:
+        return {"parents": [{"name": s.name, "text": s.text} for s in self._file.parents(text)]}
 
     def check(self, text: str) -> Json:
         return {"problems": self._assistant.check(text)}
@@ -68,23 +83,23 @@ class Desk:
         configure(declare(self._file.parse(text).root), wanted.players, dict(wanted.options), None)
 
     def view(self, text: str, settings: Sent, seed: str, moves: list[str], shown: int) -> Json:
-        sitting = self._sittings.resume(text, Settings.from_json(settings), int(seed), moves)
-        shown = min(shown, len(sitting.match.moves))
+        replay = self._replays.resume(text, Settings.from_json(settings), int(seed), moves)
+        shown = min(shown, len(replay.match.moves))
         return {
-            "settings": sitting.settings.to_json(),
-            "game": game_view(sitting),
-            "history": history(sitting.match),
+            "settings": Settings.of(replay.match.game).to_json(),
+            "game": game_view(replay),
+            "history": history(replay),
             "shown": shown,
-            "position": position_view(sitting, shown),
-            "stop": sitting.stop,
-            "problems": [problem(fault) for fault in sitting.faults],
+            "position": position_view(replay, shown),
+            "stop": replay.stop,
+            "problems": [problem(fault) for fault in replay.faults],
         }
 
     def _match(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Match:
-        sitting = self._sittings.resume(text, Settings.from_json(settings), int(seed), moves)
-        if sitting.stop:
-            raise Refusal(sitting.stop)
-        return sitting.match
+        replay = self._replays.resume(text, Settings.from_json(settings), int(seed), moves)
+        if replay.stop:
+            raise Refusal(replay.stop)
+        return replay.match
 
     def _open_match(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Match:
         match = self._match(text, settings, seed, moves)
@@ -140,40 +155,68 @@ class Desk:
         return {"record": records.dumps(self._match(text, settings, seed, moves))}
 
     def open(self, text: str, record: str) -> Json:
-        """A record's settings and moves, with its rules if they are not those of `text`."""
+        """A record's settings and moves, its game's name and rules, and if those are `text`'s."""
         match = records.loads(record, "The record")
         if len(match.moves) > limits.STUDIO_MOVES.value:
             raise too_much(limits.STUDIO_MOVES)
         rules, players, options, first = match.game._identity
         settings = Settings(players, tuple((n, option_text(v)) for n, v in options), first)
-        is_same = self._sittings.game(text, settings)._identity[0] == rules
+        try:
+            is_same = self._replays.game(text, settings)._identity[0] == rules
+        except RuleError:
+            is_same = False
         return {
             "settings": settings.to_json(),
             "seed": str(match.seed % 2**64),  # the same games, in a form that a request may hold
             "moves": [str(move) for move in match.moves],
-            "rules": None if is_same else rules,
+            "name": match.game.name,
+            "rules": rules,
+            "same": is_same,
         }
 
     def rulebook(self, text: str, settings: Sent) -> Json:
-        return {"page": rulebook(self._sittings.game(text, Settings.from_json(settings)))}
+        return {"page": rulebook(self._replays.game(text, Settings.from_json(settings)))}
 
     def playtest(self, text: str, settings: Sent, seed: str, games: int, playtester: str) -> Json:
+        """Starts on the saved rules and `text`, in place of any playtest that is running."""
         wanted, saved = Settings.from_json(settings), self._file.read().text
-        versions = {"edited": self._sittings.game(text, wanted)} if text != saved else {}
+        played, broken = {text: self._replays.game(text, wanted)}, None
         try:
-            versions = {"saved": self._sittings.game(saved, wanted)} | versions
-        except RuleError:
-            if not versions:
-                raise
+            played = {saved: self._replays.game(saved, wanted)} | played
+        except RuleError as error:
+            broken = problem(error.diagnostics[0])
+        labels = ("before", "after") if len(played) > 1 else ("result",)
+        versions = dict(zip(labels, played.values(), strict=True))
         with self._trial_lock:
-            if self._trial and self._trial.is_running:
-                raise Refusal("A playtest is running already.", 409)
-            self._trial = Trial(versions, games, playtester, int(seed) % 2**64)
-        return self._trial.status()
+            self.close()
+            self._trial = trial = Trial(versions, games, playtester, int(seed) % 2**64)
+        return {
+            "id": trial.id,
+            "broken": broken,
+            "versions": [
+                {"label": label, "text": rules} | _setup(game)
+                for label, (rules, game) in zip(labels, played.items(), strict=True)
+            ],
+        }
 
-    def progress(self) -> Json | None:
-        return self._trial.status() if self._trial else None
+    def progress(self, id: str) -> Json:
+        if (trial := self._trial) and trial.id == id:
+            return trial.status()
+        return {"outcome": {"error": "A restart, or a playtest in another tab, ended this one."}}
 
-    def cancel(self) -> None:
+    def cancel(self, id: str) -> None:
+        if (trial := self._trial) and trial.id == id:
+            trial.cancel()
+
+    def close(self) -> None:
         if self._trial:
             self._trial.cancel()
+
+
+def _setup(game: Game) -> Json:
+    """What a game's figures depend on besides its text."""
+    settings = [counted(len(game.players), "player")]
+    settings += [f"{name} {option_text(value)}" for name, value in game.options.items()]
+    if first := game._configuration.first:
+        settings.append(f"first {first}")
+    return {"fingerprint": fingerprint(game), "settings": settings}

@@ -1,7 +1,7 @@
 """Diagnostics, completion and hover, in the terms of the page's editor."""
 
 from rulerun.assist import Analysis, analyse
-from rulerun.diagnostics import Diagnostic, Span
+from rulerun.diagnostics import Diagnostic, Span, closest
 from rulerun.studio.rulefile import RuleFile
 
 
@@ -16,10 +16,12 @@ def _points(text: str, units: int) -> int:
 
 
 def place(span: Span) -> dict[str, object]:
+    """With `quote`, the page can tell whether the text that it shows is still the one meant."""
     text = span.source.text
     return {
         "file": span.source.name,
         "line": span.line,
+        "quote": span.text,
         "from": _units(text, span.start),
         "to": _units(text, span.end),
     }
@@ -53,8 +55,10 @@ class Assistant:
 
     def complete(self, text: str, offset: int) -> dict[str, object]:
         found = self._analysis(text).complete(_points(text, offset))
+        labels = (item.label for item in found.items)
         return {
             "from": _units(text, found.start),
+            "closest": closest(text[found.start : found.end], labels),
             "options": [
                 {
                     "label": item.label,

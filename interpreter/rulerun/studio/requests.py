@@ -15,7 +15,8 @@ BOTS = ("random", "mcts:0.1s", "mcts:1s", "mcts:5s")
 PLAYTESTERS = ("random", "mcts:100")
 
 _TEXT = {"type": "string"}
-_COUNT = {"type": "integer", "minimum": 0}
+_COUNT: dict[str, Any] = {"type": "integer", "minimum": 0}
+_ID = {"type": "string", "pattern": "^[0-9a-z-]{1,64}$"}
 _FIELDS: dict[str, dict[str, Any]] = {
     "text": _TEXT,
     "version": {"type": ["string", "null"]},
@@ -37,6 +38,16 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "cell": _TEXT,
     "move": _TEXT,
     "record": _TEXT,
+    "id": _ID,
+    "entry": {
+        "type": "object",
+        "properties": {
+            "id": _ID,
+            "kind": {"enum": ["sitting", "game", "text"]},
+            "time": _COUNT | {"maximum": 2**53},
+        },
+        "required": ["id", "kind", "time"],
+    },
     "bot": {"enum": list(BOTS)},
     "playtester": {"enum": list(PLAYTESTERS)},
     "games": {"type": "integer", "minimum": 1, "maximum": limits.STUDIO_GAMES.value},

@@ -26,7 +26,7 @@ from rulerun.studio.refusal import Refusal
 from rulerun.studio.requests import body_of, fields_of
 
 _HERE = Path(__file__).parent
-# The same port each time lets the browser find its unsaved text after a restart.
+# The same port each time lets a tab that is still open go on after a restart.
 _USUAL_PORT = 8642
 _THINKING = ("bot", "hint")
 
@@ -106,7 +106,7 @@ class Studio:
         try:
             self._server.run([self._socket])
         finally:
-            self._desk.cancel()
+            self._desk.close()
             self._socket.close()
 
     def stop(self) -> None:

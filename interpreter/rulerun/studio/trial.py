@@ -1,5 +1,6 @@
 """A playtest of the edited rules against the saved ones, on a thread of its own."""
 
+import secrets
 import threading
 from typing import Any
 
@@ -12,16 +13,13 @@ class Trial:
     """Plays each of the labelled games from the same seed, and compares the others to the first."""
 
     def __init__(self, versions: dict[str, Game], games: int, agent: str, seed: int) -> None:
+        self.id = secrets.token_hex(8)
         self._cancel = threading.Event()
         self._total = games * len(versions)
         self._done = 0
         self._outcome: dict[str, Any] | None = None
         arguments = (versions, games, agent, seed)
         threading.Thread(target=self._run, args=arguments, daemon=True).start()
-
-    @property
-    def is_running(self) -> bool:
-        return self._outcome is None
 
     def cancel(self) -> None:
         self._cancel.set()
@@ -54,7 +52,7 @@ class Trial:
                 )
             )
             if self._cancel.is_set():
-                return {"cancelled": True}
+                return {"error": "Cancelled."}
         comparison = compare(playtests, list(versions)).as_dict()
         if len(playtests) == 1:
             comparison["findings"] = list(playtests[0].findings())

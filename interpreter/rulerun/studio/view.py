@@ -3,34 +3,46 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from rulerun.core.board import Cell
 from rulerun.core.program import Program, value
 from rulerun.diagnostics import counted
 from rulerun.drawing.changes import changed_cells
-from rulerun.drawing.svg import Throw, describe, dice_picture, player_picture, svg, swatches
-from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.look import Look
+from rulerun.drawing.svg import (
+    Throw,
+    count_badge,
+    describe,
+    dice_picture,
+    player_picture,
+    svg,
+    swatches,
+)
+from rulerun.drawing.svg.layout import STORE_SIZE, Layout
 from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
 from rulerun.play import Game, State
 from rulerun.play.match import Match
 from rulerun.play.settings import option_text
-from rulerun.rulebook.prose import about_action
+from rulerun.rulebook.prose import about_action, words
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import place
-from rulerun.studio.sitting import Sitting
+from rulerun.studio.replay import Replay, fingerprint
 
 _MOST_BUTTONS = 500  # any other move can be typed
 
 Json = dict[str, object]
 
 
-def game_view(sitting: Sitting) -> Json:
-    game, look = sitting.match.game, sitting.look
+def game_view(replay: Replay) -> Json:
+    game, look = replay.match.game, replay.look
     program, rules = game._program, game._rules
     return {
         "name": game.name,
         "about": game.about,
+        "fingerprint": fingerprint(game),
         "counts": list(rules.player_counts),
+        "count": rules.default_count,
         "players": [
             {
                 "name": name,
@@ -41,7 +53,7 @@ def game_view(sitting: Sitting) -> Json:
         ],
         "options": [_option(game, name) for name in rules.options],
         "key": list(swatches(program, look).items()),
-        "parents": [{"name": s.name, "text": s.text} for s in game._document.sources[1:]],
+        "count_badge": count_badge(program),
     }
 
 
@@ -53,21 +65,28 @@ def _option(game: Game, name: str) -> Json:
         "name": name,
         "about": option.about,
         "value": option_text(game.options[name]),
+        "default": option_text(option.default),
         "choices": [option_text(choice) for choice in choices],
         "range": list(option.range or ()) if is_number else None,
     }
 
 
-def history(match: Match) -> list[Json]:
+def history(replay: Replay) -> list[Json]:
+    match = replay.match
     return [
-        {"move": str(move), "seat": state._seat, "chance": state.is_chance}
-        for move, state in zip(match.moves, match.states, strict=False)
+        {
+            "move": str(move),
+            "seat": state._seat,
+            "chance": state.is_chance,
+            "remarks": [{"text": remark.text, "rule": place(remark.rule)} for remark in told],
+        }
+        for move, state, told in zip(match.moves, match.states, replay.remarks, strict=False)
     ]
 
 
-def position_view(sitting: Sitting, shown: int) -> Json:
+def position_view(replay: Replay, shown: int) -> Json:
     """The position after the first `shown` moves."""
-    match, look = sitting.match, sitting.look
+    match, look = replay.match, replay.look
     state, program = match.states[shown], match.game._program
     throw = _last_throw(match, shown)
     is_hollow = bool(program.board.cells and Layout(program, look).hollow)
@@ -75,45 +94,53 @@ def position_view(sitting: Sitting, shown: int) -> Json:
     return {
         "picture": svg(program, look, state._position, throw=throw or _unthrown(program)),
         "dice": dice_picture(program, look, throw) if throw and not is_hollow else None,
-        "cells": _cells(sitting, state),
+        "cells": _cells(replay, state),
         "last": _last_cells(match, shown) if shown else [],
         "seat": state._seat,
         "chance": state.is_chance,
         "actions": _actions(state),
         "facts": [_facts(state, seat) for seat in (*range(len(program.players)), None)],
         "ending": _ending(match, state) if state.is_over or is_stopped else None,
-    } | (choices(state, []) if not is_stopped else {"offers": [], "more": 0})
+    } | (choices(state, []) if not is_stopped else {"picked": [], "offers": [], "more": 0})
 
 
 def choices(state: State, picked: Sequence[str]) -> Json:
     """What can be clicked next. A move by chance comes with its odds."""
-    offers = [] if state.is_over else Clicks(state).offers(picked)
+    picked, offers = ([], []) if state.is_over else Clicks(state).after(picked)
     odds = {str(move): str(chance) for move, chance in state.chances().items()} if offers else {}
     buttons = [offer for offer in offers if offer.cell is None]
     kept = [offer for offer in offers if offer.cell is not None] + buttons[:_MOST_BUTTONS]
     return {
+        "picked": picked,
         "offers": [asdict(offer) | {"odds": odds.get(offer.move or "")} for offer in kept],
         "more": len(offers) - len(kept) if offers else len(state._raw_moves()),
     }
 
 
-def _cells(sitting: Sitting, state: State) -> list[Json]:
+def _cells(replay: Replay, state: State) -> list[Json]:
     program, position = state.game._program, state._position
-    layout = Layout(program, sitting.look)
+    layout = Layout(program, replay.look)
     return [
         {
             "name": cell.name,
             "x": layout.centres[cell.bit][0],
             "y": layout.centres[cell.bit][1],
-            "lift": lift(sitting.look, piles := piles_on(program, position, cell)),
-            "outline": layout.face(cell, is_tiled=is_tiled(sitting.look, piles)),
-            "tiled": is_tiled(sitting.look, piles),
-            "bare": all(is_tiled(sitting.look, [pile]) for pile in piles),
+            "lift": lift(replay.look, piles := piles_on(program, position, cell)),
+            "outline": layout.face(cell, is_tiled=is_tiled(replay.look, piles)),
+            "tiled": is_tiled(replay.look, piles),
+            "bare": all(is_tiled(replay.look, [pile]) for pile in piles),
             "packed": program.board.kind in ("square", "hex") and not cell.is_store,
+            "radius": 46 * (STORE_SIZE if cell.is_store else 1),
+            "lane": None if cell.is_store else _lane(replay.look, cell),
             "label": describe(program, position, cell),
         }
         for cell in layout.back_to_front
     ]
+
+
+def _lane(look: Look, cell: Cell) -> int | None:
+    """The column or row that a click on the cell picks, if the look has it so."""
+    return {"columns": cell.column, "rows": cell.row}.get(look.clicks)
 
 
 def _last_cells(match: Match, shown: int) -> list[str]:
@@ -134,18 +161,17 @@ def _actions(state: State) -> list[Json]:
 
 
 def _facts(state: State, owner: int | None) -> list[str]:
-    """A player's variables, or the game's. A truth is named only while it holds."""
+    """A player's variables, or the game's. Those that are false or name nothing are left out."""
     program, position = state.game._program, state._position
     has_teams = len(set(program.sides)) < len(program.players)
     facts = [f"team {program.sides[owner] + 1}"] if has_teams and owner is not None else []
     for variable in declared(program) if program.board.cells else ():
-        held, name = value(position, variable.slot), variable.name.replace("_", " ")
-        if variable.owner != owner:
-            continue
-        if variable.sort != "truth":
-            facts.append(f"{name} {value_name(program, variable.sort, held)}")
-        elif held:
-            facts.append(name)
+        held = value_name(program, variable.sort, value(position, variable.slot))
+        if variable.owner == owner and held not in ("false", "nowhere", "nobody"):
+            about = words(state.game._document.root, "variables", variable.name, "about")
+            name = " ".join(about.split()).partition(". ")[0].rstrip(".")
+            name = name or variable.name.replace("_", " ")
+            facts.append(name if variable.sort == "truth" else f"{name}: {held}")
     if owner is not None and program.out and value(position, program.out[owner]):
         facts.append("out")
     return facts
@@ -173,9 +199,10 @@ def _ending(match: Match, state: State) -> Json:
     if (result := state.result) is None:
         text = f"unfinished after {counted(match.move_limit, 'move')}, which is the limit"
         return {"text": text, "winners": [], "places": [], "rule": None}
+    places = [result.ranks[name] for name in state.game.players]
     return {
         "text": str(result),
         "winners": result.winners,
-        "places": [result.ranks[name] for name in state.game.players],
+        "places": places if len(set(places)) > 1 else [],
         "rule": place(result._rule) if result._rule else None,
     }

@@ -116,6 +116,13 @@ def player_picture(program: Program, look: Look, seat: int) -> str:
     return document(piece(look, style, seat), _ICON, program.players[seat], 0.3)
 
 
+def count_badge(program: Program) -> str | None:
+    """The badge that counts a pile, if the game has piles."""
+    if all(layer.capacity == 1 for layer in program.layers):
+        return None
+    return document([badge("3", 0, 0)], (-22, -22, 44, 44), "count", 0.6)
+
+
 def swatches(program: Program, look: Look) -> dict[str, str]:
     """A picture of each kind of piece and each region that is shown, by name."""
     tile = hexagon(52) if program.board.kind == "hex" else OUTLINES["tile"]

@@ -55,7 +55,7 @@ def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]
         yield from _tiles(layout, cell, tiles, is_bare=not standing)
     size = 0.76 if tiles else STORE_SIZE if cell.is_store else 1
     for pile, (x, y, scale) in zip(standing, _places(len(standing)), strict=True):
-        drawn = _standing(look, pile)
+        drawn = _standing(look, pile, is_alone=len(standing) == 1)
         if _style(look, pile).shape == "bar":  # it reaches the middles of the cells on either side
             turned = f"rotate({0 if cell.row % 2 else 90}) scale(2.1 1)"
             drawn = iter([element("g", drawn, transform=turned)])
@@ -113,18 +113,24 @@ def _tile_face(look: Look, style: Style, owner: int | None, *, is_bare: bool) ->
         yield placed(mark, 0, 0, 0.66) if is_bare else placed(mark, -31, -12, 0.34)
 
 
-def _standing(look: Look, pile: Pile) -> Iterator[Element]:
+def _standing(look: Look, pile: Pile, *, is_alone: bool) -> Iterator[Element]:
     style = _style(look, pile)
     if style.shape == "pebble" and pile.layer.owner is None:
         yield from _handful(style, pile.count)
-        yield placed([badge(str(pile.count), 0, 0)], 0, 29, 0.9)
+        yield _count(pile, 0, 29, 0.9)
         return
     shown = min(pile.count, 3)
     for level in range(shown):
         drawn = piece(look, style, pile.layer.owner)
         yield placed(drawn, 0, 7 * ((shown - 1) / 2 - level), 1 if shown == 1 else 0.92)
     if pile.count > 1:
-        yield badge(str(pile.count), 29, 29)
+        # A pile that shares its cell is drawn small, but its count must stay legible.
+        yield _count(pile, 29, 29, 1) if is_alone else _count(pile, 27, 24, 1.45)
+
+
+def _count(pile: Pile, x: float, y: float, scale: float) -> Element:
+    """The studio draws what has `data-badge` again, over its own marks."""
+    return placed([element("g", [badge(str(pile.count), 0, 0)], data_badge="")], x, y, scale)
 
 
 def _handful(style: Style, count: int) -> Iterator[Element]:

@@ -1,8 +1,31 @@
 // Calls to the server. A call never throws: whatever went wrong is in the answer's `error`.
+import { recall, remember } from "./storage.js";
 
-export const token = new URLSearchParams(location.search).get("token");
+const STOPPED = "The studio has stopped. Start it again, and this tab carries on where it is.";
+const RESTARTED =
+  "The studio has been started again. Once the address that it printed is open in this browser, " +
+  "for the same file, this tab carries on where it is.";
 
+let token = new URLSearchParams(location.search).get("token");
+let tokenKey = null;
+
+/** Hands this launch's token to the tabs that an earlier launch opened for the same file. */
+export function shareToken(path) {
+  tokenKey = `rulerun token ${path}`;
+  remember("localStorage", tokenKey, token);
+}
+
+function takeNewerToken() {
+  const newer = tokenKey && recall("localStorage", tokenKey);
+  if (!newer || newer === token) return false;
+  token = newer;
+  history.replaceState(null, "", `?token=${encodeURIComponent(token)}`);
+  return true;
+}
+
+/** The answer has `isOffline` if the server was not reached, or did not know this tab. */
 export async function call(name, fields = {}) {
+  const sentWith = token;
   try {
     const response = await fetch(`/api/${name}`, {
       method: "POST",
@@ -12,8 +35,17 @@ export async function call(name, fields = {}) {
     if (response.headers.get("content-type") === "application/json") {
       return { ...(await response.json()), status: response.status };
     }
-    return { error: await response.text(), status: response.status };
+    if (response.status !== 403) return { error: await response.text(), status: response.status };
+    if (sentWith !== token || takeNewerToken()) return call(name, fields);
+    return { error: RESTARTED, isOffline: true };
   } catch {
-    return { error: "The studio has stopped. Start it again: this browser keeps unsaved text." };
+    return { error: STOPPED, isOffline: true };
   }
 }
+
+/** What went wrong, in a sentence. */
+export function cause({ error, problems }) {
+  return problems?.length ? `The rules have an error: ${problems[0].message}` : error;
+}
+
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,23 +1,34 @@
 // The server's picture of the board, with a button over each cell.
 import { $, picture, refill, shape } from "./dom.js";
 import { piecesOn, slide } from "./slide.js";
+import { Zoom } from "./zoom.js";
 
 const ROUND = "M-45 0a45 45 0 1 1 90 0a45 45 0 1 1-90 0Z";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** What the list of moves, and a typed move, call a cell. */
-const numberTag = (number) =>
-  shape(
-    "g",
-    { class: "tag", transform: "translate(-33 -33)" },
-    shape("circle", { r: 15 }),
-    shape("text", { y: 7 }, number),
-  );
+export const numberTag = (number, transform) =>
+  shape("g", { class: "tag", transform }, shape("circle", { r: 15 }), shape("text", { y: 7, "text-anchor": "middle" }, number));
+
+export const lastMark = (transform) => shape("path", { class: "last", transform, d: "M0-8l8 8-8 8-8-8Z" });
+
+/** Copies of the badges that count piles, to go on top, where no ring or tint can hide them. */
+function countsOf(drawing) {
+  const copies = [...drawing.querySelectorAll("[data-badge]")].map((badge) => {
+    const transforms = [];
+    for (let part = badge.parentNode; part !== drawing; part = part.parentNode) {
+      transforms.unshift(part.getAttribute("transform") ?? "");
+    }
+    return shape("g", { transform: transforms.join(" ") }, badge.cloneNode(true));
+  });
+  return shape("g", { class: "counts", "aria-hidden": true }, copies);
+}
 
 export class Board {
   #position;
   #onCell;
   #buttons = shape("g");
+  #zoom = new Zoom();
   #cursor = null; // the one cell that Tab stops at
 
   constructor(onCell) {
@@ -32,11 +43,9 @@ export class Board {
       if (position.cells.length) {
         for (const part of drawing.children) part.ariaHidden = true;
         drawing.setAttribute("role", "group");
-        drawing.append(this.#buttons);
-        // A small board should not be blown up until a cell is the size of a hand.
-        drawing.style.maxWidth = `${1.5 * drawing.viewBox.baseVal.width}px`;
+        drawing.append(this.#buttons, countsOf(drawing));
       }
-      $("board").replaceChildren(drawing);
+      this.#zoom.show(drawing, position.cells.length > 0);
       if (hadFocus) hadFocus.focus({ preventScroll: true });
       slide(before, piecesOn($("board")));
     }
@@ -68,6 +77,7 @@ export class Board {
       return this.#button(cell, marks, targets.get(cell.name), targets.size > 20);
     });
     refill(this.#buttons, buttons);
+    if (!refused) this.#zoom.follow();
   }
 
   #button(cell, marks, offer, isCrowded) {
@@ -76,6 +86,7 @@ export class Board {
     const isDotted = marks.target && cell.bare && !marks.hinted && (!cell.tiled || isCrowded);
     const ring = cell.packed && !cell.tiled ? ROUND : d; // outlines that touch would merge
     const isRinged = !isDotted && (marks.target || marks.picked || marks.hinted);
+    const corner = 0.72 * cell.radius;
     const words = [cell.label, marks.picked && "picked", offer && `play ${offer.label}`];
     return shape(
       "g",
@@ -93,8 +104,8 @@ export class Board {
       isRinged && shape("path", { class: "halo", d: ring }),
       isRinged && shape("path", { class: "ring", d: ring }),
       isDotted && shape("circle", { class: "dot", r: 11 }),
-      offer?.number && numberTag(offer.number),
-      marks.moved && shape("path", { class: "last", d: "M-33 20l8 8-8 8-8-8Z" }),
+      offer?.number && numberTag(offer.number, `translate(${-corner} ${-corner})`),
+      marks.moved && lastMark(`translate(${-corner} ${corner - 5})`),
       marks.refused && shape("path", { class: "cross", d: "M-15-15 15 15M15-15-15 15" }),
     );
   }

@@ -30,6 +30,8 @@ export const prose = (text) =>
 
 export const spaced = (name) => name.replaceAll("_", " ");
 
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 /** Replaces an element's children. The keyboard stays on the one with the same `data-key`. */
 export function refill(parent, children) {
   const hadFocus = parent.contains(document.activeElement);

@@ -1,8 +1,11 @@
 // The editor for the open file, and a read-only one for the files that it extends.
 import * as cm from "../vendor/codemirror.min.js";
 import { call } from "./api.js";
+import { complete } from "./completion.js";
 import { $, html, prose, refill, showPane } from "./dom.js";
 import { ruleLanguage } from "./language.js";
+
+const LARGE_CUT = 40; // characters
 
 const setCited = cm.StateEffect.define();
 const citedMark = cm.Decoration.mark({ class: "cited" });
@@ -15,16 +18,6 @@ const cited = cm.StateField.define({
   },
   provide: (field) => cm.EditorView.decorations.from(field),
 });
-
-async function complete(context) {
-  if (!context.explicit && !context.matchBefore(/[\p{L}_]/u)) return null;
-  const found = await call("complete", { text: context.state.doc.toString(), offset: context.pos });
-  const options = found.options?.map(({ info, ...option }) => ({
-    ...option,
-    info: info && (() => html("div", {}, prose(info))),
-  }));
-  return options?.length ? { from: found.from, options, validFor: /^[\p{L}\p{N}_]*$/u } : null;
-}
 
 async function explain(view, offset) {
   const found = await call("hover", { text: view.state.doc.toString(), offset });
@@ -52,14 +45,33 @@ function newView(parent, label, language, doc, more) {
   return new cm.EditorView({ parent, doc, extensions });
 }
 
-export class Editor {
+/** The text before an edit, if that was made by the studio or cut much, and otherwise null. */
+function lostBy({ changes, transactions, startState }) {
+  let cut = 0;
+  changes.iterChangedRanges((from, to) => (cut += to - from));
+  const isReplaced = transactions.some((each) => each.isUserEvent("replace"));
+  return isReplaced || cut >= LARGE_CUT ? startState.doc.toString() : null;
+}
+
+/** Where a rule now stands, since the text may have changed. Empty if the rule is gone. */
+function find({ from, quote }, doc) {
+  const plain = (text) => text.replace(/[^\S\n]/g, " ");
+  const [text, wanted] = [plain(doc.toString()), plain(quote)];
+  const found = [text.indexOf(wanted, from), text.lastIndexOf(wanted, from)].filter((at) => at >= 0);
+  const [start] = found.sort((one, other) => Math.abs(one - from) - Math.abs(other - from));
+  return start === undefined ? [] : [start, start + wanted.length];
+}
+
+/** Fires `edit`, whose `detail` is the text before it if much of that is gone. */
+export class Editor extends EventTarget {
   #name;
   #own;
   #other;
   #parents = [];
   #showing;
 
-  constructor(name, text, keywords, onChange) {
+  constructor(name, text, keywords) {
+    super();
     const language = ruleLanguage(keywords);
     const tab = { key: "Tab", run: cm.acceptCompletion };
     this.#name = this.#showing = name;
@@ -71,7 +83,9 @@ export class Editor {
       cm.autocompletion({ override: [complete], icons: false }),
       cm.hoverTooltip(explain),
       cm.keymap.of([tab, cm.indentWithTab, ...cm.historyKeymap, ...cm.lintKeymap]),
-      cm.EditorView.updateListener.of((update) => update.docChanged && onChange()),
+      cm.EditorView.updateListener.of((update) => {
+        if (update.docChanged) this.dispatchEvent(new CustomEvent("edit", { detail: lostBy(update) }));
+      }),
     ]);
     const readOnly = cm.EditorState.readOnly.of(true);
     this.#other = newView($("parent"), "Inherited rules", language, "", readOnly);
@@ -85,13 +99,14 @@ export class Editor {
   /** Changes only what differs, so that the cursor stays and the change can be undone. */
   replace(text, { reveal = false } = {}) {
     const old = this.text;
+    if (text === old) return;
     const most = Math.min(old.length, text.length);
     let [from, tail] = [0, 0];
     while (from < most && old[from] === text[from]) from += 1;
     while (tail < most - from && old.at(-1 - tail) === text.at(-1 - tail)) tail += 1;
     const insert = text.slice(from, text.length - tail);
-    this.#own.dispatch({ changes: { from, to: old.length - tail, insert } });
-    if (reveal) this.cite({ file: this.#name, from, to: from + insert.length });
+    this.#own.dispatch({ changes: { from, to: old.length - tail, insert }, userEvent: "replace" });
+    if (reveal) this.cite({ file: this.#name, from, quote: insert });
   }
 
   setParents(parents) {
@@ -114,23 +129,25 @@ export class Editor {
     $("problems").replaceChildren(...problems.map((problem) => this.#problemItem(problem)));
   }
 
-  /** Highlights a rule and scrolls to it; with none, takes the highlight away. */
+  /** Highlights a rule and scrolls to it; with none, takes the highlight away. Says where. */
   cite(place) {
     for (const view of [this.#own, this.#other]) view.dispatch({ effects: setCited.of([]) });
-    if (!place) return;
+    if (!place) return undefined;
     const view = this.#open(place.file);
-    const [from, to] = [place.from, place.to].map((at) => Math.min(at, view.state.doc.length));
+    const [from, to] = find(place, view.state.doc);
+    if (from === undefined) return undefined;
     const marks = from < to ? [citedMark.range(from, to)] : [];
     const scroll = cm.EditorView.scrollIntoView(from, { y: "center" });
     view.dispatch({ effects: [setCited.of(marks), scroll] });
+    return from;
   }
 
   /** Takes the reader, and the cursor, to a rule. */
   visit(place) {
     showPane("rules");
-    this.cite(place);
+    const anchor = this.cite(place);
     const view = this.#showing === this.#name ? this.#own : this.#other;
-    view.dispatch({ selection: { anchor: Math.min(place.from, view.state.doc.length) } });
+    if (anchor !== undefined) view.dispatch({ selection: { anchor } });
     view.focus();
   }
 

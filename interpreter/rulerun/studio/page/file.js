@@ -1,111 +1,121 @@
-// Keeps three texts in step: the editor's, the file's on disk, and the browser's unsaved draft.
-import { call } from "./api.js";
-import { $ } from "./dom.js";
+// Keeps the editor's text and the file on disk in step.
+import { call, sleep } from "./api.js";
+import { $, download } from "./dom.js";
 import { isNotified, notify, withdraw } from "./notice.js";
-import { recall, remember } from "./storage.js";
 
 const LOOK_EVERY = 600; // milliseconds
 
-const draftKey = (disk) => `rulerun draft ${disk.path}`;
-
-/** The text to open with: what was left unsaved, or else the file's. */
-export const openingText = (disk) => recall("localStorage", draftKey(disk))?.text ?? disk.text;
-
-export class OpenFile {
+/** Fires `change` when the text or the file does, `parents` when a file that it extends does, and
+ * `online` when the server is back. */
+export class OpenFile extends EventTarget {
+  disk;
+  #sitting;
   #editor;
-  #disk;
-  #base; // the version that the editor's text was made from
-  #onParents;
   #saves = 0;
   #isSaving = false;
-  #isDraftSafe = true;
+  #isOffline = false;
 
-  constructor(disk, editor, onParents) {
-    this.#editor = editor;
-    this.#disk = disk;
-    this.#onParents = onParents;
-    this.#base = (recall("localStorage", draftKey(disk)) ?? disk).version;
-    addEventListener("beforeunload", (event) => this.#isDraftSafe || event.preventDefault());
-    this.#reconcile(false);
+  constructor(disk, sitting, editor) {
+    super();
+    [this.disk, this.#sitting, this.#editor] = [disk, sitting, editor];
+    editor.addEventListener("edit", ({ detail: lost }) => {
+      if (lost && lost !== this.disk.text) sitting.setTextAside(lost, "it was replaced or cut");
+      this.#record();
+    });
+    this.#reconcile();
     this.#watch();
   }
 
-  get #isEdited() {
-    return this.#editor.text !== this.#disk.text;
+  /** The version that the editor's text was made from. */
+  get #base() {
+    return this.#sitting.draft ? this.#sitting.draft.base : this.disk.version;
   }
 
-  edited() {
-    const draft = this.#isEdited ? { text: this.#editor.text, version: this.#base } : null;
-    this.#isDraftSafe = remember("localStorage", draftKey(this.#disk), draft) || !draft;
-    const exists = this.#disk.version !== null;
-    const state = exists ? "Saved" : "New file";
-    $("file-state").textContent = this.#isEdited ? "Unsaved changes" : state;
-    $("save").disabled = exists && !this.#isEdited;
-    $("save").classList.toggle("main", this.#isEdited);
-    document.title = `${this.#isEdited ? "• " : ""}${this.#disk.name} – rulerun`;
-  }
-
-  async save() {
+  async save(version = this.#base) {
     if (this.#isSaving) return;
-    const text = this.#editor.text;
+    const [{ text }, before] = [this.#editor, this.disk];
+    if (before.version && before.text !== text) {
+      this.#sitting.setTextAside(before.text, "it was saved over");
+    }
     this.#isSaving = true;
-    const answer = await call("save", { text, version: this.#base });
+    const answer = await call("save", { text, version });
     this.#isSaving = false;
     this.#saves += 1;
     if (answer.status === 409) {
-      await this.#look();
-      this.#askAboutConflict("Not saved: ");
+      if (await this.#look()) this.#askAboutConflict("Not saved: ");
     } else if (answer.error) {
-      notify("save", `Not saved. ${answer.error}`);
+      notify("save", `Not saved. ${answer.error}`, {
+        "Download the text": () => download(before.name, this.#editor.text, "text/plain"),
+        Dismiss: () => {},
+      });
     } else {
-      this.#base = answer.version;
-      this.#disk = { ...this.#disk, text, version: answer.version };
-      for (const settled of ["save", "conflict", "pin"]) withdraw(settled);
-      this.edited();
+      this.disk = { ...before, text, version: answer.version, guessed: false };
+      for (const settled of ["save", "conflict", "encoding", "pin"]) withdraw(settled);
+      this.#record(answer.version);
     }
+  }
+
+  #record(base = this.#base) {
+    const [{ text }, { name, version, guessed }] = [this.#editor, this.disk];
+    const isEdited = text !== this.disk.text;
+    this.#sitting.change({ draft: isEdited ? { text, base } : null });
+    const state = version === null ? "New file" : guessed ? "Not in UTF-8" : "Saved";
+    $("file-state").textContent = isEdited ? "Unsaved changes" : state;
+    $("save").disabled = !isEdited && state === "Saved";
+    $("save").classList.toggle("main", isEdited);
+    document.title = `${isEdited ? "• " : ""}${name} – rulerun`;
+    this.dispatchEvent(new Event("change"));
   }
 
   async #watch() {
-    await this.#look();
-    setTimeout(() => this.#watch(), LOOK_EVERY);
+    for (;;) {
+      await this.#look();
+      await sleep(LOOK_EVERY);
+    }
   }
 
+  /** Says whether the file could be read. */
   async #look() {
     const saves = this.#saves;
     const disk = await call("file");
-    if (this.#isSaving || saves !== this.#saves) return; // it may have seen the file before that
+    if (this.#isSaving || saves !== this.#saves) return false; // it may be the file before that
+    const wasOffline = this.#isOffline;
+    this.#isOffline = Boolean(disk.isOffline);
+    if (wasOffline && !disk.isOffline) this.dispatchEvent(new Event("online"));
     if (disk.error) {
-      if (!isNotified("disk")) notify("disk", disk.error, {});
-      return;
+      if (!isNotified("disk", disk.error)) notify("disk", disk.error, {});
+      return false;
     }
     withdraw("disk");
-    const [before, wasClean] = [this.#disk, !this.#isEdited];
-    this.#disk = disk;
-    if (disk.version !== before.version) this.#reconcile(wasClean);
-    if (disk.parents !== before.parents) this.#onParents();
+    const before = this.disk;
+    this.disk = disk;
+    if (disk.version !== before.version) this.#reconcile();
+    if (disk.parents !== before.parents) this.dispatchEvent(new Event("parents"));
+    return true;
   }
 
-  #reconcile(wasClean) {
-    if (wasClean || !this.#isEdited) this.#takeDisk();
-    else if (this.#disk.version && this.#base !== this.#disk.version) this.#askAboutConflict("");
-    this.edited();
+  #reconcile() {
+    const { draft } = this.#sitting;
+    if (!draft || draft.text === this.disk.text) return this.#takeDisk();
+    if (this.disk.version && draft.base !== this.disk.version) this.#askAboutConflict("");
+    return this.#record();
   }
 
   #takeDisk() {
-    this.#base = this.#disk.version;
-    withdraw("conflict");
-    this.#editor.replace(this.#disk.text);
-    this.edited();
+    const { name, text, guessed } = this.disk;
+    for (const settled of ["conflict", "encoding"]) withdraw(settled);
+    this.#editor.replace(text);
+    this.#record();
+    if (!guessed) return;
+    const advice = "Check its accented letters and save it, or the other commands will refuse it.";
+    notify("encoding", `${name} is not in UTF-8. ${advice}`);
   }
 
   #askAboutConflict(lead) {
-    const { name, version } = this.#disk;
+    const { name, version } = this.disk;
     notify("conflict", `${lead}${name} changed on disk while you were editing it.`, {
       "Load the file": () => this.#takeDisk(),
-      "Overwrite it with mine": () => {
-        this.#base = version;
-        this.save();
-      },
+      "Overwrite it with mine": () => this.save(version),
     });
   }
 }

@@ -1,70 +1,53 @@
-// Opens the file and joins the parts of the page.
-import { call } from "./api.js";
+// Opens the file and this tab's sitting, and joins the parts of the page.
+import { call, shareToken } from "./api.js";
 import { $, showPane } from "./dom.js";
 import { Editor } from "./editor.js";
-import { OpenFile, openingText } from "./file.js";
-import { drawHistory, wireHistory } from "./history.js";
+import { OpenFile } from "./file.js";
+import { wireHistory } from "./history.js";
 import { wireKeeping } from "./keeping.js";
+import { drawKey } from "./key.js";
 import { Match } from "./match.js";
 import { notify } from "./notice.js";
 import { wirePlaytest } from "./playtest.js";
+import { wireRules } from "./rules.js";
 import { drawSeats } from "./seats.js";
 import { drawSettings } from "./settings.js";
+import { wireShelf } from "./shelf.js";
+import { Sitting } from "./sitting.js";
+import { Store } from "./store.js";
 import { Table } from "./table.js";
 
-const TYPING_PAUSE = 60; // milliseconds
-const CHECK_PAUSE = 300;
-
-function open(disk) {
-  let timer;
-  const editor = new Editor(disk.name, openingText(disk), disk.keywords, () => {
-    file.edited();
-    clearTimeout(timer);
-    timer = setTimeout(tryRules, TYPING_PAUSE);
-  });
-  const match = new Match(disk.settings, disk.seed);
+async function open(disk) {
+  shareToken(disk.path);
+  const store = new Store(disk.path);
+  await store.refresh();
+  const sitting = new Sitting(store, disk.flags);
+  const editor = new Editor(disk.name, sitting.draft?.text ?? disk.text, disk.keywords);
+  const file = new OpenFile(disk, sitting, editor);
+  const match = new Match(sitting);
   const table = new Table(match, editor);
-  const file = new OpenFile(disk, editor, tryRules);
-
-  async function tryRules() {
-    const { text } = editor;
-    const isCurrent = () => editor.text === text;
-    const answer = await match.setRules(text, isCurrent);
-    if (!answer || !isCurrent()) return;
-    if (answer.error && !match.view) await match.setRules(disk.text, () => text !== disk.text);
-    $("stale").hidden = !answer.error;
-    $("stale").textContent = match.view
-      ? "The rules have an error. This is the last game that worked."
-      : "The rules have an error. The game appears when it is mended.";
-    if (answer.error && !answer.problems) table.complain(answer);
-    if (answer.problems?.length) {
-      editor.setProblems(answer.problems);
-      return;
-    }
-    // The checker's warnings can wait, so that they never hold up the board during typing.
-    await new Promise((resolve) => setTimeout(resolve, CHECK_PAUSE));
-    const checked = isCurrent() && (await call("check", { text }));
-    if (isCurrent()) editor.setProblems(checked.problems ?? []);
-  }
 
   match.addEventListener("change", () => {
     $("play").classList.remove("empty");
-    editor.setParents(match.view.game.parents);
     drawSeats(match);
+    drawKey(match.view);
     drawSettings(match, (answer) => table.complain(answer));
-    drawHistory(match);
   });
-  wireHistory(match);
-  wirePlaytest(match, editor);
-  wireKeeping(match, editor, table, disk.name.replace(/\.game$/, ""));
+  wireHistory(sitting, match, editor);
+  wireShelf(store, sitting, match, editor);
+  wirePlaytest(sitting, file, match, editor);
+  wireKeeping(match, editor, disk.name.replace(/\.game$/, ""));
+  wireRules(sitting, file, match, editor);
+  file.addEventListener("online", () => store.refresh());
   $("save").onclick = () => file.save();
   addEventListener("keydown", (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    // Where the keyboard has no Latin letters, the key's place counts.
+    const isS = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
+    if (!isS || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     file.save();
   });
   for (const button of $("panes").children) button.onclick = () => showPane(button.dataset.pane);
-  tryRules();
 }
 
 const disk = await call("file");

@@ -1,25 +1,21 @@
-// The game in progress: its rules, settings and moves, and the bots that take their turns.
-import { call, token } from "./api.js";
-import { recall, remember } from "./storage.js";
+// Plays the sitting's game: every change to it, its view from the server, and the bots' turns.
+import { call, sleep } from "./api.js";
+import { newGame, newSeed, PERSON, wholeLine } from "./sitting.js";
 
-export const PERSON = "person";
 const FIRST_BOT = "mcts:0.1s";
 const PACE = 400; // milliseconds that a bot's move takes at least, so that it can be followed
-const MEMORY = `rulerun match ${token}`;
+const GOING_ON = { undone: [], shown: null, isPaused: false };
 
 /** Fires `change` for a new position, and `trouble` when a bot or the server fails. */
 export class Match extends EventTarget {
   view = null;
-  isPaused = false;
-  #text = ""; // the last rules that made a game
-  #state;
+  #sitting;
   #queue = Promise.resolve();
   #revision = 0;
 
-  constructor(settings, seed) {
+  constructor(sitting) {
     super();
-    // `line` may go on past the moves that are legal now: mending an edit brings them back.
-    this.#state = recall("sessionStorage", MEMORY) ?? { settings, seed, line: [], seats: [PERSON] };
+    this.#sitting = sitting;
   }
 
   get moves() {
@@ -28,8 +24,8 @@ export class Match extends EventTarget {
 
   /** The fields that name the position on show, for a call. */
   get here() {
-    const { settings, seed } = this.#state;
-    return { text: this.#text, settings, seed, moves: this.moves.slice(0, this.view.shown) };
+    const { rules, settings, seed } = this.#sitting.game;
+    return { text: rules, settings, seed, moves: this.view ? this.moves.slice(0, this.view.shown) : [] };
   }
 
   get isLatest() {
@@ -38,54 +34,84 @@ export class Match extends EventTarget {
 
   /** Whether the next move is made without a click, once play is running. */
   get isAutomatic() {
-    const { position, history, shown } = this.view;
-    if (position.ending) return false;
-    if (position.seat === null || this.sitter(position.seat) !== PERSON) return true;
-    // A person who has just chosen to roll need not ask twice.
-    const last = history[shown - 1];
-    return position.chance && last?.seat === position.seat && !last.move.includes(" ");
+    const { position, shown } = this.view;
+    return !position.ending && !this.#isAsked(position, shown);
   }
 
   get isRunning() {
-    return this.isAutomatic && this.isLatest && !this.isPaused;
+    return this.isAutomatic && this.isLatest && !this.#sitting.game.isPaused && !this.view.stop;
+  }
+
+  /** The index of the last move on show that a person was asked for, or -1. */
+  get lastAsked() {
+    const { history, shown } = this.view;
+    return history.slice(0, shown).findLastIndex((entry, index) => this.#isAsked(entry, index));
+  }
+
+  /** Whether a person is asked for the move that follows the first `made`. */
+  #isAsked({ seat, chance }, made) {
+    if (seat === null || this.sitter(seat) !== PERSON) return false;
+    // Someone who has just chosen to roll need not ask twice.
+    const last = this.view.history[made - 1];
+    return !(chance && last?.seat === seat && !last.move.includes(" "));
   }
 
   sitter(seat) {
-    return this.#state.seats[seat] ?? FIRST_BOT;
+    return this.#sitting.seats[seat] ?? FIRST_BOT;
   }
 
-  seat(seat, sitter) {
-    const seats = this.view.game.players.map((_, at) => (at === seat ? sitter : this.sitter(at)));
-    this.#state.seats = seats;
+  /** Gives each seat, by its number, to a person or a bot. */
+  seat(sitterOf, count = this.view.game.players.length) {
+    const seats = Array.from({ length: count }, (_, seat) => sitterOf(seat));
+    this.#sitting.change({ seats: [...seats, ...this.#sitting.seats.slice(count)] });
+    return this.refresh();
+  }
+
+  refresh() {
     return this.#update(() => ({}));
   }
 
   /** Tries some rules. The answer has `error` if they make no game, and the old one stays. */
-  setRules(text, isCurrent) {
-    return this.#update(() => isCurrent() && { text });
+  setRules(rules, isCurrent = () => true) {
+    return this.#update(() => isCurrent() && { rules });
   }
 
   configure(changes) {
-    return this.#update(({ settings }) => ({ settings: { ...settings, ...changes }, line: [] }));
+    const start = () => ({ ...GOING_ON, line: [], settings: { ...this.view.settings, ...changes } });
+    return this.#update(start, "a setting was changed");
   }
 
   restart() {
-    const seed = String(crypto.getRandomValues(new Uint32Array(1))[0]);
-    return this.#update(() => ({ seed, line: [] }));
+    const start = () => ({ ...GOING_ON, line: [], seed: newSeed() });
+    return this.#update(start, "a new game began");
   }
 
-  load({ settings, seed, moves }) {
-    return this.#update(() => ({ settings, seed, line: moves, isPaused: true }));
+  /** Puts another game on the table, paused, under the rules that are there. */
+  load(game, why) {
+    const { rules, ...rest } = { ...newGame(), ...game, isPaused: true };
+    return this.#update(() => rest, why, { previous: null });
+  }
+
+  bringBack(game = this.#sitting.previous.game) {
+    return this.load(game, "an earlier game was brought back");
   }
 
   /** A function that plays a move here, and does nothing once the position has changed. */
   player() {
-    const [revision, { moves }] = [this.#revision, this.here];
-    return (move) => this.#update(() => revision === this.#revision && { line: [...moves, move] });
+    const [revision, { moves }, { settings, position }] = [this.#revision, this.here, this.view];
+    const rest = this.#isAsked(position, moves.length) ? { previous: null } : {};
+    return (move) => {
+      const line = [...moves, move];
+      const change = () => revision === this.#revision && { ...GOING_ON, line, settings };
+      return this.#update(change, `play went another way at move ${line.length}`, rest);
+    };
   }
 
   show(where) {
-    return this.#update(() => ({ shown: Math.max(0, where(this.view.shown)) }));
+    return this.#update(() => {
+      const shown = Math.max(0, where(this.view.shown));
+      return { shown: shown < this.view.history.length ? shown : null };
+    });
   }
 
   pause() {
@@ -93,46 +119,54 @@ export class Match extends EventTarget {
   }
 
   resume() {
-    return this.#update(() => ({ line: this.here.moves }));
+    const change = () => ({ ...GOING_ON, line: this.here.moves });
+    return this.#update(change, `play went on from move ${this.view.shown}`);
   }
 
-  /** Takes back the last move that a person chose, and all that followed it. */
+  /** Takes back the last move that a person chose, and all that followed it. Before the first of
+   * those, it brings back the game that this one replaced. */
   undo() {
-    return this.#update(() => {
-      const made = this.view.history.slice(0, this.view.shown);
-      const own = made.findLastIndex(({ seat }) => seat !== null && this.sitter(seat) === PERSON);
-      return { line: this.moves.slice(0, own < 0 ? made.length - 1 : own), isPaused: true };
+    if (this.lastAsked < 0 && this.#sitting.previous) return this.bringBack();
+    return this.#update(({ line, undone }) => {
+      const kept = this.lastAsked < 0 ? this.view.shown - 1 : this.lastAsked;
+      const back = { line: line.slice(0, kept), undone: [...undone, line.slice(kept)] };
+      return kept >= 0 && { ...back, shown: null, isPaused: true };
     });
   }
 
-  // Changes are made one at a time, each from the state that the one before left.
-  #update(makeChange) {
+  redo() {
+    return this.#update(({ line, undone }) => {
+      const again = { line: wholeLine({ line, undone: undone.slice(-1) }), undone: undone.slice(0, -1) };
+      return undone.length > 0 && { ...again, shown: null };
+    });
+  }
+
+  // Changes are made one at a time, each from the game that the one before left.
+  #update(makeChange, why, rest = {}) {
     const done = this.#queue.then(() => {
-      const change = makeChange(this.#state);
-      return change ? this.#apply(change) : null;
+      const change = makeChange(this.#sitting.game);
+      return change ? this.#apply(change, why, rest) : null;
     });
     this.#queue = done.catch(reportError);
     return done;
   }
 
-  async #apply(change) {
-    const { text = this.#text, isPaused, shown, ...rest } = change;
-    const { settings, seed, line } = { ...this.#state, ...rest };
-    const stays = this.view && !this.isLatest && !("line" in change);
-    const wanted = shown ?? (stays ? this.view.shown : line.length);
-    const view = await call("view", { text, settings, seed, moves: line, shown: wanted });
+  async #apply(change, why, rest) {
+    const game = { ...this.#sitting.game, ...change };
+    const { rules: text, settings, seed, line: moves } = game;
+    const view = await call("view", { text, settings, seed, moves, shown: game.shown ?? moves.length });
     if (view.error) {
-      if (!("text" in change)) this.#fire("trouble", view);
+      if (!("rules" in change)) this.#fire("trouble", view);
       return view;
     }
-    const isSame = text === this.#text && JSON.stringify(view) === JSON.stringify(this.view);
-    if (isSame && "text" in change) return view;
-    this.#text = text;
+    const isSame = text === this.#sitting.game.rules && JSON.stringify(view) === JSON.stringify(this.view);
+    if (isSame && "rules" in change) return view;
+    if (!view.stop) Object.assign(game, { name: view.game.name, playedBy: text });
+    // An edit only suspends a setting that it does not allow, since it may be half typed.
+    if (!view.stop && "settings" in change) game.settings = view.settings;
     this.view = view;
-    this.isPaused = Boolean(view.stop) || (isPaused ?? (this.isPaused && !("line" in change)));
-    this.#state = { ...this.#state, settings: view.settings, seed, line };
     this.#revision += 1;
-    remember("sessionStorage", MEMORY, this.#state);
+    this.#sitting.change({ ...rest, game }, why);
     this.#fire("change");
     if (this.isRunning) this.#think();
     return view;
@@ -143,13 +177,13 @@ export class Match extends EventTarget {
     const { seat } = this.view.position;
     const isBot = seat !== null && this.sitter(seat) !== PERSON;
     // Waiting first means that typing, or stepping about, does not start one search after another.
-    await new Promise((resolve) => setTimeout(resolve, isBot ? PACE : 0));
+    await sleep(isBot ? PACE : 0);
     if (revision !== this.#revision) return;
     const answer = await call("bot", { ...this.here, bot: isBot ? this.sitter(seat) : "random" });
     if (revision !== this.#revision) return;
     if (answer.move) {
       play(answer.move);
-    } else {
+    } else if (!answer.isOffline) {
       await this.pause();
       this.#fire("trouble", answer);
     }

@@ -13,12 +13,12 @@ export function notify(about, text, choices = { Dismiss: () => {} }) {
     };
     return html("button", { onclick }, label);
   });
-  shown.set(about, html("div", {}, html("span", {}, prose(text)), buttons));
+  shown.set(about, html("div", { "data-text": text }, html("span", {}, prose(text)), buttons));
   $("notice").append(shown.get(about));
   $("notice").hidden = false;
 }
 
-export const isNotified = (about) => shown.has(about);
+export const isNotified = (about, text) => shown.get(about)?.dataset.text === text;
 
 export function withdraw(about) {
   shown.get(about)?.remove();

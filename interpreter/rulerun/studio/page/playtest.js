@@ -1,96 +1,108 @@
-// Plays the edited rules against the saved ones, and plots what differs.
-import { call } from "./api.js";
-import { $, html, prose, shape, showPane } from "./dom.js";
+// Plays the edited rules against the saved ones, and says which texts the figures are of.
+import { call, cause, sleep } from "./api.js";
+import { $, html, prose, refill, showPane } from "./dom.js";
+import { figures } from "./figures.js";
 
 const ASK_EVERY = 200; // milliseconds
+const PLAYTESTERS = { random: "at random", "mcts:100": "by bots" };
 
-export function wirePlaytest(match, editor) {
-  async function run() {
+const line = (...parts) => html("p", {}, parts.flatMap((part) => (part?.split ? prose(part) : part)));
+
+export function wirePlaytest(sitting, file, match, editor) {
+  let runs = 0;
+  const note = (changes) => sitting.change({ playtest: { ...sitting.playtest, ...changes } });
+
+  async function start() {
+    const [run, { settings, seed }] = [++runs, match.here];
+    const asked = { seed, games: Number($("games").value), playtester: $("playtester").value };
     showPane("rules");
-    $("playtest").hidden = false;
-    if (!match.view || $("run").hidden) return;
-    setRunning(true);
-    const choices = { games: Number($("games").value), playtester: $("playtester").value };
-    let status = await call("playtest", { ...match.here, text: editor.text, ...choices });
-    // One that was started before a reload is followed like a new one.
-    if (status.status === 409) status = await call("progress");
-    while (status.total && !status.outcome) {
-      if (status.done) Object.assign($("progress"), { max: status.total, value: status.done });
-      await new Promise((resolve) => setTimeout(resolve, ASK_EVERY));
-      status = await call("progress");
-    }
-    setRunning(false);
-    const { comparison, error, rule, problems } = status.outcome ?? status;
-    if (rule) editor.cite(rule);
-    const excuse = problems ? `Mend the rules first: ${problems[0].message}` : error;
-    $("findings").replaceChildren(...(comparison ? report(comparison) : [line(excuse ?? "Cancelled.")]));
+    sitting.change({ playtest: { ...asked, isOpen: true } });
+    const answer = await call("playtest", { ...asked, settings, text: editor.text });
+    if (run !== runs) return;
+    const { id, versions, broken } = answer;
+    note(answer.error ? { outcome: { error: cause(answer) } } : { id, versions, broken });
+    follow();
   }
 
-  $("open-playtest").onclick = $("run").onclick = run;
-  $("cancel").onclick = () => call("cancel");
+  async function follow() {
+    const run = runs;
+    while (!sitting.playtest.outcome) {
+      const { done, total, outcome } = await call("progress", { id: sitting.playtest.id ?? "none" });
+      if (run !== runs) return;
+      if (done) Object.assign($("progress"), { max: total, value: done });
+      if (outcome?.rule) editor.cite(outcome.rule);
+      if (outcome) note({ outcome });
+      else await sleep(ASK_EVERY);
+    }
+  }
+
+  function cancel() {
+    const { id, outcome } = sitting.playtest;
+    if (outcome) return;
+    runs += 1;
+    note({ outcome: { error: "Cancelled." } });
+    if (id) call("cancel", { id });
+  }
+
+  /** What a playtested text is now, since it may have been edited or saved over. */
+  function standing({ text, fingerprint }) {
+    const [isEdited, isSaved] = [text === editor.text, text === file.disk.text];
+    if (!isEdited) return isSaved ? "the saved file" : "an earlier text";
+    const words = isSaved ? "the saved file, which is in the editor" : "the text in the editor";
+    const hasChanged = sitting.game.rules === text && match.view?.game.fingerprint !== fingerprint;
+    return hasChanged && match.view ? `${words}, before a setting or a parent changed` : words;
+  }
+
+  function provenance({ versions, broken, games, playtester, seed }) {
+    const lines = versions.map((version) => {
+      const { label, text, settings } = version;
+      const onclick = () => editor.replace(text, { reveal: true });
+      const isGone = text !== editor.text && text !== file.disk.text;
+      return line(
+        html("b", { class: label }, versions.length > 1 ? label : "Played"),
+        `: ${standing(version)}; ${settings.join(", ")}. `,
+        isGone && html("button", { onclick, "data-key": label }, "Put it in the editor"),
+      );
+    });
+    const each = versions.length > 1 ? " of each" : "";
+    const lone = broken
+      ? `The saved file was not played, as it had an error on line ${broken.line}: ${broken.message}.`
+      : "Edit the rules to compare.";
+    const how = `${games.toLocaleString("en")} games${each} ${PLAYTESTERS[playtester]}, from seed ${seed}.`;
+    return [...lines, line(versions.length > 1 ? how : `${how} ${lone}`)];
+  }
+
+  let drawn = {};
+  function draw() {
+    const { playtest } = sitting;
+    $("playtest").hidden = !playtest?.isOpen;
+    if (!playtest?.isOpen) return;
+    const { versions, outcome } = playtest;
+    const standings = versions?.map(standing).join();
+    if (playtest === drawn.playtest && standings === drawn.standings) return;
+    drawn = { playtest, standings };
+    $("run").hidden = !outcome;
+    $("cancel").hidden = $("progress").hidden = Boolean(outcome);
+    if (outcome) $("progress").removeAttribute("value");
+    refill($("provenance"), versions ? provenance(playtest) : []);
+    const { comparison, error } = outcome ?? {};
+    refill($("findings"), comparison ? figures(comparison) : [error && line(error)]);
+  }
+
+  $("open-playtest").onclick = $("run").onclick = start;
+  $("cancel").onclick = cancel;
   $("close-playtest").onclick = () => {
-    $("playtest").hidden = true;
-    call("cancel");
+    cancel();
+    note({ isOpen: false });
   };
   // Bots take thousands of times longer over a game.
   $("playtester").onchange = ({ target }) => {
     $("games").value = target.value === "random" ? "20000" : "200";
   };
-}
-
-function setRunning(isRunning) {
-  $("run").hidden = isRunning;
-  $("cancel").hidden = $("progress").hidden = !isRunning;
-  $("progress").removeAttribute("value");
-  $("findings").replaceChildren();
-}
-
-const line = (text) => html("p", {}, prose(text));
-
-function report({ labels, measures, findings }) {
-  const heads = ["", labels.length > 1 ? "saved above, edited below" : "", ...labels];
-  if (labels.length > 1) heads.push("change");
-  const table = html(
-    "table",
-    {},
-    html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))),
-    html("tbody", {}, measures.map((measure) => row(measure, labels))),
-  );
-  const key = "White lines span 95% intervals.";
-  const more =
-    labels.length > 1 ? "A change is given only where chance does not explain it." : "Edit the rules to compare.";
-  // Where there are changes, the table already says all that the findings would.
-  const isChanged = measures.some(({ values }) => values[1]?.differs);
-  return [...(isChanged ? [] : findings.map(line)), table, line(`${key} ${more}`)];
-}
-
-function row({ name, kind, values }, labels) {
-  const write = (number) => (kind === "share" ? `${(100 * number).toFixed(1)}%` : number.toFixed(1));
-  const cells = values.map((each) => html("td", {}, each ? write(each.value) : "–"));
-  const [before, after] = values;
-  if (values.length > 1) {
-    const change = before && after?.differs ? after.value - before.value : 0;
-    cells.push(html("td", {}, change ? `${change > 0 ? "▲" : "▼"} ${write(Math.abs(change))}` : "–"));
-  }
-  const ends = values.filter(Boolean).flatMap((each) => [each.value, each.low, each.high]);
-  const [least, most] = [Math.min(0, ...ends), kind === "share" ? 1 : Math.max(1, ...ends)];
-  const along = (number) => (100 * (number - least)) / (most - least);
-  const bars = values.flatMap((each, index) => (each ? bar(each, along, index, labels[index]) : []));
-  return html(
-    "tr",
-    { class: after?.differs ? "differs" : null },
-    html("th", { scope: "row" }, prose(name)),
-    html("td", { class: "plot" }, shape("svg", { "aria-hidden": true }, bars)),
-    cells,
-  );
-}
-
-function bar({ value, low, high }, along, index, label) {
-  const y = 2 + 11 * index;
-  const [x, width] = [along(Math.min(0, value)), Math.abs(along(value) - along(0))];
-  const span = { x1: `${along(low)}%`, x2: `${along(high)}%`, y1: y + 4.5, y2: y + 4.5 };
-  return [
-    shape("rect", { class: label, x: `${x}%`, y, width: `${width}%`, height: 9, rx: 2 }),
-    low !== null && shape("line", span),
-  ];
+  sitting.addEventListener("change", draw);
+  draw();
+  if (!sitting.playtest) return;
+  $("games").value = sitting.playtest.games;
+  $("playtester").value = sitting.playtest.playtester;
+  follow();
 }

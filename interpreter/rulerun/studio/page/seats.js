@@ -1,6 +1,6 @@
-// The players: who sits in each seat, and how they stand. Also the key to the pieces.
+// The players: who sits in each seat, and how they stand.
 import { $, html, icon, refill } from "./dom.js";
-import { PERSON } from "./match.js";
+import { PERSON } from "./sitting.js";
 
 const SITTERS = {
   [PERSON]: "Person",
@@ -16,19 +16,20 @@ let drawn = null;
 export function drawSeats(match) {
   const { game, position } = match.view;
   // Drawing a menu again would close it under the hand of someone who is choosing from it.
-  const outline = JSON.stringify([game.players, game.key]);
+  const outline = JSON.stringify(game.players);
   if (outline !== drawn) {
     drawn = outline;
     refill($("seats"), game.players.map((player, seat) => seatItem(match, player, seat)));
-    $("key").replaceChildren(...game.key.map(([name, svg]) => html("li", {}, icon(svg), name)));
   }
   [...$("seats").children].forEach((item, seat) => {
     const place = position.ending?.places[seat];
     const placing = place ? [PLACES[place - 1] ?? `${place}th`] : [];
+    const menu = item.querySelector("select");
+    if (menu.value !== match.sitter(seat)) menu.value = match.sitter(seat);
     item.ariaCurrent = seat === position.seat;
-    item.querySelector("small").textContent = [...placing, ...position.facts[seat]].join(", ");
+    item.querySelector("small").textContent = [...placing, ...position.facts[seat]].join("\n");
   });
-  $("facts").textContent = position.facts.at(-1).join(", ");
+  $("facts").textContent = position.facts.at(-1).join("\n");
 }
 
 function seatItem(match, player, seat) {
@@ -37,8 +38,7 @@ function seatItem(match, player, seat) {
     { "aria-label": `Who plays ${player.name}`, "data-key": seat },
     Object.entries(SITTERS).map(([value, label]) => html("option", { value }, label)),
   );
-  menu.value = match.sitter(seat);
-  menu.onchange = () => match.seat(seat, menu.value);
+  menu.onchange = () => match.seat((at) => (at === seat ? menu.value : match.sitter(at)));
   const name = html("span", {}, html("b", {}, player.name), html("small"));
   return html("li", {}, icon(player.picture), name, menu);
 }

@@ -1,4 +1,5 @@
 // The number of players, who starts, and the game's options. Changing one starts a new game.
+// The text decides, except where a setting is marked as overriding it.
 import { call } from "./api.js";
 import { $, html, refill, spaced } from "./dom.js";
 
@@ -7,7 +8,8 @@ let drawn = null;
 export function drawSettings(match, complain) {
   const { game, settings } = match.view;
   const names = game.players.map((player) => player.name);
-  const outline = JSON.stringify([game.counts, names, game.options, settings]);
+  $("seed").textContent = `Seed ${match.here.seed}`;
+  const outline = JSON.stringify([game.counts, game.count, names, game.options, settings]);
   if (outline === drawn) return;
   drawn = outline;
 
@@ -20,17 +22,31 @@ export function drawSettings(match, complain) {
     return complain({ error: hint ? `${message}: ${hint}` : message });
   }
 
+  /** A line under a setting that overrides the text, with the way back. */
+  function override(name, usual, changes) {
+    const attributes = { onclick: () => match.configure(changes), "data-key": `usual ${name}` };
+    const button = html("button", { ...attributes, "aria-label": `Use the text's ${name}` }, "Use that");
+    return html("p", { class: "override" }, `The text has ${usual}.`, button);
+  }
+
+  function optionFields(option) {
+    const { [option.name]: chosen, ...others } = settings.options;
+    const control = option.choices.length ? menu(option.choices, option.value) : box(option);
+    return [
+      field(spaced(option.name), control, () => setOption(option, control), option.about),
+      chosen !== undefined && override(spaced(option.name), option.default, { options: others }),
+    ];
+  }
+
   const count = menu(game.counts.map(String), String(names.length));
   const first = menu(["", ...names], settings.first ?? "");
   first.firstChild.textContent = "as usual";
   refill($("settings"), [
     game.counts.length > 1 &&
       field("players", count, () => match.configure({ players: Number(count.value) })),
+    settings.players && override("players", game.count, { players: null }),
     names.length > 1 && field("first", first, () => match.configure({ first: first.value || null })),
-    ...game.options.map((option) => {
-      const control = option.choices.length ? menu(option.choices, option.value) : box(option);
-      return field(spaced(option.name), control, () => setOption(option, control), option.about);
-    }),
+    ...game.options.flatMap(optionFields),
   ]);
 }
 

@@ -18,3 +18,12 @@ export function remember(store, key, value) {
     return false;
   }
 }
+
+/** The keys that begin with some text. */
+export function keysFrom(store, prefix) {
+  try {
+    return Object.keys(window[store]).filter((key) => key.startsWith(prefix));
+  } catch {
+    return [];
+  }
+}

@@ -1,15 +1,17 @@
 // Making moves: whose turn it is, what can be clicked, and why something cannot.
-import { call } from "./api.js";
+import { call, cause } from "./api.js";
 import { Board } from "./board.js";
 import { $, html, icon, picture, prose, refill, spaced } from "./dom.js";
+
+const MOST_REMARKS = 2; // under the board; the list of moves has the others
+const WAIT = "Wait for your turn, or pause to make this move yourself.";
 
 export class Table {
   #match;
   #editor;
   #board = new Board((cell) => this.#clickCell(cell));
   #play;
-  #picked = []; // the clicks so far of a move that takes several
-  #choices;
+  #choices; // the clicks so far of a move that takes several, and what is on offer after them
   #hint = null;
 
   constructor(match, editor) {
@@ -24,18 +26,22 @@ export class Table {
 
   say(text, { rule = null, isWrong = false } = {}) {
     const wasCiting = Boolean($("message").querySelector("button"));
-    const link = rule && html("button", { onclick: () => this.#editor.visit(rule) });
-    link?.append(`line ${rule.line}`);
-    $("message").replaceChildren(...[...prose(text), link].filter(Boolean));
+    $("message").replaceChildren(...this.#citing(text, rule));
     $("message").className = isWrong ? "wrong" : "";
     // Silence takes away only its own highlight, not that of a test just made.
     const isTyping = $("editor").contains(document.activeElement);
     if (!isTyping && (rule || wasCiting)) this.#editor.cite(rule);
   }
 
+  #citing(text, rule) {
+    const link = rule && button(`line ${rule.line}`, () => this.#editor.visit(rule));
+    return [...prose(text), link].filter(Boolean);
+  }
+
   /** Shows an answer that is an error, or the reason against a move. */
-  complain({ error, reason, rule, problems }) {
-    this.say(reason ?? problems?.[0]?.message ?? error, { rule: rule ?? problems?.[0], isWrong: true });
+  complain(answer) {
+    const { reason, rule, problems } = answer;
+    this.say(reason ?? cause(answer), { rule: rule ?? problems?.[0], isWrong: true });
   }
 
   #showPosition() {
@@ -48,7 +54,8 @@ export class Table {
     $("hint").disabled = Boolean(position.ending) || position.chance;
     this.#board.draw(position);
     this.#drawPrompt();
-    this.#offer([], position);
+    this.#drawRemarks();
+    this.#offer(position);
     if (stop) this.say(`Play goes on from here, as ${stop}`, { rule: problems[0], isWrong: true });
     else if (position.ending?.rule) this.say("Ended by the rule on", position.ending);
     else this.say("");
@@ -73,8 +80,19 @@ export class Table {
     $("advice").textContent = told.map((action) => lead(action) + action.about).join("\n");
   }
 
-  #offer(picked, choices, refused = null) {
-    [this.#picked, this.#choices] = [picked, choices];
+  /** What happened by itself since a person last moved, for bots move on before it can be read. */
+  #drawRemarks() {
+    const { history, shown } = this.#match.view;
+    const since = this.#match.isLatest ? this.#match.lastAsked : shown - 1;
+    const told = history.slice(Math.max(since, 0), shown).flatMap(({ remarks }) => remarks);
+    const lines = told.map(({ text, rule }) => html("p", {}, this.#citing(text, rule)));
+    $("remarks").replaceChildren(...lines.slice(-MOST_REMARKS));
+  }
+
+  #offer(choices, refused = null) {
+    this.#choices = choices;
+    const picked = this.#match.isRunning ? [] : choices.picked;
+    const canUnpick = picked.length > this.#match.view.position.picked.length;
     const offers = this.#match.isRunning ? [] : choices.offers;
     const targets = new Map(offers.filter((o) => o.cell).map((o) => [o.cell, o]));
     const wasOnButton = $("offers").contains(document.activeElement);
@@ -83,7 +101,7 @@ export class Table {
       this.#mainButton(),
       offers[0]?.odds && html("small", {}, "or choose:"),
       ...offers.filter((offer) => !offer.cell).map((offer) => this.#offerButton(offer)),
-      picked.length > 0 && button("Choose again", () => this.#pick([])),
+      canUnpick && button("Choose again", () => this.#pick([])),
       choices.more > 0 && html("small", {}, `${choices.more} further moves can be typed.`),
     ]);
     // The keyboard follows play between the board and the buttons, as from a throw to a move.
@@ -112,10 +130,10 @@ export class Table {
     const label = offer.odds ? offer.label.replace(/^\S+ /, "") : offer.label;
     const kind = offer.odds ? "outcome" : isHinted ? "hinted" : null;
     const attributes = { class: kind, "data-key": offer.key, title };
-    return button([label, odds], () => this.#take(offer, this.#picked), attributes);
+    return button([label, odds], () => this.#take(offer, this.#choices), attributes);
   }
 
-  #take(offer, picked) {
+  #take(offer, { picked }) {
     return offer.move ? this.#play(offer.move) : this.#pick([...picked, offer.key]);
   }
 
@@ -131,21 +149,20 @@ export class Table {
   async #pick(picked) {
     const choices = picked.length ? await this.#ask("pick", { picked }) : this.#match.view?.position;
     if (!choices?.offers) return;
-    this.#offer(picked, choices);
+    this.#offer(choices);
     this.say("");
   }
 
   async #clickCell(cell) {
-    const { position } = this.#match.view;
-    const on = (choices) => choices.offers.find((offer) => offer.cell === cell);
+    const [{ position }, choices] = [this.#match.view, this.#choices];
+    const { picked } = choices;
     if (position.ending) return;
-    if (this.#match.isRunning) this.say("Wait for your turn, or pause to make this move yourself.");
-    else if (on(this.#choices)) this.#take(on(this.#choices), this.#picked);
-    else if (this.#picked.at(-1) === cell) this.#pick(this.#picked.slice(0, -1));
-    else if (on(position) && !on(position).move) this.#take(on(position), []);
-    else if (await this.#ask("click", { picked: this.#picked, cell })) {
-      this.#offer(this.#picked, this.#choices, cell);
-    }
+    const [offer, opening] = [choices, position].map((each) => offerAt(cell, each, position.cells));
+    if (this.#match.isRunning) this.say(WAIT);
+    else if (offer) this.#take(offer, choices);
+    else if (picked.includes(cell)) this.#pick(picked.slice(0, picked.lastIndexOf(cell)));
+    else if (opening && !opening.move) this.#take(opening, position);
+    else if (await this.#ask("click", { picked, cell })) this.#offer(choices, cell);
   }
 
   async #leaveToChance() {
@@ -158,17 +175,30 @@ export class Table {
     const hint = await this.#ask("hint");
     if (!hint?.move) return;
     this.#hint = hint;
-    this.#offer(this.#picked, this.#choices);
+    this.#offer(this.#choices);
     this.say(hint.text);
   }
 
   async #readTyped() {
     const move = $("typed").value.trim();
-    const answer = move && this.#match.view && (await this.#ask("read", { move }));
+    if (!move || !this.#match.view) return;
+    if (this.#match.isRunning) {
+      this.say(WAIT);
+      return;
+    }
+    const answer = await this.#ask("read", { move });
     if (!answer?.move) return;
     $("typed").value = "";
     this.#play(answer.move);
   }
+}
+
+/** The offer of a cell or, where the look has clicks pick a column or row, the only one there. */
+function offerAt(name, { offers }, cells) {
+  const { lane } = cells.find((cell) => cell.name === name);
+  const names = cells.filter((cell) => lane !== null && cell.lane === lane).map((cell) => cell.name);
+  const inLane = offers.filter(({ cell }) => names.includes(cell));
+  return inLane.length === 1 ? inLane[0] : offers.find(({ cell }) => cell === name);
 }
 
 const button = (label, onclick, attributes) => html("button", { onclick, ...attributes }, label);

@@ -1,6 +1,7 @@
 """From what the page sends (text, settings and moves) to a game in progress."""
 
 import copy
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,8 @@ from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import Look, read_look
 from rulerun.play import Game, IllegalMove
 from rulerun.play.match import Match
+from rulerun.play.narration import Remark, remarks
+from rulerun.play.settings import changed_options, option_text
 from rulerun.source import Document
 from rulerun.studio.refusal import too_much
 from rulerun.studio.rulefile import RuleFile
@@ -31,22 +34,35 @@ class Settings:
         players = None if sent["players"] is None else int(sent["players"])
         return cls(players, tuple(sent["options"].items()), sent["first"])
 
+    @classmethod
+    def of(cls, game: Game) -> "Settings":
+        """A value that is the file's default is left out, so that editing the default counts."""
+        count = len(game.players)
+        return cls(
+            None if count == game._rules.default_count else count,
+            tuple((name, option_text(value)) for name, value in changed_options(game).items()),
+            game._configuration.first,
+        )
+
     def to_json(self) -> dict[str, object]:
         return {"players": self.players, "options": dict(self.options), "first": self.first}
 
 
 @dataclass(frozen=True)
-class Sitting:
-    """`stop` says why the match holds fewer moves than were sent; `faults` if the rules failed."""
+class Replay:
+    """`remarks` has an item for each move.
+
+    `stop` says why the match holds fewer moves than were sent, and `faults` if the rules failed.
+    """
 
     match: Match
     look: Look
-    settings: Settings
+    remarks: Sequence[list[Remark]] = ()
     stop: str | None = None
     faults: tuple[Diagnostic, ...] = ()
 
 
-def fitted(document: Document, wanted: Settings) -> tuple[Game, Settings]:
+def fitted(document: Document, wanted: Settings) -> Game:
     """The game with as many of the settings as the rules, which may have been edited, allow."""
     rules = declare(document.root)
 
@@ -60,51 +76,59 @@ def fitted(document: Document, wanted: Settings) -> tuple[Game, Settings]:
     players = wanted.players if fits(wanted.players, {}, None) else None
     options = {name: text for name, text in wanted.options if fits(players, {name: text}, None)}
     first = wanted.first if fits(players, options, wanted.first) else None
-    return Game(document, players, options, first), Settings(players, (*options.items(),), first)
+    return Game(document, players, options, first)
 
 
-class Sittings:
+def fingerprint(game: Game) -> str:
+    """The same for games with the same merged rules and settings, from launch to launch."""
+    return hashlib.sha256(ascii(game._identity).encode()).hexdigest()[:32]
+
+
+class Replays:
     """Keeps the last few games compiled, and the last match played."""
 
     def __init__(self, file: RuleFile) -> None:
         self._file = file
         self._compiled = lru_cache(maxsize=8)(self._compile)
-        self._last: Match | None = None
+        self._last: Replay | None = None
 
-    def _compile(self, text: str, wanted: Settings, _parents: str) -> tuple[Game, Look, Settings]:
-        game, settings = fitted(self._file.parse(text), wanted)
-        return game, read_look(game._document.root, game._program), settings
+    def _compile(self, text: str, wanted: Settings, _parents: str) -> tuple[Game, Look]:
+        game = fitted(self._file.parse(text), wanted)
+        return game, read_look(game._document.root, game._program)
 
     def game(self, text: str, wanted: Settings) -> Game:
         return self._compiled(text, wanted, self._file.parents_version())[0]
 
-    def resume(self, text: str, wanted: Settings, seed: int, moves: Sequence[str]) -> Sitting:
+    def resume(self, text: str, wanted: Settings, seed: int, moves: Sequence[str]) -> Replay:
         """Plays as many of the moves as are legal. Raises `RuleError` if there is no game."""
-        game, look, settings = self._compiled(text, wanted, self._file.parents_version())
-        match = self._shared_opening(game, seed, moves)
+        game, look = self._compiled(text, wanted, self._file.parents_version())
+        match, told = self._shared_opening(game, seed, moves)
         deadline = monotonic() + limits.STUDIO_REPLAY.value
         stop, faults = None, []
         try:
             for move in moves[len(match.moves) :]:
                 if monotonic() > deadline:
                     raise too_much(limits.STUDIO_REPLAY)
-                match.play(move)
+                before = match.state
+                told.append(remarks(before, match.play(move)))
         except IllegalMove as refusal:
             refusal.number = len(match.moves) + 1
             stop = str(refusal)
         except RuleError as error:
             faults = error.diagnostics
             stop = f"the rules fail at move {len(match.moves) + 1}: {faults[0].message}"
-        self._last = match
-        return Sitting(match, look, settings, stop, tuple(faults))
+        self._last = replay = Replay(match, look, told, stop, tuple(faults))
+        return replay
 
-    def _shared_opening(self, game: Game, seed: int, moves: Sequence[str]) -> Match:
+    def _shared_opening(
+        self, game: Game, seed: int, moves: Sequence[str]
+    ) -> tuple[Match, list[list[Remark]]]:
         """A match of its own, so that requests never wait for one another."""
         last = self._last
-        if last is None or last.game is not game or last.seed != seed:
-            return Match(game, seed, min(game._program.move_limit, limits.STUDIO_MOVES.value))
-        pairs = zip(last.moves, moves, strict=False)
+        if last is None or last.match.game is not game or last.match.seed != seed:
+            return Match(game, seed, min(game._program.move_limit, limits.STUDIO_MOVES.value)), []
+        match = copy.copy(last.match)
+        pairs = zip(match.moves, moves, strict=False)
         same = next((n for n, (a, b) in enumerate(pairs) if str(a) != b), len(moves))
-        match = copy.copy(last)
         match.undo(max(len(match.moves) - same, 0))
-        return match
+        return match, list(last.remarks[:same])

@@ -1,0 +1,49 @@
+// The list of games and texts that were set aside, or that other tabs have.
+import { $, counted, html, refill } from "./dom.js";
+import { includes, wholeLine } from "./sitting.js";
+
+const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+export function wireShelf(store, sitting, match, editor) {
+  /** Each is listed once, and not while it is in the editor or on the table. */
+  function* items() {
+    const [games, texts] = [[sitting.game], new Set([editor.text])];
+    for (const { id, kind, time, why, draft, game } of store.entries) {
+      if (id === sitting.id) continue;
+      const origin = kind === "sitting" ? "From another tab" : `Set aside when ${why}`;
+      const note = `${origin}, ${when(time)}`;
+      if (draft && !texts.has(draft.text)) {
+        texts.add(draft.text);
+        const title = `Text of ${counted(draft.text.trimEnd().split("\n").length, "line")}`;
+        yield item(`text ${id}`, title, note, () => editor.replace(draft.text, { reveal: true }));
+      }
+      if (game && !games.some((listed) => includes(listed, game))) {
+        games.push(game);
+        const title = `${game.name}, ${counted(wholeLine(game).length, "move")}`;
+        yield item(`game ${id}`, title, note, () => match.bringBack(game));
+      }
+    }
+  }
+
+  let drawn = null;
+  function draw() {
+    const listed = [...items()];
+    // Drawing it again at every move would take a button from under the pointer.
+    const outline = listed.map(({ outerHTML }) => outerHTML).join();
+    if (outline !== drawn) refill($("shelf"), listed);
+    drawn = outline;
+    $("shelf-count").textContent = listed.length;
+    $("set-aside").hidden = !listed.length;
+  }
+
+  store.addEventListener("change", draw);
+  sitting.addEventListener("change", draw);
+  addEventListener("focus", () => store.refresh());
+  draw();
+}
+
+function item(key, title, note, onclick) {
+  const button = html("button", { "data-key": key, title: "Bring it back", onclick }, title);
+  button.append(html("small", {}, note));
+  return html("li", {}, button);
+}
