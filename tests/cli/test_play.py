@@ -51,7 +51,9 @@ def test_the_text_tells_every_move_and_the_seed_that_was_chosen():
 def test_a_throw_that_cannot_be_used_is_told():
     moves = "throw 2, 0, throw 2, 2, throw 1"  # from the fourth field, onto the ringed fifth
     told = rulerun(f"totolospi --set animals=1 --moves '{moves}' --move-limit 5").out
-    assert "throw 1 (flat flat)\n      sun cannot use `throw 1`, and goes on to throw again." in told
+    assert (
+        "throw 1 (flat flat)\n      sun cannot use `throw 1`, and goes on to throw again." in told
+    )
     assert told.count("cannot use") == 1
 
 

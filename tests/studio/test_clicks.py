@@ -75,6 +75,17 @@ def test_dice_lie_ready_in_a_hollow_board_and_teams_are_named():
     assert shown(after("totolospi"))["facts"] == [[], [], []]
 
 
+def test_a_draw_gives_no_places():
+    drawn = after("tic-tac-toe", "b2", "a1", "a3", "c1", "b1", "b3", "a2", "c2", "c3")
+    assert (shown(drawn)["ending"]["text"], shown(drawn)["ending"]["places"]) == ("a draw", [])
+    assert shown(after("tic-tac-toe", "a1", "b1", "a2", "b2", "a3"))["ending"]["places"] == [1, 2]
+
+
+def test_a_click_on_another_own_piece_is_about_that_piece():
+    objection = Clicks(after("draughts").state).objection(["c3"], "b2")
+    assert objection.reason == "no `step` goes on from there: that cell is taken"
+
+
 def test_a_number_that_stands_for_no_cell_is_a_button():
     clicks = Clicks(after("nim").state)
     second = clicks.offers([])[1]

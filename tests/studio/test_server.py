@@ -2,8 +2,14 @@
 
 import itertools
 import json
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -11,6 +17,7 @@ import pytest
 from rulerun import limits, shipped
 from rulerun.cli import run
 from rulerun.studio import replay, rulefile
+from rulerun.studio.store import Store
 
 
 def test_only_its_own_page_gets_in(launch, own_file):
@@ -49,6 +56,7 @@ def test_only_its_own_page_gets_in(launch, own_file):
         ("playtest", {"playtester": "os:getcwd", "games": 1}),
         ("playtest", {"playtester": "random", "games": limits.STUDIO_GAMES.value + 1}),
         ("save", {}),
+        ("keep", {"entry": {"id": "../x", "kind": "game", "time": 0}}),
     ],
 )
 def test_a_malformed_request_is_refused(launch, own_file, name, fields):
@@ -99,6 +107,63 @@ def test_a_shipped_game_is_saved_as_a_copy_that_still_finds_its_parent(launch, t
     (tmp_path / "my-sputnik-flat.game").write_text("mine")
     assert launch("sputnik-flat").call("file")["text"] == "mine"
     assert shipped.games()["sputnik-flat"].read_bytes() == original
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no user ids")
+def test_an_ordinary_user_cannot_save_over_a_read_only_file(own_file):
+    script = """
+import os, sys
+from rulerun.studio.refusal import Refusal
+from rulerun.studio.rulefile import RuleFile
+files = [RuleFile(name) for name in ("open.game", "shut.game")]
+if os.getuid() == 0:
+    os.setuid(65534)
+for file in files:
+    try:
+        file.save("new", file.read().version)
+    except Refusal as refusal:
+        print(refusal)
+"""
+    with tempfile.TemporaryDirectory() as name:  # pytest's own folder is closed to other users
+        (folder := Path(name)).chmod(0o777)
+        for file, mode in (("open.game", 0o666), ("shut.game", 0o444)):
+            Path(shutil.copy(own_file, folder / file)).chmod(mode)
+        said = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True)
+        assert said == "shut.game is read-only.\n"
+        assert (folder / "open.game").read_text() == "new"
+        assert (folder / "shut.game").read_text() == own_file.read_text()
+
+
+def test_a_save_waits_for_a_poll_that_has_the_file_open(own_file, monkeypatch):
+    """Windows refuses to replace a file while it is open."""
+    file, read = rulefile.RuleFile(str(own_file)), rulefile._bytes
+    version, is_open, may_close = file.read().version, threading.Event(), threading.Event()
+
+    def slowly(path):
+        if not is_open.is_set():
+            is_open.set()
+            may_close.wait(60)
+        return read(path)
+
+    monkeypatch.setattr(rulefile, "_bytes", slowly)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(file.read)
+        assert is_open.wait(60)
+        saving = threads.submit(file.save, "new", version)
+        has_waited = not wait([saving], timeout=0.3).done
+        may_close.set()
+    assert has_waited
+    assert own_file.read_text() == "new"
+
+
+def test_the_store_keeps_the_latest_entries_of_each_kind_and_file(database, own_file):
+    store, most = Store(database, own_file), limits.STUDIO_KEPT.value
+    store.keep({"id": "tab", "kind": "sitting", "time": 2})
+    store.keep({"id": "tab", "kind": "sitting", "time": 1})  # an earlier request, overtaken
+    for time in range(10, 10 + most + 1):
+        store.keep({"id": str(time), "kind": "game", "time": time})
+    assert sorted(entry["time"] for entry in store.entries()) == [2, *range(11, 11 + most)]
+    assert Store(database, own_file.with_name("other.game")).entries() == []
 
 
 def test_nothing_is_written_into_the_package(launch, own_file, monkeypatch):
@@ -164,4 +229,4 @@ def test_the_command_explains_what_stops_it(launch, own_file, capsys):
     assert run(["studio", "missing.game"]) == 2
     assert run(["studio", str(own_file), "--set", "length=99"]) != 0
     assert run(["studio", str(own_file), "--port", str(launch(own_file).port)]) == 2
-    assert "another program is using it" in capsys.readouterr().err
+    assert "address already in use" in capsys.readouterr().err

@@ -53,6 +53,7 @@ class Visitor:
 
     def click(self, name):
         """Clicks where the cell is on the screen, whatever lies on top."""
+        self["#board"].evaluate("board => board.scrollIntoView({block: 'nearest'})")
         box = self.cell(name).bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
@@ -77,6 +78,11 @@ class Visitor:
     def set(self, name, value):
         self.page.get_by_label(name, exact=True).fill(value)
         self.page.keyboard.press("Enter")
+
+    def playtest(self):
+        """Runs one that is too short to be worth compiling."""
+        self["#games"].evaluate("menu => menu.value = 200")
+        self.press("Playtest")
 
     def bring_back(self, words):
         """Picks something from the list of what was set aside."""

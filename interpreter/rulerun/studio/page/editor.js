@@ -126,7 +126,12 @@ export class Editor extends EventTarget {
         message: hint ? `${message}\n${hint}` : message,
       }));
     this.#own.dispatch(cm.setDiagnostics(this.#own.state, marks));
+    // The list takes its room from the editor, where it must not cover the line being typed.
+    const { head } = this.#own.state.selection.main;
+    const [cursor, frame] = [this.#own.coordsAtPos(head), $("editor").getBoundingClientRect()];
+    const isInView = this.#own.hasFocus && cursor?.top >= frame.top && cursor.top < frame.bottom;
     $("problems").replaceChildren(...problems.map((problem) => this.#problemItem(problem)));
+    if (isInView) this.#own.dispatch({ effects: cm.EditorView.scrollIntoView(head) });
   }
 
   /** Highlights a rule and scrolls to it; with none, takes the highlight away. Says where. */
