@@ -1,7 +1,7 @@
 """Run the tests on a machine that has only Python: `python3 tools/run_tests.py [PYTEST ARGS]`.
 
-Makes `.venv`, installs the locked dependencies and the checkout into it, and sees that there is a
-Chromium for the browser tests. Later runs install nothing unless the lock has changed.
+Makes `.venv`, installs the locked dependencies and the checkout into it, and sees that there are
+browsers for the studio's tests. Later runs install nothing unless the lock has changed.
 """
 
 import hashlib
@@ -39,17 +39,19 @@ def install() -> None:
     stamp.write_text(wanted)
 
 
-def has_browser() -> bool:
+def has_chromium() -> bool:
     return any(map(shutil.which, BROWSERS))
 
 
-def install_debians_browser() -> None:
-    """Only root may, and anyone else gets Playwright's."""
+def install_debians_browsers() -> None:
+    """Only root may, and anyone else gets Playwright's Chromium and no Firefox."""
     system = Path("/etc/os-release")
     is_debian = system.exists() and "ID=debian" in system.read_text().split()
-    if is_debian and os.geteuid() == 0 and not has_browser():
+    present = {"chromium": has_chromium(), "firefox-esr": shutil.which("firefox-esr")}
+    missing = [package for package, is_there in present.items() if not is_there]
+    if is_debian and os.geteuid() == 0 and missing:
         run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
+        run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", *missing)
 
 
 if __name__ == "__main__":
@@ -57,9 +59,9 @@ if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["DEBIAN_FRONTEND"] = "noninteractive"
     with ThreadPoolExecutor() as meanwhile:
-        browser = meanwhile.submit(install_debians_browser)
+        browser = meanwhile.submit(install_debians_browsers)
         install()
         browser.result()
-    if not has_browser():
+    if not has_chromium():
         run(PYTHON, "-m", "playwright", "install", "chromium")
     run(PYTHON, "-m", "pytest", *(sys.argv[1:] or ["--numprocesses", "auto"]))

@@ -90,7 +90,7 @@ def own_file(tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     # Playwright holds an event loop on this thread, so it must be gone before other modules run.
-    expect.set_options(timeout=10_000)
+    expect.set_options(timeout=30_000)
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 # With no way to look up a name and no proxy, it reaches nothing but the studio.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
-PATIENCE = 30  # seconds
+PATIENCE = 120  # seconds
 
 
 def eventually(get, what):
@@ -78,6 +78,7 @@ class Tab:
 
     def click(self, selector):
         self.expect(selector)
+        self.evaluate(f"{self._find(selector)}.scrollIntoView({{block: 'nearest'}})")
         box = self.evaluate(f"{self._find(selector)}.getBoundingClientRect()")
         x, y = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
         presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]

@@ -8,15 +8,15 @@ import pytest
 
 from tests.studio.firefox import eventually, firefox
 
-PROGRAM = shutil.which("firefox-esr") or shutil.which("firefox")
+PROGRAM = shutil.which("firefox-esr")
 CONTROL, END = "\ue009", "\ue010"  # as WebDriver numbers the keys
 
 
 @pytest.mark.skipif(
-    not PROGRAM and not os.environ.get("RULERUN_NEEDS_FIREFOX"), reason="there is no Firefox"
+    not PROGRAM and not os.environ.get("RULERUN_NEEDS_FIREFOX"), reason="there is no firefox-esr"
 )
 def test_play_edit_reload_playtest_and_save(launch, own_file, tmp_path_factory):
-    assert PROGRAM, "install Firefox"
+    assert PROGRAM, "install firefox-esr"
     studio = launch(own_file)
     with firefox(PROGRAM, tmp_path_factory.mktemp("profile")) as tab:
         tab.do("browsingContext.navigate", url=studio.studio.address, wait="complete")

@@ -25,9 +25,9 @@ def test_completion_replaces_the_whole_word_and_leaves_enter_alone(corridor):
     for word, back in (("runne", 5), ("runne", 2), ("rnuner", 0), ("runenr", 0)):
         complete(word, back, "runner")
 
-    keys.type(" or go")
+    keys.type(" or goa")
     expect(corridor["[role=option]"].first).to_be_visible()
-    keys.type("al")
+    keys.type("l")
     keys.press("Enter")
     expect(line).to_have_text("")
     corridor.expect_rules("runner or goal")

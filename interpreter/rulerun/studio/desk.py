@@ -26,8 +26,8 @@ Sent = dict[str, Any]
 
 CALLS = (
     "file", "save", "keep", "kept", "parents", "check", "complete", "hover", "allows", "view",
-    "pick", "click", "read", "bot", "hint", "pin",
-    "record", "open", "rulebook", "playtest", "progress", "cancel",
+    "pick", "click", "read", "bot", "hint", "pin", "record", "open", "rulebook", "playtest",
+    "progress", "cancel",
 )  # fmt: skip
 
 

@@ -8,9 +8,15 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** What the list of moves, and a typed move, call a cell. */
 export const numberTag = (number, transform) =>
-  shape("g", { class: "tag", transform }, shape("circle", { r: 15 }), shape("text", { y: 7, "text-anchor": "middle" }, number));
+  shape(
+    "g",
+    { class: "tag", transform },
+    shape("circle", { r: 15 }),
+    shape("text", { y: 7, "text-anchor": "middle" }, number),
+  );
 
-export const lastMark = (transform) => shape("path", { class: "last", transform, d: "M0-8l8 8-8 8-8-8Z" });
+export const lastMark = (transform) =>
+  shape("path", { class: "last", transform, d: "M0-8l8 8-8 8-8-8Z" });
 
 /** Copies of the badges that count piles, to go on top, where no ring or tint can hide them. */
 function countsOf(drawing) {

@@ -57,7 +57,9 @@ function lostBy({ changes, transactions, startState }) {
 function find({ from, quote }, doc) {
   const plain = (text) => text.replace(/[^\S\n]/g, " ");
   const [text, wanted] = [plain(doc.toString()), plain(quote)];
-  const found = [text.indexOf(wanted, from), text.lastIndexOf(wanted, from)].filter((at) => at >= 0);
+  const found = [text.indexOf(wanted, from), text.lastIndexOf(wanted, from)].filter(
+    (at) => at >= 0,
+  );
   const [start] = found.sort((one, other) => Math.abs(one - from) - Math.abs(other - from));
   return start === undefined ? [] : [start, start + wanted.length];
 }
@@ -84,7 +86,8 @@ export class Editor extends EventTarget {
       cm.hoverTooltip(explain),
       cm.keymap.of([tab, cm.indentWithTab, ...cm.historyKeymap, ...cm.lintKeymap]),
       cm.EditorView.updateListener.of((update) => {
-        if (update.docChanged) this.dispatchEvent(new CustomEvent("edit", { detail: lostBy(update) }));
+        if (update.docChanged)
+          this.dispatchEvent(new CustomEvent("edit", { detail: lostBy(update) }));
       }),
     ]);
     const readOnly = cm.EditorState.readOnly.of(true);

@@ -9,8 +9,20 @@ export function figures({ labels, measures, findings }) {
   const table = html(
     "table",
     {},
-    html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))),
-    html("tbody", {}, measures.map((measure) => row(measure, labels))),
+    html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        heads.map((head) => html("th", { scope: "col" }, head)),
+      ),
+    ),
+    html(
+      "tbody",
+      {},
+      measures.map((measure) => row(measure, labels)),
+    ),
   );
   const key = "White lines span 95% intervals.";
   const more = labels.length > 1 ? "A change is given only where chance does not explain it." : "";
@@ -20,17 +32,22 @@ export function figures({ labels, measures, findings }) {
 }
 
 function row({ name, kind, values }, labels) {
-  const write = (number) => (kind === "share" ? `${(100 * number).toFixed(1)}%` : number.toFixed(1));
+  const write = (number) =>
+    kind === "share" ? `${(100 * number).toFixed(1)}%` : number.toFixed(1);
   const cells = values.map((each) => html("td", {}, each ? write(each.value) : "–"));
   const [before, after] = values;
   if (values.length > 1) {
     const change = before && after?.differs ? after.value - before.value : 0;
-    cells.push(html("td", {}, change ? `${change > 0 ? "▲" : "▼"} ${write(Math.abs(change))}` : "–"));
+    cells.push(
+      html("td", {}, change ? `${change > 0 ? "▲" : "▼"} ${write(Math.abs(change))}` : "–"),
+    );
   }
   const ends = values.filter(Boolean).flatMap((each) => [each.value, each.low, each.high]);
   const [least, most] = [Math.min(0, ...ends), kind === "share" ? 1 : Math.max(1, ...ends)];
   const along = (number) => (100 * (number - least)) / (most - least);
-  const bars = values.flatMap((each, index) => (each ? bar(each, along, index, labels[index]) : []));
+  const bars = values.flatMap((each, index) =>
+    each ? bar(each, along, index, labels[index]) : [],
+  );
   return html(
     "tr",
     { class: after?.differs ? "differs" : null },

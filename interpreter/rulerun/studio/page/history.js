@@ -24,13 +24,16 @@ export function wireHistory(sitting, match, editor) {
     const choices = {};
     const words = [];
     if (stop && game.playedBy && game.playedBy !== game.rules) {
-      words.push(`These rules allow ${history.length} of the game's ${counted(game.line.length, "move")}.`);
+      words.push(
+        `These rules allow ${history.length} of the game's ${counted(game.line.length, "move")}.`,
+      );
       choices["Restore its rules"] = () => editor.replace(game.playedBy);
     }
     if (previous) {
       const length = counted(wholeLine(previous.game).length, "move");
       words.push(`A game of ${length} was set aside when ${previous.why}.`);
       choices["Bring it back"] = () => match.bringBack();
+      choices.OK = () => match.forgetPrevious();
     }
     return [words.join(" "), choices];
   }

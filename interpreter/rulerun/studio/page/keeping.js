@@ -58,9 +58,13 @@ export function wireKeeping(match, editor, stem) {
     const bots = match.view.game.players.filter((_, seat) => match.sitter(seat) !== PERSON);
     if (!bots.length || match.view.position.ending) return;
     const names = bots.map((player) => player.name).join(" and ");
-    notify("record", `The game is paused. A record does not say who played, so a bot still has ${names}.`, {
-      "Seat people": () => match.seat(() => PERSON),
-      Dismiss: () => {},
-    });
+    notify(
+      "record",
+      `The game is paused. A record does not say who played, so a bot still has ${names}.`,
+      {
+        "Seat people": () => match.seat(() => PERSON),
+        Dismiss: () => {},
+      },
+    );
   }
 }

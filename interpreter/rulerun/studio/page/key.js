@@ -13,7 +13,10 @@ export function drawKey({ game, position }) {
   const items = [
     ...game.key.map(([name, svg]) => [icon(svg), name]),
     game.count_badge && [icon(game.count_badge), "how many are there"],
-    isNumbered && [sample("-20 -20 40 40", numberTag("1")), "the number that a move calls the cell"],
+    isNumbered && [
+      sample("-20 -20 40 40", numberTag("1")),
+      "the number that a move calls the cell",
+    ],
     position.cells.length && [sample("-16 -16 32 32", lastMark()), "the last move"],
   ];
   $("key").replaceChildren(...items.filter(Boolean).map((parts) => html("li", {}, parts)));

@@ -42,7 +42,9 @@ async function open(disk) {
   $("save").onclick = () => file.save();
   addEventListener("keydown", (event) => {
     // Where the keyboard has no Latin letters, the key's place counts.
-    const isS = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
+    const isS = /^[a-z]$/i.test(event.key)
+      ? event.key.toLowerCase() === "s"
+      : event.code === "KeyS";
     if (!isS || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     file.save();

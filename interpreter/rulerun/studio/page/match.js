@@ -25,7 +25,12 @@ export class Match extends EventTarget {
   /** The fields that name the position on show, for a call. */
   get here() {
     const { rules, settings, seed } = this.#sitting.game;
-    return { text: rules, settings, seed, moves: this.view ? this.moves.slice(0, this.view.shown) : [] };
+    return {
+      text: rules,
+      settings,
+      seed,
+      moves: this.view ? this.moves.slice(0, this.view.shown) : [],
+    };
   }
 
   get isLatest() {
@@ -77,7 +82,11 @@ export class Match extends EventTarget {
   }
 
   configure(changes) {
-    const start = () => ({ ...GOING_ON, line: [], settings: { ...this.view.settings, ...changes } });
+    const start = () => ({
+      ...GOING_ON,
+      line: [],
+      settings: { ...this.view.settings, ...changes },
+    });
     return this.#update(start, "a setting was changed");
   }
 
@@ -94,6 +103,10 @@ export class Match extends EventTarget {
 
   bringBack(game = this.#sitting.previous.game) {
     return this.load(game, "an earlier game was brought back");
+  }
+
+  forgetPrevious() {
+    return this.#update(() => ({}), null, { previous: null });
   }
 
   /** A function that plays a move here, and does nothing once the position has changed. */
@@ -136,7 +149,10 @@ export class Match extends EventTarget {
 
   redo() {
     return this.#update(({ line, undone }) => {
-      const again = { line: wholeLine({ line, undone: undone.slice(-1) }), undone: undone.slice(0, -1) };
+      const again = {
+        line: wholeLine({ line, undone: undone.slice(-1) }),
+        undone: undone.slice(0, -1),
+      };
       return undone.length > 0 && { ...again, shown: null };
     });
   }
@@ -154,12 +170,19 @@ export class Match extends EventTarget {
   async #apply(change, why, rest) {
     const game = { ...this.#sitting.game, ...change };
     const { rules: text, settings, seed, line: moves } = game;
-    const view = await call("view", { text, settings, seed, moves, shown: game.shown ?? moves.length });
+    const view = await call("view", {
+      text,
+      settings,
+      seed,
+      moves,
+      shown: game.shown ?? moves.length,
+    });
     if (view.error) {
       if (!("rules" in change)) this.#fire("trouble", view);
       return view;
     }
-    const isSame = text === this.#sitting.game.rules && JSON.stringify(view) === JSON.stringify(this.view);
+    const isSame =
+      text === this.#sitting.game.rules && JSON.stringify(view) === JSON.stringify(this.view);
     if (isSame && "rules" in change) return view;
     if (!view.stop) Object.assign(game, { name: view.game.name, playedBy: text });
     // An edit only suspends a setting that it does not allow, since it may be half typed.

@@ -6,7 +6,12 @@ import { figures } from "./figures.js";
 const ASK_EVERY = 200; // milliseconds
 const PLAYTESTERS = { random: "at random", "mcts:100": "by bots" };
 
-const line = (...parts) => html("p", {}, parts.flatMap((part) => (part?.split ? prose(part) : part)));
+const line = (...parts) =>
+  html(
+    "p",
+    {},
+    parts.flatMap((part) => (part?.split ? prose(part) : part)),
+  );
 
 export function wirePlaytest(sitting, file, match, editor) {
   let runs = 0;
@@ -27,7 +32,9 @@ export function wirePlaytest(sitting, file, match, editor) {
   async function follow() {
     const run = runs;
     while (!sitting.playtest.outcome) {
-      const { done, total, outcome } = await call("progress", { id: sitting.playtest.id ?? "none" });
+      const { done, total, outcome } = await call("progress", {
+        id: sitting.playtest.id ?? "none",
+      });
       if (run !== runs) return;
       if (done) Object.assign($("progress"), { max: total, value: done });
       if (outcome?.rule) editor.cite(outcome.rule);

@@ -11,7 +11,9 @@ export function wireRules(sitting, file, match, editor) {
   async function tryRules() {
     const [{ text }, attempt] = [editor, ++tries];
     const isCurrent = () => attempt === tries && editor.text === text;
-    const { parents } = text.includes("extends") ? await call("parents", { text }) : { parents: [] };
+    const { parents } = text.includes("extends")
+      ? await call("parents", { text })
+      : { parents: [] };
     if (parents) editor.setParents(parents);
     const answer = await match.setRules(text, isCurrent);
     if (!answer || !isCurrent()) return;
@@ -35,7 +37,8 @@ export function wireRules(sitting, file, match, editor) {
     if (isOffline) return `This text has not been tried, as the studio is not answering. ${game}`;
     if (!problems) return `${error} ${game}`;
     const { file: name } = problems[0];
-    const culprit = name === file.disk.name ? "The rules have" : `${name.split(/[\\/]/).at(-1)} has`;
+    const culprit =
+      name === file.disk.name ? "The rules have" : `${name.split(/[\\/]/).at(-1)} has`;
     return `${culprit} an error. ${game || "The game appears when it is mended."}`;
   }
 

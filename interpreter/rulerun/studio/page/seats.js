@@ -19,7 +19,10 @@ export function drawSeats(match) {
   const outline = JSON.stringify(game.players);
   if (outline !== drawn) {
     drawn = outline;
-    refill($("seats"), game.players.map((player, seat) => seatItem(match, player, seat)));
+    refill(
+      $("seats"),
+      game.players.map((player, seat) => seatItem(match, player, seat)),
+    );
   }
   [...$("seats").children].forEach((item, seat) => {
     const place = position.ending?.places[seat];

@@ -25,7 +25,11 @@ export function drawSettings(match, complain) {
   /** A line under a setting that overrides the text, with the way back. */
   function override(name, usual, changes) {
     const attributes = { onclick: () => match.configure(changes), "data-key": `usual ${name}` };
-    const button = html("button", { ...attributes, "aria-label": `Use the text's ${name}` }, "Use that");
+    const button = html(
+      "button",
+      { ...attributes, "aria-label": `Use the text's ${name}` },
+      "Use that",
+    );
     return html("p", { class: "override" }, `The text has ${usual}.`, button);
   }
 
@@ -45,13 +49,18 @@ export function drawSettings(match, complain) {
     game.counts.length > 1 &&
       field("players", count, () => match.configure({ players: Number(count.value) })),
     settings.players && override("players", game.count, { players: null }),
-    names.length > 1 && field("first", first, () => match.configure({ first: first.value || null })),
+    names.length > 1 &&
+      field("first", first, () => match.configure({ first: first.value || null })),
     ...game.options.flatMap(optionFields),
   ]);
 }
 
 function menu(values, chosen) {
-  const select = html("select", {}, values.map((value) => html("option", { value }, value)));
+  const select = html(
+    "select",
+    {},
+    values.map((value) => html("option", { value }, value)),
+  );
   select.value = chosen;
   return select;
 }

@@ -2,7 +2,7 @@
 import { $, counted, html, refill } from "./dom.js";
 import { includes, wholeLine } from "./sitting.js";
 
-const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const WHEN = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
 export function wireShelf(store, sitting, match, editor) {
   /** Each is listed once, and not while it is in the editor or on the table. */
@@ -11,7 +11,7 @@ export function wireShelf(store, sitting, match, editor) {
     for (const { id, kind, time, why, draft, game } of store.entries) {
       if (id === sitting.id) continue;
       const origin = kind === "sitting" ? "From another tab" : `Set aside when ${why}`;
-      const note = `${origin}, ${when(time)}`;
+      const note = `${origin}, ${WHEN.format(time)}`;
       if (draft && !texts.has(draft.text)) {
         texts.add(draft.text);
         const title = `Text of ${counted(draft.text.trimEnd().split("\n").length, "line")}`;

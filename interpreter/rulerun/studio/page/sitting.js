@@ -104,7 +104,9 @@ export class Sitting extends EventTarget {
   }
 
   setTextAside(text, why) {
-    const same = this.#store.entries.find(({ kind, draft }) => kind === "text" && draft.text === text);
+    const same = this.#store.entries.find(
+      ({ kind, draft }) => kind === "text" && draft.text === text,
+    );
     this.#store.keep({ id: same?.id ?? newId(), kind: "text", why, draft: { text } });
   }
 }

@@ -1,7 +1,7 @@
 // Where sittings, and what they set aside, are kept: on the server's disk. Until the server has an
 // entry it waits in the browser's storage, so nothing is lost while the studio is stopped.
 import { call } from "./api.js";
-import { notify, withdraw } from "./notice.js";
+import { isNotified, notify, withdraw } from "./notice.js";
 import { keysFrom, recall, remember } from "./storage.js";
 
 const SEND_AFTER = 400; // milliseconds
@@ -35,7 +35,9 @@ export class Store extends EventTarget {
   async refresh() {
     this.#takeOldDrafts();
     // These are read first, since another tab may send them and clear them at any moment.
-    const waiting = keysFrom("localStorage", this.#prefix).map((key) => recall("localStorage", key));
+    const waiting = keysFrom("localStorage", this.#prefix).map((key) =>
+      recall("localStorage", key),
+    );
     const { entries = [] } = await call("kept");
     for (const entry of waiting.filter(Boolean)) {
       if (!this.#unsent.has(entry.id)) this.#unsent.set(entry.id, entry);
@@ -60,18 +62,19 @@ export class Store extends EventTarget {
   async send() {
     clearTimeout(this.#timer);
     this.#timer = null;
+    let failure = null;
     for (const entry of [...this.#unsent.values()]) {
       const { error, isOffline } = await call("keep", { entry });
       if (isOffline) return;
-      if (error) {
-        notify("store", `Only this browser is keeping your game and unsaved text. ${error}`, {});
-        return;
-      }
-      withdraw("store");
+      failure ??= error;
+      if (error) continue;
       const key = this.#prefix + entry.id;
       if (this.#unsent.get(entry.id) === entry) this.#unsent.delete(entry.id);
       if (recall("localStorage", key)?.time === entry.time) remember("localStorage", key, null);
     }
+    if (!failure) return withdraw("store");
+    const warning = `Only this browser is keeping your game and unsaved text. ${failure}`;
+    if (!isNotified("store", warning)) notify("store", warning, {});
   }
 
   /** Release 0.1.0 kept one draft for each path, and numbered its copies of a shipped game. */
@@ -83,7 +86,12 @@ export class Store extends EventTarget {
       const isOfUnmadeCopy = version === null && /^-\d+\.game$/.test(key.slice(stem.length));
       if (typeof text !== "string" || !(isOwn || isOfUnmadeCopy)) continue;
       const kind = isOwn ? "sitting" : "text";
-      this.keep({ id: newId(), kind, why: "an earlier release left it unsaved", draft: { text, base: version } });
+      this.keep({
+        id: newId(),
+        kind,
+        why: "an earlier release left it unsaved",
+        draft: { text, base: version },
+      });
       if (this.#isBackedUp) remember("localStorage", key, null);
     }
   }

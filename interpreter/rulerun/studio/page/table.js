@@ -147,7 +147,9 @@ export class Table {
   }
 
   async #pick(picked) {
-    const choices = picked.length ? await this.#ask("pick", { picked }) : this.#match.view?.position;
+    const choices = picked.length
+      ? await this.#ask("pick", { picked })
+      : this.#match.view?.position;
     if (!choices?.offers) return;
     this.#offer(choices);
     this.say("");
@@ -196,7 +198,9 @@ export class Table {
 /** The offer of a cell or, where the look has clicks pick a column or row, the only one there. */
 function offerAt(name, { offers }, cells) {
   const { lane } = cells.find((cell) => cell.name === name);
-  const names = cells.filter((cell) => lane !== null && cell.lane === lane).map((cell) => cell.name);
+  const names = cells
+    .filter((cell) => lane !== null && cell.lane === lane)
+    .map((cell) => cell.name);
   const inLane = offers.filter(({ cell }) => names.includes(cell));
   return inLane.length === 1 ? inLane[0] : offers.find(({ cell }) => cell === name);
 }

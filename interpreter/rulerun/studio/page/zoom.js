@@ -17,7 +17,8 @@ export class Zoom {
   show(drawing, hasCells) {
     const { scrollLeft, scrollTop } = $("board");
     // Another board starts in full view.
-    if (drawing.getAttribute("viewBox") !== this.#drawing?.getAttribute("viewBox")) this.#factor = 1;
+    if (drawing.getAttribute("viewBox") !== this.#drawing?.getAttribute("viewBox"))
+      this.#factor = 1;
     this.#drawing = drawing;
     $("board").replaceChildren(drawing);
     $("zoom").hidden = !hasCells;
@@ -31,15 +32,21 @@ export class Zoom {
     const frame = $("board").getBoundingClientRect();
     const offsets = this.#inPlay().map((cell) => {
       const { x, y, width, height } = cell.getBoundingClientRect();
-      return [x + width / 2 - frame.x - frame.width / 2, y + height / 2 - frame.y - frame.height / 2];
+      return [
+        x + width / 2 - frame.x - frame.width / 2,
+        y + height / 2 - frame.y - frame.height / 2,
+      ];
     });
-    const isInView = ([x, y]) => Math.abs(x) < 0.45 * frame.width && Math.abs(y) < 0.45 * frame.height;
+    const isInView = ([x, y]) =>
+      Math.abs(x) < 0.45 * frame.width && Math.abs(y) < 0.45 * frame.height;
     if (offsets.length && !offsets.some(isInView)) $("board").scrollBy(...offsets[0]);
   }
 
   #inPlay() {
     const marks = [".target", ".moved", "[data-piece]"];
-    return marks.map((mark) => [...$("board").querySelectorAll(mark)]).find((all) => all.length) ?? [];
+    return (
+      marks.map((mark) => [...$("board").querySelectorAll(mark)]).find((all) => all.length) ?? []
+    );
   }
 
   #change(factor) {
@@ -60,7 +67,10 @@ export class Zoom {
     const frame = board.getBoundingClientRect();
     const whole = Math.min(frame.width / width, frame.height / height);
     const scale = Math.min(whole * this.#factor, LARGEST);
-    Object.assign(this.#drawing.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    Object.assign(this.#drawing.style, {
+      width: `${width * scale}px`,
+      height: `${height * scale}px`,
+    });
     board.classList.toggle("zoomed", this.#factor > 1);
     $("zoom-in").disabled = scale === LARGEST;
     $("zoom-out").disabled = this.#factor === 1;
