@@ -98,7 +98,6 @@ def resolve(platform: str, python: str, *flags: str) -> set[str]:
 
 
 def wheel_faults(platform: str, python: str) -> list[str]:
-    print("wheels:", platform, python, flush=True)
     # pip takes the newest release even if it must be compiled, so no older one will do.
     newest = resolve(platform, python)
     wheels = resolve(platform, python, "--only-binary", ":all:", "--offline")
@@ -161,6 +160,7 @@ def rounded(number: str) -> float:
 
 def faults(parts: list[str], folder: Path) -> Iterator[str]:
     if "wheels" in parts:
+        print("wheels: resolving", flush=True)
         pairs = [(name, python) for name, (pythons, _) in PLATFORMS.items() for python in pythons]
         with ThreadPoolExecutor(4) as pool:  # most of the time is spent waiting for the index
             for found in pool.map(lambda pair: wheel_faults(*pair), pairs):
