@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rulerun import shipped
-from rulerun.check.builtins import BUILTINS
+from rulerun.resolve.builtins import BUILTINS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 

@@ -20,6 +20,7 @@ pieces: {stone: {}}
 turn: {main: {place: {choose: spot in empty, do: put stone on spot}}}
 end: if no empty then I win
 """
+_EIGHT_PLAYERS = "players: [p1x, p2x, p3x, p4x, p5x, p6x, p7x, p8x]\n"
 _LARGE_BOARD = "board: {columns: 40, rows: 40}\n"
 
 
@@ -52,9 +53,9 @@ def _aliases() -> str:
     return f"tables:\n  t0: &t0 [1]\n{levels}"
 
 
-def _loops(depth: int) -> str:
-    loops = "".join(f"{' ' * n}for c{n} in cells\n" for n in range(depth))
-    return f"{loops}{' ' * depth}if c0 is c{depth - 1} and c1 in stone then take stone from c1"
+def _loops(depth: int, over: str, statement: str) -> str:
+    loops = "".join(f"{' ' * n}for c{n} in {over}\n" for n in range(depth))
+    return f"{loops}{' ' * depth}{statement}"
 
 
 # What a variant of BASE adds to go past a limit, by the limit's name and the way.
@@ -91,10 +92,22 @@ PAST = {
     "TERM_DEPTH": _terms(limits.TERM_DEPTH.value, "neighbours(X)"),
     "RULE_DEPTH": _action(require="not " * (limits.RULE_DEPTH.value + 1) + "true"),
     "RULE_DEPTH by terms": _terms(20, "neighbours(" * 10 + "X" + ")" * 10),
-    "EXPANSION": "terms:\n  twice(x): step(x, north) or step(x, south)\n"
-    + _action(do=f"take all stone from {'twice(' * 18}stone{')' * 18}"),
-    "WRITTEN_OUT": _terms(15, "step(X, north) or step(X, south) or step(X, east)"),
-    "WORK": _LARGE_BOARD + _action(do=_loops(4)),
+    "EXPANSION": _EIGHT_PLAYERS
+    + f"terms:\n  many: {' or '.join(f'count(stone) * {n} is 4' for n in range(2, 100))}\n"
+    + _action(do="if many then take all stone\n" * 100),
+    "WRITTEN_OUT": _EIGHT_PLAYERS + _action(do=_loops(8, "players", "put stone on a1")),
+    "WORK in an effect": _LARGE_BOARD
+    + _action(do=_loops(4, "cells", "if c0 is c3 and c1 in stone then take stone from c1")),
+    "WORK in a term": _LARGE_BOARD
+    + "terms:\n  near(a): sum(empty, far(a, it))\n"
+    + "  far(a, b): sum(empty, row of it * row of a * row of b)\n"
+    + _action(require="near(spot) > 0"),
+    "WORK by many moves": _action(choose="n in 1..1000000000", do="draw"),
+    "WORK by many groups": _action(choose="a in 1..2000\nb in 1..2000\nc in a..b", do="draw"),
+    "WORK by floods": _LARGE_BOARD
+    + _action(
+        choose="spot in empty\nfar in empty", require="count(flood(spot, empty except far)) > 1"
+    ),
     "STUCK": "turn: {main: {place: {when: some stone}, stuck: end turn}}",
     "MOVE_LIMIT": f"move_limit: {limits.MOVE_LIMIT.value + 1}",
 }

@@ -35,14 +35,13 @@ turn:
     roll: {{when: n is {count}}}
     stuck: |
       add 1 to n
-      if n > {count}
-        for k in 1..{limits.WORK.value // 100}
-          set points to k mod 2
+      for k in 1..{limits.WORK.value // 100}
+        set points to k mod 2
 """
         return play.Game(source.parse(text, "slow.game", None)).start()
 
     assert [str(move) for move in passes(5).moves()] == ["roll"]
-    with pytest.raises(RuleError, match="endless-stuck"):
+    with pytest.raises(RuleError, match=limits.WORK.about):
         passes(100)
 
 
@@ -69,3 +68,50 @@ tests:
 """
     report = verify.check_document(source.parse(text, "two.game", None), sample=False)
     assert [found.code for test in report.tests for found in test.failures] == codes
+
+
+def test_a_file_that_uses_no_cells_as_a_truth_keeps_its_meaning():
+    text = "extends: tic-tac-toe\nvariables: {done: {start: no cells}}\n"
+    text += "end: if not done then set done to true else draw\n"
+    state = play.Game(source.parse(text, "old.game", None)).start().play("a1")
+    assert (state.is_over, state.play("a2").is_over) == (False, True)
+
+
+def test_a_wrong_rule_stops_only_the_settings_that_use_it():
+    text = (
+        "extends: snakes-and-ladders\nplayers: {names: [a, b, c], count: 2..3}\nlook: null\n"
+        "end: |\n  for p in players except (a or b)\n    eliminate ghost\n"
+    )
+    document = source.parse(text, "part.game", None)
+    assert play.Game(document, players=2).start().moves()
+    with pytest.raises(RuleError, match="ghost"):
+        play.Game(document, players=3)
+
+
+def test_a_term_may_have_a_different_type_for_each_player():
+    text = "extends: tic-tac-toe\nterms: {own: {x: mark, o: diagonal}}\n"
+    text += "end: if count(my own) > 3 then I win\n"
+    state = play.Game(source.parse(text, "mixed.game", None)).start().play("a1").play("a2")
+    assert state.result.winners == ("o",)
+
+
+@pytest.mark.parametrize(
+    ("rule", "codes"),
+    [
+        ("if row of (my mark) is 3 then draw", ["several-cells"]),
+        ("if count(my mark) is 1 and row of (my mark) is 3 then draw", []),
+        ("if count(row(1) and mark) > 2 then draw", []),  # no cell ever has two marks
+        ("if count(row(1) and (mark or echo)) > 2 then draw", ["count-order"]),
+    ],
+)
+def test_a_silent_conversion_is_warned_of_only_where_play_shows_it(rule, codes):
+    text = f"""\
+extends: tic-tac-toe
+pieces: {{echo: {{}}}}
+end: |
+  put echo on mark except echo
+  {rule}
+  if no empty then draw
+"""
+    report = verify.check_document(source.parse(text, "silent.game", None))
+    assert [found.code for found in report.diagnostics] == codes

@@ -58,7 +58,6 @@ DEEP = {
     "sums": lambda depth: action(when="0 < " + nested("sum(me, {})", depth, "v")),
     "steps": lambda depth: action(when="some " + nested("neighbours({})", depth, "empty")),
     "can": asking,
-    "regions": regions,
     "a rule in loops": lambda depth: action(do=loops(depth, "set v to " + "- " * depth + "0 + 1")),
     "an end in loops": lambda depth: (
         action(do=loops(depth, "end turn"))
@@ -72,6 +71,18 @@ def test_rules_play_just_within_the_depth_and_are_refused_past_it(case):
     half = limits.RULE_DEPTH.value // 2
     assert moves(DEEP[case](half - 3))
     assert refusals(DEEP[case](half + 1)) == {limits.RULE_DEPTH.refusal}
+
+
+def test_a_region_may_be_at_the_end_of_a_long_chain_of_others():
+    assert moves(regions(10 * limits.RULE_DEPTH.value)) == ["go"]
+
+
+def test_an_argument_that_is_used_twice_is_worked_out_once():
+    # Written out, this is 2**25 steps. Each call moves one row up or down, so from a1 an odd
+    # number of them ends on the even rows.
+    rules = action(choose="spot in " + nested("twice({})", 25, "first(empty)"))
+    terms = "terms: {twice(x): 'step(x, north) or step(x, south)'}\n"
+    assert moves(terms + rules) == ["go a2", "go a4"]
 
 
 def test_a_list_of_numbers_cannot_be_doubled_for_ever():
@@ -99,7 +110,7 @@ def test_divisors_inside_divisors_are_rewritten_once_each():
     ],
     ids=["for each choice", "for each throw", "for each can"],
 )
-def test_the_checker_does_not_run_a_long_loop_again_and_again(rules):
+def test_a_long_loop_that_is_run_again_and_again_is_refused(rules):
     assert refusals(rules) == {limits.WORK.refusal}
 
 

@@ -7,7 +7,12 @@ import pytest
 
 from rulerun import play, source
 from rulerun.core import ir
-from rulerun.core.facts import children, operands, walk
+from rulerun.core.blocks import operands, walk
+from rulerun.core.facts import children
+from rulerun.engine.reference import Reference
+from rulerun.engine.rng import stream
+from tests.engine.native.agreement import outcome
+from tests.engine.native.inventor import Inventor
 
 BOARDS = [
     "{grid: square, columns: 4, rows: 4}",
@@ -162,3 +167,18 @@ def test_readable_conditions_become_set_operations(name, groups):
     moves = play.Game(source.read(name))._program.stages[0].moves
     assert loops_in(moves) == []
     assert sum(isinstance(statement, ir.Offer) for statement in walk(moves)) == groups
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_optimising_changes_nothing_but_the_order_of_moves(seed):
+    game = play.Game(source.parse(Inventor(seed).rules(), "invented.game", None))
+    plain, rng = Reference(game._compiled._lowered.program), stream(seed, 0)
+    position = outcome(game._engine.start)
+    assert outcome(plain.start) == position
+    for _ in range(15):
+        if isinstance(position, list) or not (moves := game._engine.moves(position)):
+            break
+        assert sorted(plain.moves(position)) == sorted(moves)
+        move = game._engine.random_move(position, rng)
+        before, position = position, outcome(game._engine.apply, position, move)
+        assert outcome(plain.apply, before, move) == position

@@ -6,8 +6,9 @@ from typing import get_args
 import pytest
 
 from rulerun import source, syntax
-from rulerun.check import values
-from rulerun.check.builtins import BUILTINS
+from rulerun.lower.builtins import IMPLEMENTATIONS
+from rulerun.resolve import types
+from rulerun.resolve.builtins import BUILTINS
 from rulerun.syntax import tree
 from tests.docs.examples import examples
 from tools.language_pages import DOCS, PAGES, keys
@@ -46,8 +47,13 @@ def test_every_type_is_explained():
     page = (DOCS / "language.md").read_text(encoding="utf-8")
     table = page.partition("## Types")[2].partition("## ")[0]
     listed = {name for cell in re.findall(r"(?m)^\| (.+?) \|", table) for name in cell.split(", ")}
-    assert set(values.TYPE_NAMES.values()) | {"player", "direction"} <= listed
-    assert set(values.TYPE_NAMES) | {values.Members} == set(get_args(values.Value))
+    every = {each.name for each in vars(types).values() if isinstance(each, types.Type)}
+    assert every - listed == {types.ANY.name}
+
+
+def test_every_builtin_has_a_meaning():
+    assert BUILTINS.keys() - IMPLEMENTATIONS.keys() == {"it", "can"}  # nodes of the typed tree
+    assert IMPLEMENTATIONS.keys() <= BUILTINS.keys()
 
 
 def paths_in(node, path=()):

@@ -10,7 +10,7 @@ def advance(state, text):
     engine, raw = state.game._engine, state.move(text)._raw
     _, _, stuck = engine.trace(state._position, raw)
     stages = state.game._program.stages
-    return engine.advance(state._position, raw)[1], [stages[index].phase for index in stuck]
+    return engine.advance(state._position, raw)[1], [stages[each[0]].phase for each in stuck]
 
 
 def test_a_throw_that_cannot_be_used_is_stuck_but_keeps_the_turn():

@@ -65,3 +65,9 @@ def test_endless_games_stop_at_the_limit():
     ((code, message, _),) = problems("games: 10000000, draws: 0%", "options: {odds: 0},")
     assert code == "limit"
     assert limits.BALANCE_MOVES.about in message
+
+
+def test_games_stop_at_the_time_limit_too(monkeypatch):
+    monkeypatch.setattr(limits, "BALANCE_SECONDS", limits.Limit(0, "seconds"))
+    ((code, message, _),) = problems("games: 10000000, draws: 0%", "options: {odds: 0},")
+    assert (code, message) == ("limit", limits.BALANCE_SECONDS.refusal)

@@ -4,7 +4,7 @@ import pytest
 
 from rulerun import limits, play, source
 from rulerun.verify import check_document
-from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.allowance import Allowance
 from rulerun.verify.sampling import Coverage, Sampler
 
 CHAIN = """\
@@ -26,10 +26,20 @@ turn:
 @pytest.mark.parametrize(("length", "moves"), [(1, 3000), (99, 60), (limits.STUCK.value + 1, 3)])
 def test_a_long_chain_of_stuck_rules_leaves_fewer_moves(length, moves):
     # `begin` and `stop` cost length + 1 together, and a `begin` that never returns costs 1,001.
+    # Each takes some 30 steps too, of the 600 that cost as much as a move.
     game = play.Game(source.parse(CHAIN % length, "chain.game", None))
     sampler = Sampler(game, Coverage())
-    sampler.play(Allowance(2999.5 * move_cost(game._program)))
-    assert sampler.moves == moves
+    sampler.play(Allowance(3000))
+    assert 0.9 * moves < sampler.moves <= moves
+
+
+def test_a_move_costs_the_steps_that_it_takes_not_those_that_it_could():
+    text = (CHAIN % 0).replace("set n to 0,", '"set n to sum(1..n * 100000, it + n) mod 2",')
+    game = play.Game(source.parse(text, "light.game", None))
+    sampler = Sampler(game, Coverage())
+    sampler.play(Allowance(1000))
+    assert game._program.may_run_out
+    assert sampler.moves > 900
 
 
 def test_a_count_pays_for_them_too(monkeypatch):

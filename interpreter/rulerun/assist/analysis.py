@@ -7,11 +7,12 @@ from pathlib import Path
 from rulerun.assist.completion import Completions, complete
 from rulerun.assist.cursor import Cursor, cursor_at
 from rulerun.assist.outline import Declared, outline
-from rulerun.check import compile_rules, configure, declare
-from rulerun.check.builtins import BUILTINS
+from rulerun.compiler import compile_rules
 from rulerun.diagnostics import Diagnostic, Label, RuleError, Source, Span
 from rulerun.diagnostics.record import moved
 from rulerun.drawing.look import check_look
+from rulerun.resolve import configure, declare
+from rulerun.resolve.builtins import BUILTINS
 from rulerun.source import Document, parse
 from rulerun.source.decoding import ODD_SPACE
 
@@ -104,9 +105,11 @@ def analyse(
         compiled = compile_rules(rules, configure(rules))
         own = document.sources[0]
         resolved = {
-            use.span.start: use.definition for use in compiled.references if use.span.source is own
+            use.span.start: use.definition
+            for use in compiled.resolved.references
+            if use.span.source is own
         }
-        found += check_look(document.root, compiled.program)
+        found += [*compiled.warnings, *check_look(document.root, compiled.program)]
     except RuleError as error:
         found += error.diagnostics
     return Analysis(source, document, in_own_file(found, source), names, resolved)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rulerun import shipped
 from rulerun.assist.cursor import Cursor
 from rulerun.assist.outline import Declared
-from rulerun.check.builtins import BUILTINS
+from rulerun.resolve.builtins import BUILTINS
 from rulerun.syntax.words import KEYWORDS
 
 # Keys whose value, and sections whose keys, are names of one kind.

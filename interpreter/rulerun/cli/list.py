@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import click
 
 from rulerun import shipped
-from rulerun.check import Option, Rules, declare
 from rulerun.cli.options import format_option, read_rules
 from rulerun.cli.output import print_json, say
 from rulerun.play.settings import option_text
+from rulerun.resolve import Option, Rules, declare
 from rulerun.source import read
 
 

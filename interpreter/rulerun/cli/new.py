@@ -18,7 +18,7 @@ from rulerun.diagnostics import printable
 from rulerun.files import write_atomically
 
 if TYPE_CHECKING:
-    from rulerun.check.options import Option
+    from rulerun.resolve.options import Option
 
 _VARIANT = """\
 # A variant holds only what differs from the game that it extends. Sections are merged key by key,

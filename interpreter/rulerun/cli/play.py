@@ -8,7 +8,6 @@ from contextlib import redirect_stdout
 
 import click
 
-from rulerun.check import configure
 from rulerun.cli import options as shared
 from rulerun.cli.errors import INTERRUPTED, USAGE, Failure, describe
 from rulerun.cli.output import OutputError, note, print_json
@@ -19,6 +18,7 @@ from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import fresh_seed
 from rulerun.play.match import Match
+from rulerun.resolve import configure
 from rulerun.search.agents import parse_agents
 
 

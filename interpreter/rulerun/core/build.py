@@ -1,14 +1,17 @@
-"""Constructors that fold constants and drop needless operations as they go."""
+"""Constructors that fold constants and drop needless operations as they go.
 
-from collections import defaultdict
+Folding is part of the language, which takes any expression that folds as a board's size, say.
+Each rule here looks at one node and its operands; the rest is left to `rulerun.optimise`.
+"""
+
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 from rulerun.core import ir
+from rulerun.core.bits import bits
 from rulerun.core.facts import OPERAND_FIELDS, bounds, children, facts, is_set, locals_in, possible
-from rulerun.core.meaning import closure
+from rulerun.core.meaning import constant_value
 
 TRUE = ir.Const(1)
 FALSE = ZERO = ir.Const(0)
@@ -22,27 +25,30 @@ _MOST_FOLDING = 1_000
 
 def simplify(expr: ir.Expr) -> ir.Expr:
     """The same value, given operands that are already simplified."""
+    kept = expr.__dict__
+    if "_simpler" not in kept:
+        simpler = _simplified(expr)
+        kept["_simpler"] = None if simpler is expr else simpler  # a cycle would delay freeing it
+    return kept["_simpler"] or expr
+
+
+def _simplified(expr: ir.Expr) -> ir.Expr:
     known = facts(expr)
     if known.low == known.high:
         return NO_CELLS if known.is_set else ir.Const(known.low)
     if known.is_fixed and (known.work <= _MOST_FOLDING or _is_one_operation(expr)):
-        return _constant(expr)
+        return constant(expr)
     return _set_rules(expr) if known.is_set else _number_rules(expr)
 
 
-def folded(expr: ir.Expr) -> ir.Expr:
-    """Like `simplify`, but it runs a fixed loop however long, so the caller must bound that."""
-    expr = simplify(expr)
-    return _constant(expr) if facts(expr).is_fixed else expr
-
-
 def _is_one_operation(expr: ir.Expr) -> bool:
-    is_loop = isinstance(expr, ir.Gather | ir.Sum | ir.Exists)
+    is_loop = isinstance(expr, ir.Loop)
     return not is_loop and all(isinstance(part, ir.Const | ir.Cells) for part in children(expr))
 
 
-def _constant(expr: ir.Expr) -> ir.Expr:
-    value = closure(expr)(defaultdict(int))
+def constant(expr: ir.Expr) -> ir.Expr:
+    """The value of a fixed expression. The caller must bound the work of any loop in it."""
+    value = constant_value(expr)
     return ir.Cells(value) if is_set(expr) else ir.Const(value)
 
 
@@ -75,6 +81,8 @@ def _number_rules(expr: ir.Expr) -> ir.Expr:
         case ir.Lookup(table, ir.Lookup(inner, index, missed), default):
             *both, last = (table[i] if 0 <= i < len(table) else default for i in (*inner, missed))
             return ir.Lookup(tuple(both), index, last)
+        case ir.LoadAt():
+            return _load_at(expr)
         case ir.Has(ir.Cells(0), _) | ir.Has(_, ir.Const(ir.NOWHERE)):
             return FALSE
         case ir.Some(ir.Single(cell)):
@@ -125,8 +133,16 @@ def _select(expr: ir.Select) -> ir.Expr:
     return expr.chosen if expr.chosen == expr.otherwise else expr
 
 
+def _load_at(expr: ir.LoadAt) -> ir.Expr:
+    if isinstance(expr.index, ir.Const) and expr.index.value != ir.NOBODY:
+        return ir.Load(expr.slots[expr.index.value])
+    return expr
+
+
 def _set_rules(expr: ir.Expr) -> ir.Expr:
     match expr:
+        case ir.LoadAt():
+            return _load_at(expr)
         case ir.Select():
             return _select(expr)
         case ir.Union(ir.Cells(0), same) | ir.Union(same, ir.Cells(0)):
@@ -165,34 +181,50 @@ def _covers(constant: ir.Expr, cells: ir.Expr) -> bool:
     return isinstance(constant, ir.Cells) and not possible(cells) & ~constant.mask
 
 
-def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
-    """The same operation on changed operands."""
-    changed: dict[str, Any] = {}
-    for name in OPERAND_FIELDS[type(expr)]:
+def with_operands(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+    """The same operation on changed operands, not simplified. It must not be a `Let`."""
+    operands, fields = OPERAND_FIELDS[type(expr)], list[Any]()
+    for name in expr.__match_args__:
         part = getattr(expr, name)
-        if isinstance(part, ir.Range):
-            changed[name] = ir.Range(change(part.low), change(part.high))
-        else:
-            changed[name] = change(part)
+        fields.append(changed_domain(part, change) if name in operands else part)
+    return type(expr)(*fields)
+
+
+def changed_domain(domain: ir.Domain, change: Callable[[ir.Expr], ir.Expr]) -> ir.Domain:
+    if isinstance(domain, ir.Range):
+        return ir.Range(change(domain.low), change(domain.high))
+    return change(domain)
+
+
+def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+    """The same operation on changed operands, simplified."""
     if isinstance(expr, ir.Arithmetic) and expr.operator in ("/", "mod"):
         # A changed divisor may have wider bounds, and must stay clear of zero.
-        divisor = changed["right"]
+        left, right = change(expr.left), change(expr.right)
         if bounds(expr.right)[0] > 0:
-            changed["right"] = arithmetic("max", divisor, ONE)
-        else:
-            changed["right"] = arithmetic("min", divisor, ir.Const(-1))
-    return simplify(replace(expr, **changed))
+            return arithmetic(expr.operator, left, arithmetic("max", right, ONE))
+        return arithmetic(expr.operator, left, arithmetic("min", right, ir.Const(-1)))
+    return simplify(with_operands(expr, change))
 
 
 def substitute(expr: ir.Expr, local: ir.Local, value: ir.Expr) -> ir.Expr:
-    done: dict[int, ir.Expr] = {}
+    """Puts a number in place of a local."""
+    done: dict[ir.Expr, ir.Expr] = {}
 
     def visit(part: ir.Expr) -> ir.Expr:
         if local.index not in locals_in(part):
             return part
-        if id(part) not in done:
-            done[id(part)] = value if isinstance(part, ir.Local) else rewrite(part, visit)
-        return done[id(part)]
+        if part not in done:
+            done[part] = value if isinstance(part, ir.Local) else inside(part)
+        return done[part]
+
+    def inside(part: ir.Expr) -> ir.Expr:
+        if isinstance(part, ir.Loop) and part.local.index == local.index:  # which hides it
+            return simplify(type(part)(part.local, changed_domain(part.domain, visit), part.body))
+        if isinstance(part, ir.Loop) and part.local.index in locals_in(value):
+            # The loop would capture the value's local, so the value is bound outside it.
+            return (ir.Gather if is_set(part) else ir.Sum)(local, ir.Range(value, value), part)
+        return rewrite(part, visit)
 
     return visit(expr)
 
@@ -232,6 +264,14 @@ def provided(condition: ir.Expr, value: ir.Expr) -> ir.Expr:
 
 def lookup(table: Iterable[int], index: ir.Expr, default: int) -> ir.Expr:
     return simplify(ir.Lookup(tuple(table), index, default))
+
+
+def shifted_cell(cell: ir.Expr, offset: int, sources: int) -> ir.Expr:
+    """The cell `offset` bits on from one of `sources`, else `NOWHERE`."""
+    table = [ir.NOWHERE] * sources.bit_length()
+    for bit in bits(sources):
+        table[bit] = bit + offset
+    return lookup(table, cell, ir.NOWHERE)
 
 
 def single(cell: ir.Expr) -> ir.Expr:
@@ -274,7 +314,7 @@ def _balanced(
     join: Callable[[ir.Expr, ir.Expr], ir.Expr], parts: Iterable[ir.Expr], unit: ir.Expr
 ) -> ir.Expr:
     """Joins in a tree of logarithmic depth, so that long lists do not nest deeply."""
-    items = [part for part in parts if part != unit]
+    items = [part for part in parts if part is not unit]
     if len(items) <= 3:
         return reduce(join, items) if items else unit
     half = len(items) // 2
@@ -305,3 +345,16 @@ def branch(condition: ir.Expr, then: ir.Block, otherwise: ir.Block = ()) -> ir.B
 
 def require(condition: ir.Expr, fault: ir.Fault) -> ir.Block:
     return () if condition == TRUE else (ir.Require(condition, fault),)
+
+
+def conjuncts(*tests: ir.Expr) -> list[ir.Expr]:
+    """The conditions that must all hold, in order and each once."""
+    found, waiting, seen = list[ir.Expr](), [*reversed(tests)], set[ir.Expr]([TRUE])
+    while waiting:
+        if (test := waiting.pop()) not in seen:
+            seen.add(test)
+            if isinstance(test, ir.And):
+                waiting += test.right, test.left
+            else:
+                found.append(test)
+    return found

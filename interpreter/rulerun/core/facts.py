@@ -1,6 +1,11 @@
-"""What is known of an expression without running it."""
+"""What is known of an expression without running it.
 
-from collections.abc import Iterator
+The bounds of a chosen number decide how a game's actions are numbered for learning programs, which
+users rely on. So they must not change, not even for the better: a closer estimate belongs in
+`rulerun.cost`.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never, get_args
 
 from rulerun.core import ir
@@ -16,8 +21,9 @@ OPERAND_FIELDS: dict[type, tuple[str, ...]] = {
 class Facts(NamedTuple):
     """A number lies in `low..high`. A set holds at most `most` cells, all within the mask `high`.
 
-    `locals` are the free ones. `size` and `depth` are those of the expression written out as a
-    tree, and `work` bounds the steps of evaluating it.
+    `locals` are the free ones. The measures are those of the expression written out as a tree:
+    `work` bounds the steps of evaluating it, and `steps` leaves out what loops and floods count as
+    they run. `has_loop` says whether there are any of those.
     """
 
     is_set: bool
@@ -29,6 +35,8 @@ class Facts(NamedTuple):
     size: int
     depth: int
     work: int
+    steps: int
+    has_loop: bool
 
     @property
     def is_fixed(self) -> bool:
@@ -37,7 +45,6 @@ class Facts(NamedTuple):
 
 
 def facts(expr: ir.Expr) -> Facts:
-    # Kept on the node, outside its fields: terms make expressions share their parts.
     known: Facts | None = expr.__dict__.get("_facts")
     if known is None:
         known = expr.__dict__["_facts"] = _derive(expr)
@@ -70,7 +77,7 @@ def slots_in(expr: ir.Expr) -> frozenset[int]:
 
 def children(node: ir.Expr) -> list[ir.Expr]:
     """The operands. A loop's own local is not one, and the two ends of its range are."""
-    found: list[ir.Expr] = []
+    found: list[ir.Expr] = [*node.values] if type(node) is ir.Let else []
     for name in OPERAND_FIELDS[type(node)]:
         part = getattr(node, name)
         if isinstance(part, ir.Range):
@@ -78,6 +85,16 @@ def children(node: ir.Expr) -> list[ir.Expr]:
         else:
             found.append(part)
     return found
+
+
+def subexpressions(roots: Iterable[ir.Expr]) -> Iterator[ir.Expr]:
+    """Every node of the shared graph once, from the left, each before its operands' first use."""
+    waiting, seen = [*roots][::-1], set()
+    while waiting:
+        if (node := waiting.pop()) not in seen:
+            seen.add(node)
+            yield node
+            waiting += children(node)[::-1]
 
 
 def domain_size(domain: ir.Domain) -> int:
@@ -98,116 +115,65 @@ def domain_bounds(domain: ir.Domain) -> tuple[int, int]:
     return max(0, (mask & -mask).bit_length() - 1), max(0, mask.bit_length() - 1)
 
 
-def walk(block: ir.Block) -> Iterator[ir.Stmt]:
-    """Every statement, nested ones included."""
-    for statement in block:
-        yield statement
-        if isinstance(statement, ir.If):
-            yield from walk(statement.then)
-            yield from walk(statement.otherwise)
-        elif isinstance(statement, ir.For):
-            yield from walk(statement.body)
-
-
-def operands(statement: ir.Stmt) -> list[ir.Expr]:
-    """The expressions of one statement, without those of the blocks inside it."""
-    match statement:
-        case ir.Bind(_, value) | ir.Store(_, value):
-            return [value]
-        case ir.StoreCounter(_, cell, value):
-            return [cell, value]
-        case ir.Require(condition, fault):
-            return [condition, *(detail for _, detail in fault.details)]
-        case ir.If(condition, _, _):
-            return [condition]
-        case ir.For(_, domain, _):
-            return domain_parts(domain)
-        case ir.Offer(_, choices, _, members):
-            return [*choices, *(() if members is None else domain_parts(members))]
-        case ir.Goto() | ir.Finish():
-            return []
-        case _:
-            assert_never(statement)
-
-
-def slots_read(block: ir.Block) -> set[int]:
-    return {slot for s in walk(block) for operand in operands(s) for slot in slots_in(operand)}
-
-
-def locals_needed(block: ir.Block) -> int:
-    """How many locals a frame must hold to run it."""
-    needed, pending = 0, list[ir.Expr | ir.Stmt](walk(block))
-    while pending:
-        node = pending.pop()
-        local = node if isinstance(node, ir.Local) else getattr(node, "local", None)
-        needed = max(needed, local.index + 1 if local else 0)
-        pending += children(node) if isinstance(node, ir.Expr) else operands(node)
-    return needed
-
-
-def block_work(block: ir.Block) -> int:
-    """The most steps that running it can take."""
-    total = 0
-    for statement in block:
-        total += 1 + sum(facts(operand).work for operand in operands(statement))
-        if isinstance(statement, ir.If):
-            total += max(block_work(statement.then), block_work(statement.otherwise))
-        elif isinstance(statement, ir.For):
-            total += domain_size(statement.domain) * (1 + block_work(statement.body))
-        elif isinstance(statement, ir.Offer) and statement.domain is not None:
-            total += domain_size(statement.domain)
-    return total
-
-
-def most_offers(block: ir.Block) -> int:
-    """The most moves that it can offer."""
-    total = 0
-    for statement in block:
-        if isinstance(statement, ir.If):
-            total += max(most_offers(statement.then), most_offers(statement.otherwise))
-        elif isinstance(statement, ir.For):
-            total += domain_size(statement.domain) * most_offers(statement.body)
-        elif isinstance(statement, ir.Offer):
-            total += 1 if statement.domain is None else domain_size(statement.domain)
-    return total
-
-
 def domain_parts(domain: ir.Domain) -> list[ir.Expr]:
     return [domain.low, domain.high] if isinstance(domain, ir.Range) else [domain]
 
 
+def own_steps(expr: ir.Expr) -> int:
+    """What the operation itself costs, apart from its operands and any rounds of a loop."""
+    if isinstance(expr, ir.Spread):
+        return 1 + len(expr.steps)
+    if isinstance(expr, ir.Line):
+        return 1 + len(expr.steps) * expr.length
+    if isinstance(expr, _RAYS):
+        return 1 + len(expr.steps) + facts(expr.through).most // 4
+    return 1
+
+
+def steps_per_cell(flood: ir.Flood) -> int:
+    return max(1, len(flood.steps) // 4)
+
+
+_RAYS = ir.Ray | ir.Enclosed | ir.Beyond
+_NONE: frozenset[int] = frozenset()
+_STAGE = frozenset([0])
+
+
 def _derive(expr: ir.Expr) -> Facts:
-    free: frozenset[int] = frozenset()
-    slots: frozenset[int] = frozenset()
-    size, depth, work = 1, 0, 1
+    free = slots = _NONE
+    size, depth, has_loop = 1, 0, False
+    work = steps = own_steps(expr)
     for child in children(expr):
         known = facts(child)
-        # Sharing a child's sets, where that will do, saves much of the checker's time.
+        # Sharing a child's sets, where that will do, saves much of the compiler's time.
         free = free | known.locals if free else known.locals
         slots = slots | known.slots if slots else known.slots
-        size, depth, work = size + known.size, max(depth, known.depth), work + known.work
+        size, depth = size + known.size, max(depth, known.depth)
+        work, steps, has_loop = work + known.work, steps + known.steps, has_loop or known.has_loop
     match expr:
         case ir.Local():
             free = frozenset([expr.index])
         case ir.Load(slot) | ir.Counter(slot, _):
             slots |= {slot.index}
+        case ir.LoadAt():
+            slots |= {slot.index for slot in expr.slots}
         case ir.Gather(local, domain, body) | ir.Sum(local, domain, body) | ir.Exists(
             local, domain, body
         ):  # fmt: skip
-            free -= {local.index}
+            free = (locals_in(body) - {local.index}).union(*map(locals_in, domain_parts(domain)))
             work += domain_size(domain) * facts(body).work
-        case ir.Spread():
-            work += len(expr.steps)
-        case ir.Line():
-            work += len(expr.steps) * expr.length
-        case ir.Ray() | ir.Enclosed() | ir.Beyond():
-            work += len(expr.steps) + facts(expr.through).most // 4
+            steps, has_loop = steps - facts(body).steps, True
         case ir.Flood():
-            work += max(1, len(expr.steps) // 4) * facts(expr.through).most
+            work, has_loop = work + steps_per_cell(expr) * facts(expr.through).most, True
+        case ir.Let():
+            free -= {local.index for local in expr.locals}
+        case ir.Watch():
+            slots |= _STAGE  # so that it is worked out in play, and never beforehand
     low, high, most = _extent(expr)
+    measures = free, slots, size, depth + 1, work, steps, has_loop
     if most is None:
-        return Facts(False, low, high, 0, free, slots, size, depth + 1, work)
-    return Facts(True, 0, high, min(most, high.bit_count()), free, slots, size, depth + 1, work)
+        return Facts(False, low, high, 0, *measures)
+    return Facts(True, 0, high, min(most, high.bit_count()), *measures)
 
 
 def _set(mask: int, most: int | None = None) -> tuple[int, int, int]:
@@ -223,8 +189,16 @@ def _extent(expr: ir.Expr) -> tuple[int, int, int | None]:
             return _set(mask)
         case ir.Load(slot):
             return _set(slot.high) if slot.shape == "set" else (slot.low, slot.high, None)
+        case ir.LoadAt(slots, _, default):
+            if slots[0].shape == "set":
+                return _set(slots[0].high)
+            lows, highs = (slot.low for slot in slots), (slot.high for slot in slots)
+            return min(default, *lows), max(default, *highs), None
+        case ir.Let(body=inner) | ir.Watch(inner):
+            same = facts(inner)
+            return same.low, same.high, same.most if same.is_set else None
         case ir.Local():
-            return _set(expr.high) if expr.is_set else (expr.low, expr.high, None)
+            return _set(expr.high, expr.most) if expr.is_set else (expr.low, expr.high, None)
         case ir.Counter(slot, _):
             return min(slot.low, 0), max(slot.high, 0), None
         case ir.Lookup(table, index, default):

@@ -4,16 +4,19 @@ A value is a *number* or a *set*. Truths are the numbers 0 and 1, a player is a 
 cell is the number of its bit in a set. A set only ever holds cells of the board.
 
 Expressions are pure and total: they never fault, so an engine may evaluate them early, late, twice
-or not at all. The checker has proved that every number stays within 63 bits, that no divisor is
-zero, and that whatever is used as a cell is a real cell or `NOWHERE`. Only `Require` faults.
+or not at all. Lowering has proved that every number stays within 63 bits, that no divisor is
+zero, and that whatever is used as a cell is a real cell or `NOWHERE`. Only `Require` faults, and a
+move that runs out of steps (`core.steps`).
 
-Players and directions are written out by the checker, so every slot and step here is a constant.
+Expressions are interned: equal ones are the same object, so a program is a graph with shared parts.
+Directions are written out, so every step here is a constant.
 """
 
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from rulerun.diagnostics import Code, Span
+from rulerun.core.interning import Interned, interned
+from rulerun.diagnostics import Code, Diagnostic, Span
 
 NOWHERE = -1
 NOBODY = -1
@@ -22,8 +25,8 @@ NOBODY = -1
 Sort: TypeAlias = Literal["number", "truth", "cell", "cells", "player", "direction"]
 
 
-@dataclass(frozen=True)
-class Slot:
+@interned
+class Slot(Interned):
     """A field of the position: a number, a set, or a counter for each bit of a set.
 
     Numbers and counters stay within `low..high`, and a set within the mask `high`. `start` is the
@@ -39,8 +42,8 @@ class Slot:
     start: int = 0
 
 
-@dataclass(frozen=True)
-class Step:
+@interned
+class Step(Interned):
     """One direction: each cell in `sources` leads to the cell `offset` bits higher (never 0)."""
 
     offset: int
@@ -50,60 +53,71 @@ class Step:
 Steps: TypeAlias = tuple[Step, ...]
 
 
-@dataclass(frozen=True)
-class Const:
+@interned
+class Const(Interned):
     value: int
 
 
-@dataclass(frozen=True)
-class Cells:
+@interned
+class Cells(Interned):
     """A constant set."""
 
     mask: int
 
 
-@dataclass(frozen=True)
-class Load:
+@interned
+class Load(Interned):
     """The value of a number or set slot."""
 
     slot: Slot
 
 
-@dataclass(frozen=True)
-class Local:
+@interned
+class LoadAt(Interned):
+    """The value of `slots[index]`, or `default` when the index is `NOBODY`."""
+
+    slots: tuple[Slot, ...]
+    index: "Expr"
+    default: int
+
+
+@interned
+class Local(Interned):
     """A choice, a loop's variable or a bound value, with bounds like a slot's.
 
-    The index identifies it within a stage. It is never bound again while it is in scope.
+    The index identifies it, and a loop of an expression may hide an outer local of the same index.
+    `most` bounds the size of a set more closely than its mask does.
     """
 
     index: int
     is_set: bool = False
     low: int = 0
     high: int = 0
+    most: int | None = None
 
 
-@dataclass(frozen=True)
-class Counter:
+@interned
+class Counter(Interned):
     """A cell's counter; 0 at `NOWHERE`."""
 
     slot: Slot
     cell: "Expr"
 
 
-@dataclass(frozen=True)
-class Lookup:
+@interned
+class Lookup(Interned):
     """`table[index]`, or `default` when the index is negative or past the end."""
 
-    table: tuple[int, ...] = field(repr=False)
+    table: tuple[int, ...]
     index: "Expr"
     default: int
 
 
-@dataclass(frozen=True)
-class CellsLookup:
+@interned
+class CellsLookup(Interned):
     """The set `table[index]`; empty when the index is negative or past the end."""
 
-    table: tuple[int, ...] = field(repr=False)
+    table: tuple[int, ...]
     index: "Expr"
 
 
@@ -111,8 +125,8 @@ ArithmeticOperator: TypeAlias = Literal["+", "-", "*", "/", "mod", "min", "max"]
 CompareOperator: TypeAlias = Literal["==", "!=", "<", "<="]
 
 
-@dataclass(frozen=True)
-class Arithmetic:
+@interned
+class Arithmetic(Interned):
     """Division rounds down, and `mod` has the divisor's sign, as in Python."""
 
     operator: ArithmeticOperator
@@ -120,8 +134,8 @@ class Arithmetic:
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Compare:
+@interned
+class Compare(Interned):
     """Of two numbers."""
 
     operator: CompareOperator
@@ -129,25 +143,25 @@ class Compare:
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Not:
+@interned
+class Not(Interned):
     operand: "Expr"
 
 
-@dataclass(frozen=True)
-class And:
+@interned
+class And(Interned):
     left: "Expr"
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Or:
+@interned
+class Or(Interned):
     left: "Expr"
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Select:
+@interned
+class Select(Interned):
     """One of two numbers, or of two sets."""
 
     condition: "Expr"
@@ -155,66 +169,66 @@ class Select:
     otherwise: "Expr"
 
 
-@dataclass(frozen=True)
-class Single:
+@interned
+class Single(Interned):
     """The set of one cell; empty for `NOWHERE`."""
 
     cell: "Expr"
 
 
-@dataclass(frozen=True)
-class Has:
+@interned
+class Has(Interned):
     """Whether a set holds a cell; false for `NOWHERE`."""
 
     cells: "Expr"
     cell: "Expr"
 
 
-@dataclass(frozen=True)
-class Some:
+@interned
+class Some(Interned):
     cells: "Expr"
 
 
-@dataclass(frozen=True)
-class Count:
+@interned
+class Count(Interned):
     cells: "Expr"
 
 
-@dataclass(frozen=True)
-class Lowest:
+@interned
+class Lowest(Interned):
     """The first cell of a set; `NOWHERE` if it is empty."""
 
     cells: "Expr"
 
 
-@dataclass(frozen=True)
-class Union:
+@interned
+class Union(Interned):
     left: "Expr"
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Intersection:
+@interned
+class Intersection(Interned):
     left: "Expr"
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Difference:
+@interned
+class Difference(Interned):
     left: "Expr"
     right: "Expr"
 
 
-@dataclass(frozen=True)
-class Spread:
+@interned
+class Spread(Interned):
     """The cells that are one of `steps` away from any of `cells`."""
 
     cells: "Expr"
     steps: Steps
 
 
-@dataclass(frozen=True)
-class Ray:
+@interned
+class Ray(Interned):
     """The cells reached from `cells` by repeating one of `steps`, entering only `through`."""
 
     cells: "Expr"
@@ -222,8 +236,8 @@ class Ray:
     through: "Expr"
 
 
-@dataclass(frozen=True)
-class Enclosed:
+@interned
+class Enclosed(Interned):
     """Those of a cell's rays whose last cell is followed by a cell of `ends`."""
 
     cell: "Expr"
@@ -232,8 +246,8 @@ class Enclosed:
     ends: "Expr"
 
 
-@dataclass(frozen=True)
-class Beyond:
+@interned
+class Beyond(Interned):
     """For each step, the cells one such step past any cell of that step's `Ray`."""
 
     cells: "Expr"
@@ -241,8 +255,8 @@ class Beyond:
     through: "Expr"
 
 
-@dataclass(frozen=True)
-class Flood:
+@interned
+class Flood(Interned):
     """The cells of `through` that are in `cells`, or joined to one that is by steps within it."""
 
     cells: "Expr"
@@ -250,8 +264,8 @@ class Flood:
     through: "Expr"
 
 
-@dataclass(frozen=True)
-class Line:
+@interned
+class Line(Interned):
     """The members of `cells` that lie in a run of `length` or more along one of `steps`."""
 
     cells: "Expr"
@@ -259,16 +273,16 @@ class Line:
     length: int
 
 
-@dataclass(frozen=True)
-class Range:
+@interned
+class Range(Interned):
     """The numbers `low..high` in rising order, both included; none if `high` is the smaller."""
 
     low: "Expr"
     high: "Expr"
 
 
-@dataclass(frozen=True)
-class Gather:
+@interned
+class Gather(Interned):
     """The union of `body` over a domain."""
 
     local: Local
@@ -276,26 +290,46 @@ class Gather:
     body: "Expr"
 
 
-@dataclass(frozen=True)
-class Sum:
+@interned
+class Sum(Interned):
     local: Local
     domain: "Domain"
     body: "Expr"
 
 
-@dataclass(frozen=True)
-class Exists:
+@interned
+class Exists(Interned):
     local: Local
     domain: "Domain"
     body: "Expr"
 
+
+@interned
+class Let(Interned):
+    """Gives each local its value, in order, for the later values and the body."""
+
+    locals: tuple[Local, ...]
+    values: tuple["Expr", ...]
+    body: "Expr"
+
+
+@interned
+class Watch(Interned):
+    """Just `value`. The warning applies if it is ever worked out while `condition` holds."""
+
+    value: "Expr"
+    condition: "Expr"
+    warning: Diagnostic
+
+
+Loop: TypeAlias = Gather | Sum | Exists
 
 Expr: TypeAlias = (
-    Const | Cells | Load | Local | Counter | Lookup | CellsLookup
+    Const | Cells | Load | LoadAt | Local | Counter | Lookup | CellsLookup
     | Arithmetic | Compare | Not | And | Or | Select
     | Single | Has | Some | Count | Lowest | Union | Intersection | Difference
     | Spread | Ray | Enclosed | Beyond | Flood | Line
-    | Gather | Sum | Exists
+    | Gather | Sum | Exists | Let | Watch
 )  # fmt: skip
 
 # What a loop runs over: numbers, or a set's cells in bit order. It is evaluated once, beforehand.
@@ -314,7 +348,14 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Bind:
+class _Statement:
+    """`span` is the rule that it came from, for profiles and for a move that takes too long."""
+
+    span: Span | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Bind(_Statement):
     """Gives a local its value for the rest of the enclosing block."""
 
     local: Local
@@ -322,7 +363,7 @@ class Bind:
 
 
 @dataclass(frozen=True)
-class Store:
+class Store(_Statement):
     """Writes a number or set slot. A number is known to be within the slot's bounds."""
 
     slot: Slot
@@ -330,7 +371,16 @@ class Store:
 
 
 @dataclass(frozen=True)
-class StoreCounter:
+class StoreAt(_Statement):
+    """Writes `slots[index]`, as `Store` does; does nothing when the index is `NOBODY`."""
+
+    slots: tuple[Slot, ...]
+    index: Expr
+    value: Expr
+
+
+@dataclass(frozen=True)
+class StoreCounter(_Statement):
     """Writes a cell's counter, known to be within bounds; does nothing at `NOWHERE`."""
 
     slot: Slot
@@ -339,30 +389,31 @@ class StoreCounter:
 
 
 @dataclass(frozen=True)
-class Require:
+class Require(_Statement):
     condition: Expr
     fault: Fault
 
 
 @dataclass(frozen=True)
-class If:
+class If(_Statement):
     condition: Expr
     then: "Block"
     otherwise: "Block" = ()
 
 
 @dataclass(frozen=True)
-class For:
+class For(_Statement):
     local: Local
     domain: Domain
     body: "Block"
 
 
 @dataclass(frozen=True)
-class Offer:
+class Offer(_Statement):
     """A group of moves: one for each member of the domain, or just one if there is no local.
 
-    `action` indexes the stage's actions. `weight` is 1 except for dice.
+    `action` indexes the stage's actions. `weight` is 1 except for dice. The choices that read the
+    local come last, and each is the local plus a constant.
     """
 
     action: int
@@ -373,7 +424,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Goto:
+class Goto(_Statement):
     """Leaves the effect at once, naming the next stage."""
 
     stage: int
@@ -381,9 +432,18 @@ class Goto:
 
 
 @dataclass(frozen=True)
-class Finish:
+class Switch(_Statement):
+    """Leaves by `targets[index]`. The index is known to be in range."""
+
+    index: Expr
+    targets: tuple[Goto, ...]
+
+
+@dataclass(frozen=True)
+class Finish(_Statement):
     """Ends the game at once. The result has already been stored in its slots."""
 
 
-Stmt: TypeAlias = Bind | Store | StoreCounter | Require | If | For | Offer | Goto | Finish
+Exit: TypeAlias = Goto | Switch | Finish
+Stmt: TypeAlias = Bind | Store | StoreAt | StoreCounter | Require | If | For | Offer | Exit
 Block: TypeAlias = tuple[Stmt, ...]

@@ -1,9 +1,14 @@
-"""Finds where a remembered roll or choice can still be read, so that it is cleared elsewhere."""
+"""Finds where a remembered roll or choice can still be read, so that it is cleared elsewhere.
+
+Two positions that differ only in a throw that has been used up are then equal, which is what lets
+a game with dice be solved. This is the usual backward analysis of live variables, over stages.
+"""
 
 from collections.abc import Sequence
 
 from rulerun.core import ir
-from rulerun.core.facts import slots_in, slots_read, walk
+from rulerun.core.blocks import next_stages, slots_read
+from rulerun.core.facts import slots_in
 from rulerun.core.program import Stage
 
 
@@ -22,7 +27,7 @@ def live_slots(stages: Sequence[Stage], remembered: Sequence[ir.Slot]) -> list[s
                 live[index] |= slots_in(guard.test) & wanted
         for effect in (*(action.effect for action in stage.actions), stage.stuck):
             stored = {s.slot.index for s in effect if isinstance(s, ir.Store)} & wanted
-            onward = {s.stage for s in walk(effect) if isinstance(s, ir.Goto)}
+            onward = next_stages(effect)
             reads = slots_read(effect) | (slots_read(stage.end) if onward else set())
             live[index] |= (reads & wanted) - stored
             exits.append((index, stored, onward))

@@ -1,113 +1,209 @@
 """What each expression means, as a closure over a frame.
 
-The checker folds constants with these and the reference engine plays with them, so there is one
-definition. A frame holds each slot at its index and each local at `-1 - index`.
+Constants are folded with these and the reference engine plays with them, so there is one
+definition. Every operand is worked out once, but for those that `And`, `Or`, `Select` and `Exists`
+have no need of. That fixes the steps that a move takes (`core.steps`).
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import Any, TypeAlias, assert_never
 
+from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.bits import backwards, bits, shifted, spread
+from rulerun.core.facts import steps_per_cell
+from rulerun.core.steps import OutOfSteps, round_steps
 
-# A list in play, a dict when folding. Its items are ints, or sequences of them for counters.
+# Each slot at its index, then each local at its `place`, then the steps taken. It is a list in
+# play and a dict when folding. Its items are ints, or sequences of them for counters.
 Frame: TypeAlias = Any
 Closure: TypeAlias = Callable[[Frame], int]
+
+STEPS = -1
+
+
+def place(local: ir.Local) -> int:
+    return -2 - local.index
+
+
+def charge(frame: Frame, steps: int) -> None:
+    frame[STEPS] += steps
+    if frame[STEPS] > limits.WORK.value:
+        raise OutOfSteps
+
+
+def constant_value(expr: ir.Expr) -> int:
+    """Of an expression that reads no slot and no local, and whose work is within the limit."""
+    return Evaluator().closure(expr)(defaultdict(int))
 
 
 def tabulate(expr: ir.Expr, local: ir.Local, values: Iterable[int]) -> list[int]:
     """The results for each value of the one local that the expression reads."""
-    run, frame, results = closure(expr), defaultdict[int, int](int), []
-    for frame[-1 - local.index] in values:
+    run, frame, results = Evaluator().closure(expr), defaultdict[int, int](int), []
+    for frame[place(local)] in values:
+        frame[STEPS] = 0
         results.append(run(frame))
     return results
 
 
-def members(domain: ir.Domain) -> Callable[[Frame], Iterable[int]]:
-    if isinstance(domain, ir.Range):
-        low, high = closure(domain.low), closure(domain.high)
-        return lambda f: range(low(f), high(f) + 1)
-    cells = closure(domain)
-    return lambda f: bits(cells(f))
+class Evaluator:
+    """Makes one closure for each node. A subclass may wrap them, to see what play works out."""
 
+    def __init__(self) -> None:
+        self._closures: dict[ir.Expr, Closure] = {}
 
-def closure(expr: ir.Expr) -> Closure:
-    match expr:
-        case ir.Const(value) | ir.Cells(value):
-            return lambda f: value
-        case ir.Load() | ir.Local():
-            at = expr.slot.index if isinstance(expr, ir.Load) else -1 - expr.index
-            return lambda f: f[at]
-        case ir.Counter(slot, cell):
-            at, a = slot.index, closure(cell)
-            return lambda f: f[at][bit] if (bit := a(f)) >= 0 else 0
-        case ir.Lookup(table, index) | ir.CellsLookup(table, index):
-            a, size = closure(index), len(table)
-            default = expr.default if isinstance(expr, ir.Lookup) else 0
-            return lambda f: table[i] if 0 <= (i := a(f)) < size else default
-        case ir.Arithmetic(operator, left, right) | ir.Compare(operator, left, right):
-            return _OPERATORS[operator](closure(left), closure(right))
-        case ir.Not(operand):
-            a = closure(operand)
-            return lambda f: 0 if a(f) else 1
-        case ir.And(left, right):
-            a, b = closure(left), closure(right)
-            return lambda f: a(f) and b(f)
-        case ir.Or(left, right):
-            a, b = closure(left), closure(right)
-            return lambda f: a(f) or b(f)
-        case ir.Select(condition, chosen, otherwise):
-            c, a, b = closure(condition), closure(chosen), closure(otherwise)
-            return lambda f: a(f) if c(f) else b(f)
-        case ir.Single(cell):
-            a = closure(cell)
-            return lambda f: 1 << bit if (bit := a(f)) >= 0 else 0
-        case ir.Has(cells, cell):
-            a, b = closure(cells), closure(cell)
-            return lambda f: a(f) >> bit & 1 if (bit := b(f)) >= 0 else 0
-        case ir.Some(cells):
-            a = closure(cells)
-            return lambda f: 1 if a(f) else 0
-        case ir.Count(cells):
-            a = closure(cells)
-            return lambda f: a(f).bit_count()
-        case ir.Lowest(cells):
-            a = closure(cells)
-            return lambda f: ((mask := a(f)) & -mask).bit_length() - 1
-        case ir.Union(ir.Load(one), ir.Load(other)):
-            at, other_at = one.index, other.index
-            return lambda f: f[at] | f[other_at]
-        case ir.Union(left, right):
-            a, b = closure(left), closure(right)
-            return lambda f: a(f) | b(f)
-        case ir.Intersection(left, right):
-            a, b = closure(left), closure(right)
-            return lambda f: (mask := a(f)) and mask & b(f)
-        case ir.Difference(left, right):
-            a, b = closure(left), closure(right)
-            return lambda f: (mask := a(f)) and mask & ~b(f)
-        case ir.Spread(cells, steps):
-            return _spread(closure(cells), steps)
-        case ir.Ray(cells, steps, through):
-            a, b = closure(cells), closure(through)
-            return lambda f: _rays(a(f), steps, b(f), onward=False)
-        case ir.Beyond(cells, steps, through):
-            a, b = closure(cells), closure(through)
-            return lambda f: _rays(a(f), steps, b(f), onward=True)
-        case ir.Enclosed(cell, steps, through, ends):
-            a, b, c = closure(ir.Single(cell)), closure(through), closure(ends)
-            return lambda f: _enclosed(a(f), steps, b(f), c(f))
-        case ir.Flood(cells, steps, through):
-            a, b = closure(cells), closure(through)
-            return lambda f: _flood(a(f), steps, b(f))
-        case ir.Line(cells, steps, length):
-            a, both_ways = closure(cells), tuple(zip(steps, backwards(steps), strict=True))
-            return lambda f: _line(a(f), both_ways, length)
-        case ir.Gather() | ir.Sum() | ir.Exists():
-            return _loop(expr)
-        case _:
-            assert_never(expr)
+    def closure(self, expr: ir.Expr) -> Closure:
+        if expr not in self._closures:
+            self._closures[expr] = self.make(expr)
+        return self._closures[expr]
+
+    def members(self, loop: ir.Loop | ir.For) -> Callable[[Frame], Iterable[int]]:
+        """What a loop runs over. Its rounds are all paid for before the first."""
+        steps = round_steps(loop)
+        if isinstance(loop.domain, ir.Range):
+            low, high = self.closure(loop.domain.low), self.closure(loop.domain.high)
+
+            def numbers(f: Frame) -> Iterable[int]:
+                first, last = low(f), high(f)
+                charge(f, steps * max(0, last - first + 1))
+                return range(first, last + 1)
+
+            return numbers
+        domain = self.closure(loop.domain)
+
+        def cells(f: Frame) -> Iterable[int]:
+            mask = domain(f)
+            charge(f, steps * mask.bit_count())
+            return bits(mask)
+
+        return cells
+
+    def make(self, expr: ir.Expr) -> Closure:
+        closure = self.closure
+        match expr:
+            case ir.Const(value) | ir.Cells(value):
+                return lambda f: value
+            case ir.Load() | ir.Local():
+                return itemgetter(expr.slot.index if isinstance(expr, ir.Load) else place(expr))
+            case ir.LoadAt(slots, index, default):
+                a = closure(index)
+                return lambda f: f[slots[i].index] if (i := a(f)) >= 0 else default
+            case ir.Counter(slot, cell):
+                at, a = slot.index, closure(cell)
+                return lambda f: f[at][bit] if (bit := a(f)) >= 0 else 0
+            case ir.Lookup(table, index) | ir.CellsLookup(table, index):
+                a, size = closure(index), len(table)
+                default = expr.default if isinstance(expr, ir.Lookup) else 0
+                return lambda f: table[i] if 0 <= (i := a(f)) < size else default
+            case ir.Arithmetic(operator, left, right) | ir.Compare(operator, left, right):
+                return _OPERATORS[operator](closure(left), closure(right))
+            case ir.Not(operand):
+                a = closure(operand)
+                return lambda f: 0 if a(f) else 1
+            case ir.And(left, right):
+                a, b = closure(left), closure(right)
+                return lambda f: a(f) and b(f)
+            case ir.Or(left, right):
+                a, b = closure(left), closure(right)
+                return lambda f: a(f) or b(f)
+            case ir.Select(condition, chosen, otherwise):
+                c, a, b = closure(condition), closure(chosen), closure(otherwise)
+                return lambda f: a(f) if c(f) else b(f)
+            case ir.Single(cell):
+                a = closure(cell)
+                return lambda f: 1 << bit if (bit := a(f)) >= 0 else 0
+            case ir.Has(cells, cell):
+                a, b = closure(cells), closure(cell)
+                return lambda f: a(f) << 1 >> b(f) + 1 & 1  # `NOWHERE` finds the 0 shifted in
+            case ir.Some(cells):
+                a = closure(cells)
+                return lambda f: 1 if a(f) else 0
+            case ir.Count(cells):
+                a = closure(cells)
+                return lambda f: a(f).bit_count()
+            case ir.Lowest(cells):
+                a = closure(cells)
+                return lambda f: ((mask := a(f)) & -mask).bit_length() - 1
+            case ir.Union(left, right):
+                a, b = closure(left), closure(right)
+                return lambda f: a(f) | b(f)
+            case ir.Intersection(left, right):
+                a, b = closure(left), closure(right)
+                return lambda f: a(f) & b(f)
+            case ir.Difference(left, right):
+                a, b = closure(left), closure(right)
+                return lambda f: a(f) & ~b(f)
+            case ir.Spread(cells, steps):
+                return _spread(closure(cells), steps)
+            case ir.Ray(cells, steps, through):
+                a, b = closure(cells), closure(through)
+                return lambda f: _rays(a(f), steps, b(f), onward=False)
+            case ir.Beyond(cells, steps, through):
+                a, b = closure(cells), closure(through)
+                return lambda f: _rays(a(f), steps, b(f), onward=True)
+            case ir.Enclosed(cell, steps, through, ends):
+                a, b, c = closure(ir.Single(cell)), closure(through), closure(ends)
+                return lambda f: _enclosed(a(f), steps, b(f), c(f))
+            case ir.Flood():
+                return self._flood(expr)
+            case ir.Line(cells, steps, length):
+                a, both_ways = closure(cells), tuple(zip(steps, backwards(steps), strict=True))
+                return lambda f: _line(a(f), both_ways, length)
+            case ir.Gather() | ir.Sum() | ir.Exists():
+                return self._loop(expr)
+            case ir.Let():
+                return self._let(expr)
+            case ir.Watch():
+                return closure(expr.value)
+            case _:
+                assert_never(expr)
+
+    def _loop(self, loop: ir.Loop) -> Closure:
+        at, each, body = place(loop.local), self.members(loop), self.closure(loop.body)
+        is_sum, stops = isinstance(loop, ir.Sum), isinstance(loop, ir.Exists)
+
+        def run(f: Frame) -> int:
+            found, hidden = 0, f[at]
+            try:
+                for member in each(f):
+                    f[at] = member
+                    found = found + body(f) if is_sum else found | body(f)
+                    if stops and found:
+                        break
+            except OutOfSteps as error:
+                error.loops.append(loop.local)
+                raise
+            f[at] = hidden
+            return found
+
+        return run
+
+    def _let(self, let: ir.Let) -> Closure:
+        values = list(zip(map(place, let.locals), map(self.closure, let.values), strict=True))
+        body = self.closure(let.body)
+
+        def run(f: Frame) -> int:
+            for at, value in values:
+                f[at] = value(f)
+            return body(f)
+
+        return run
+
+    def _flood(self, flood: ir.Flood) -> Closure:
+        cells, through = self.closure(flood.cells), self.closure(flood.through)
+        steps, cost = flood.steps, steps_per_cell(flood)
+
+        def run(f: Frame) -> int:
+            within = through(f)
+            reached = fresh = cells(f) & within
+            while fresh := spread(fresh, steps) & within & ~reached:
+                reached |= fresh
+            charge(f, cost * reached.bit_count())
+            return reached
+
+        return run
 
 
 _OPERATORS: dict[str, Callable[[Closure, Closure], Closure]] = {
@@ -123,33 +219,6 @@ _OPERATORS: dict[str, Callable[[Closure, Closure], Closure]] = {
     "<": lambda a, b: lambda f: 1 if a(f) < b(f) else 0,
     "<=": lambda a, b: lambda f: 1 if a(f) <= b(f) else 0,
 }
-
-
-def _loop(loop: ir.Gather | ir.Sum | ir.Exists) -> Closure:
-    at, each, body = -1 - loop.local.index, members(loop.domain), closure(loop.body)
-
-    def gather(f: Frame) -> int:
-        found = 0
-        for member in each(f):
-            f[at] = member
-            found |= body(f)
-        return found
-
-    def total(f: Frame) -> int:
-        found = 0
-        for member in each(f):
-            f[at] = member
-            found += body(f)
-        return found
-
-    def exists(f: Frame) -> int:
-        for member in each(f):
-            f[at] = member
-            if body(f):
-                return 1
-        return 0
-
-    return {ir.Gather: gather, ir.Sum: total, ir.Exists: exists}[type(loop)]
 
 
 def _spread(cells: Closure, steps: ir.Steps) -> Closure:
@@ -190,13 +259,6 @@ def _enclosed(cell: int, steps: ir.Steps, through: int, ends: int) -> int:
         if shifted(ray & step.sources, step.offset) & ~ray & ends:
             found |= ray
     return found
-
-
-def _flood(cells: int, steps: ir.Steps, through: int) -> int:
-    reached = fresh = cells & through
-    while fresh := spread(fresh, steps) & through & ~reached:
-        reached |= fresh
-    return reached
 
 
 def _line(cells: int, both_ways: tuple[tuple[ir.Step, ir.Step], ...], length: int) -> int:

@@ -5,19 +5,19 @@ An engine makes a move like this:
 1. Bind the action's `choices` and run its `effect`, which leaves by `Goto` or `Finish`.
 2. After a `Goto`, run the `end` of the stage just left, which may `Finish`.
 3. Enter the next stage: reset the slots that it `forgets`. If its `moves` offer nothing, run its
-   `stuck` as in step 1 and go on from step 2. More than `most_stuck` of those in a row raise
-   the stage's `endless` fault.
+   `stuck` as in step 1 and go on from step 2. More than `limits.STUCK` of those in a row
+   raise the stage's `endless` fault.
 
 `Finish` sets the stage to `OVER` and resets `Program.remembered`. The first position is every
 slot's `start`, then `Program.setup` (which leaves by `Goto`), then step 3.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from rulerun import limits
 from rulerun.core.board import Board
 from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
+from rulerun.core.steps import MOST_MOVES
 from rulerun.diagnostics import Span
 
 OVER = -1
@@ -29,7 +29,7 @@ Position: TypeAlias = tuple[int | tuple[int, ...], ...]
 RawMove: TypeAlias = tuple[int, ...]
 
 # The stage, the move made, how many moves there were, and whether the turn ended with it.
-Step: TypeAlias = tuple[int, RawMove, int, bool]
+Ply: TypeAlias = tuple[int, RawMove, int, bool]
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,13 @@ class Stage:
     endless: Fault
     forgets: tuple[Slot, ...] = ()
 
+    @property
+    def is_throw(self) -> bool:
+        """Whether its moves are the throws of a set of dice, which alone may be weighted."""
+        return any(action.dice for action in self.actions)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Layer:
     """The pieces of one kind and owner.
 
@@ -145,13 +150,24 @@ class Verdict:
     endings: tuple[Span, ...]
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where something was written, and in which term, if any."""
+
+    span: Span
+    term: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     """`sides[seat]` numbers the teams from 0; without teams each player is a side.
 
     `out[seat]` is 0 until that player is eliminated; it is empty if no rule eliminates anyone.
-    `most_moves` bounds the moves of any position, `work` the steps of listing or making one, and
-    `locals` the indexes of locals.
+    `locals` bounds the indexes of locals. `loops` says where each was written, by its index, and
+    `origins` does so for expressions.
+
+    `rulerun.cost` fills in the last two. `most_moves` bounds the moves of any position. Unless the
+    program `may_run_out` of steps, an engine need not count them.
     """
 
     name: str
@@ -169,14 +185,20 @@ class Program:
     setup: Block
     stages: tuple[Stage, ...]
     move_limit: int
-    most_moves: int
-    work: int
     locals: int
+    loops: dict[int, Origin] = field(default_factory=dict)
+    origins: dict[Expr, Span] = field(default_factory=dict)
+    most_moves: int = MOST_MOVES
+    may_run_out: bool = True
 
     @property
-    def most_stuck(self) -> int:
-        """Fewer in a heavy game, lest the two limits multiply, but always once round the table."""
-        return min(limits.STUCK.value, max(len(self.stages), limits.WORK.value // self.work))
+    def arrays(self) -> list[tuple[Slot, ...]]:
+        """The slots that there is one of for each seat, which `LoadAt` and `StoreAt` may index."""
+        copies: dict[str, list[Slot]] = {}
+        for variable in self.variables:
+            if variable.owner is not None:
+                copies.setdefault(variable.name, []).append(variable.slot)
+        return [tuple(slots) for slots in (*copies.values(), self.out) if slots]
 
 
 def stage_of(position: Position) -> int:

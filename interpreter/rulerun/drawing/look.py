@@ -8,11 +8,11 @@ from itertools import chain, cycle
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import get_args
 
-from rulerun.check.entries import field
 from rulerun.core.program import Program
 from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.drawing import colours
 from rulerun.drawing.shapes import Pattern, Shape
+from rulerun.resolve.entries import field
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
 
 LOOK_NAME = Code(

@@ -3,19 +3,36 @@
 Threads may share an engine: each call works on a frame of its own.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import TypeAlias
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeAlias, TypeVar
 
+from rulerun import limits
 from rulerun.core import ir
-from rulerun.core.facts import locals_needed
-from rulerun.core.meaning import Closure, Frame, closure
-from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove, Stage, stage_of
+from rulerun.core.blocks import locals_needed
+from rulerun.core.facts import facts
+from rulerun.core.meaning import STEPS, Frame, charge, place
+from rulerun.core.program import (
+    OVER,
+    Action,
+    Guard,
+    Origin,
+    Position,
+    Program,
+    RawMove,
+    Stage,
+    stage_of,
+)
+from rulerun.core.steps import MOVE_STEPS, OutOfSteps
+from rulerun.diagnostics import RuleError, Span, past_limit
 from rulerun.engine.groups import Group, moves_of, pick
 from rulerun.engine.rng import Rng
-from rulerun.engine.statements import Exit, Run, failure, place, runner
+from rulerun.engine.statements import Executor, Run
 
+_T = TypeVar("_T")
 _Resets: TypeAlias = list[tuple[int, int | tuple[int, ...]]]
+# The next moves, whether a turn ended, and the positions that were stuck on the way.
+_Reached: TypeAlias = tuple[list[Group], bool, list[Position]]
 
 
 def _resets(slots: tuple[ir.Slot, ...], program: Program) -> _Resets:
@@ -26,69 +43,39 @@ def _resets(slots: tuple[ir.Slot, ...], program: Program) -> _Resets:
     ]
 
 
-class _ActionCode:
-    def __init__(self, action: Action, program: Program) -> None:
-        self._guards = action.guards
-        self.places = [place(choice.local) for choice in action.choices]
-        self.effect = runner(action.effect, program)
-        self._domains = [
-            program.board.by_bit if c.sort == "cell" else range(c.local.low, c.local.high + 1)
-            for c in action.choices
-        ]
-
-    def bind(self, frame: Frame, move: RawMove) -> None:
-        for number, index in enumerate(self.places, 1):
-            frame[index] = move[number]
-
-    def refusal(self, frame: Frame) -> Guard | None:
-        return next((guard for guard, holds in self._tests if not holds(frame)), None)
-
-    def refusals(
-        self, frame: Frame, values: tuple[int, ...], start: int = 0
-    ) -> Iterator[tuple[int, tuple[int, ...]]]:
-        """Tests the guards from `start` on, and tries each value of a choice once one needs it."""
-        for index, value in zip(self.places, values, strict=False):
-            frame[index] = value
-        for number, (guard, holds) in enumerate(self._tests[start:], start):
-            if guard.needs > len(values):
-                for value in self._domains[len(values)]:
-                    yield from self.refusals(frame, (*values, value), number)
-                return
-            if not holds(frame):
-                yield number, values
-                return
-
-    @cached_property
-    def _tests(self) -> list[tuple[Guard, Closure]]:
-        return [(guard, closure(guard.test)) for guard in self._guards]
-
-
 class _StageCode:
-    def __init__(self, stage: Stage, program: Program) -> None:
-        self.forgets = _resets(stage.forgets, program)
-        self.moves: Run = runner(stage.moves, program)
-        self.stuck: Run = runner(stage.stuck, program)
-        self.end: Run = runner(stage.end, program)
-        self.actions = [_ActionCode(action, program) for action in stage.actions]
+    def __init__(self, stage: Stage, executor: Executor) -> None:
+        self.stage = stage
+        self.forgets = _resets(stage.forgets, executor.program)
+        self.moves = executor.whole(stage.moves)
+        self.stuck = executor.whole(stage.stuck)
+        self.end = executor.whole(stage.end)
+        self.effects = _Lazy(lambda index: executor.whole(stage.actions[index].effect))
+        self.move_steps = 0 if stage.is_throw else MOVE_STEPS
 
 
-class _Stages(dict[int, _StageCode]):
-    """Each stage's closures, made when play first reaches it."""
+class _Lazy(dict[int, _T]):
+    """Closures are made when play first needs them."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, make: Callable[[int], _T]) -> None:
+        self._make = make
 
-    def __missing__(self, index: int) -> _StageCode:
-        return self.setdefault(index, _StageCode(self._program.stages[index], self._program))
+    def __missing__(self, index: int) -> _T:
+        return self.setdefault(index, self._make(index))
 
 
 class Reference:
-    """Runs one program. A fault in the rules raises `RuleError`."""
+    """Runs one program. A fault in the rules raises `RuleError`.
 
-    def __init__(self, program: Program) -> None:
+    `steps` adds up those of all that it has done, for callers that ration their work.
+    """
+
+    def __init__(self, program: Program, executor: Executor | None = None) -> None:
         self.program = program
-        self._stages = _Stages(program)
-        self._locals = [0] * program.locals
+        self.steps = 0
+        self._executor = executor = executor or Executor(program)
+        self._stages = _Lazy(lambda index: _StageCode(program.stages[index], executor))
+        self._spare = [0] * (program.locals + 1)  # the locals and the steps
         self._size = 1 + len(program.slots)
         self._remembered = _resets(program.remembered, program)
         # Making a move finds the next ones, which are most often what is asked for next.
@@ -96,10 +83,10 @@ class Reference:
 
     def start(self) -> Position:
         """The first position: set up, and in a stage that offers a move unless the game is over."""
-        frame: Frame = [0] * self._size + self._locals
+        frame = self._frame((0,) * self._size)
         for index, value in _resets(self.program.slots, self.program):
             frame[index] = value
-        self._enter(frame, runner(self.program.setup, self.program)(frame, []))
+        self._go_on(frame, self._executor.whole(self.program.setup), None)
         return self._position(frame)
 
     def moves(self, position: Position) -> list[RawMove]:
@@ -108,11 +95,11 @@ class Reference:
 
     def count(self, position: Position) -> int:
         """How many legal moves there are."""
-        return sum(size for size, _, _, _ in self._groups(position))
+        return sum(size for size, *_ in self._groups(position))
 
     def weights(self, position: Position) -> list[int]:
         """The weight of each of `moves(position)`."""
-        return [weight for size, weight, _, _ in self._groups(position) for _ in range(size)]
+        return [weight for size, weight, *_ in self._groups(position) for _ in range(size)]
 
     def apply(self, position: Position, move: RawMove) -> Position:
         """The position after a move, which must be legal."""
@@ -125,7 +112,7 @@ class Reference:
     def trace(self, position: Position, move: RawMove) -> tuple[Position, bool, list[Position]]:
         """As `advance`, and each position in which the move sets off a `stuck` rule, in order."""
         frame = self._frame(position)
-        groups, turn_ended, stuck = self._enter(frame, self._make(frame, move))
+        groups, turn_ended, stuck = self._make(frame, move)
         after = self._position(frame)
         self._latest = after, groups
         return after, turn_ended, stuck
@@ -140,16 +127,14 @@ class Reference:
         groups = self._groups(position)
         made = 0
         while groups and made < limit:
-            groups = self._enter(frame, self._make(frame, pick(groups, rng)))[0]
+            groups = self._make(frame, pick(groups, rng))[0]
             made += 1
         return self._position(frame), made
 
     def refusal(self, position: Position, move: RawMove) -> Guard | None:
         """The first rule that a move of this stage breaks; None if it is legal."""
-        frame = self._frame(position)
-        action = self._stages[frame[0]].actions[move[0]]
-        action.bind(frame, move)
-        return action.refusal(frame)
+        broken = next(self.refusals(position, move[0], move[1:]), None)
+        return broken and self.program.stages[stage_of(position)].actions[move[0]].guards[broken[0]]
 
     def refusals(
         self, position: Position, action: int, chosen: Sequence[int]
@@ -158,27 +143,37 @@ class Reference:
 
         Each is that guard's index, and the choices made up to it.
         """
-        frame = self._frame(position)
-        return self._stages[frame[0]].actions[action].refusals(frame, tuple(chosen))
+        played = self.program.stages[stage_of(position)].actions[action]
+        return self._refusals(self._frame(position), played, tuple(chosen), 0)
 
-    def evaluate(self, expr: ir.Expr, position: Position) -> int:
-        return closure(expr)(self._frame(position) + [0] * locals_needed((ir.If(expr, ()),)))
+    def evaluate(
+        self, expr: ir.Expr, position: Position, span: Span, given: Mapping[ir.Local, int] = {}
+    ) -> int:
+        """It need not be one of the program's. `span` is blamed if it takes too many steps."""
+        frame = defaultdict(int, enumerate(position))
+        for local, value in given.items():
+            frame[place(local)] = value
+        return self._value(expr, frame, span)
 
-    def run(self, block: ir.Block, position: Position) -> Position:
-        """The position after some statements. Unless they leave, the stage is not entered anew."""
+    def run(self, block: ir.Block, position: Position, span: Span) -> Position:
+        """The position after some statements that only arrange it."""
         frame = self._frame(position) + [0] * locals_needed(block)
-        if leaving := runner(block, self.program)(frame, []):
-            self._enter(frame, leaving)
+        try:
+            self._executor.whole(block)(frame, [])
+        except OutOfSteps as error:
+            raise past_limit(error.span or span, limits.WORK) from None
+        finally:
+            self.steps += min(frame[STEPS], limits.WORK.value)
         return self._position(frame)
 
     def enter(self, position: Position, stage: int) -> Position:
         """The position on entering a stage, after any `stuck` rules that this sets off."""
         frame = self._frame(position)
-        self._enter(frame, ir.Goto(stage, ends_turn=False))
+        self._go_on(frame, lambda frame, groups: ir.Goto(stage, ends_turn=False), None)
         return self._position(frame)
 
     def _frame(self, position: Position) -> Frame:
-        return [*position, *self._locals]
+        return [*position, *self._spare]
 
     def _position(self, frame: Frame) -> Position:
         return tuple(frame[: self._size])
@@ -188,46 +183,79 @@ class Reference:
         if position is not latest:
             groups = []
             if (stage := stage_of(position)) != OVER:
-                self._stages[stage].moves(self._frame(position), groups)
+                # They were listed within the limit when the position came about.
+                self._stages[stage].moves(frame := self._frame(position), groups)
+                self.steps += frame[STEPS]
         return groups
 
-    def _make(self, frame: Frame, move: RawMove) -> Exit | None:
-        stage = self._stages[frame[0]]
-        action = stage.actions[move[0]]
-        action.bind(frame, move)
-        return _then_end(action.effect, stage, frame)
+    def _value(self, expr: ir.Expr, frame: Frame, span: Span) -> int:
+        frame[STEPS] = 0
+        try:
+            charge(frame, facts(expr).steps)
+            return self._executor.closure(expr)(frame)
+        except OutOfSteps:
+            raise past_limit(span, limits.WORK) from None
+        finally:
+            self.steps += min(frame[STEPS], limits.WORK.value)
 
-    def _enter(
-        self, frame: Frame, leaving: Exit | None
-    ) -> tuple[list[Group], bool, list[Position]]:
-        """Goes on to a stage that has moves, or to the end.
+    def _refusals(
+        self, frame: Frame, action: Action, values: tuple[int, ...], start: int
+    ) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """Tests the guards from `start` on, and tries each value of a choice once one needs it."""
+        for choice, value in zip(action.choices, values, strict=False):
+            frame[place(choice.local)] = value
+        for number, guard in enumerate(action.guards[start:], start):
+            if guard.needs > len(values):
+                sort, local = action.choices[len(values)].sort, action.choices[len(values)].local
+                cells, numbers = self.program.board.by_bit, range(local.low, local.high + 1)
+                for value in cells if sort == "cell" else numbers:
+                    yield from self._refusals(frame, action, (*values, value), number)
+                return
+            if not self._value(guard.test, frame, guard.span):
+                yield number, values
+                return
 
-        Returns those moves, whether a turn ended, and the positions that were stuck on the way.
-        """
+    def _make(self, frame: Frame, move: RawMove) -> _Reached:
+        code = self._stages[frame[0]]
+        for choice, value in zip(code.stage.actions[move[0]].choices, move[1:], strict=True):
+            frame[place(choice.local)] = value
+        return self._go_on(frame, code.effects[move[0]], code)
+
+    def _go_on(self, frame: Frame, effect: Run, code: _StageCode | None) -> _Reached:
+        """Runs an effect, and goes on to a stage that has moves or to the end of the game."""
         groups: list[Group] = []
-        turn_ended = False
-        stuck: list[Position] = []
-        while isinstance(leaving, ir.Goto):
-            turn_ended |= leaving.ends_turn
-            frame[0] = leaving.stage
-            stage = self._stages[leaving.stage]
-            for index, value in stage.forgets:
-                frame[index] = value
-            stage.moves(frame, groups)
-            if groups:
-                return groups, turn_ended, stuck
-            stuck.append(self._position(frame))
-            if len(stuck) > self.program.most_stuck:
-                raise failure(self.program.stages[leaving.stage].endless, frame, self.program)
-            leaving = _then_end(stage.stuck, stage, frame)
-        assert leaving is not None, "an effect always leaves by Goto or Finish"
+        turn_ended, stuck = False, list[Position]()
+        frame[STEPS] = 0
+        try:
+            while isinstance(leaving := effect(frame, groups), ir.Goto):
+                if code and code.end(frame, groups):
+                    break
+                turn_ended |= leaving.ends_turn
+                frame[0], code = leaving.stage, self._stages[leaving.stage]
+                for index, value in code.forgets:
+                    frame[index] = value
+                code.moves(frame, groups)
+                if groups:
+                    charge(frame, code.move_steps * sum([group[0] for group in groups]))
+                    return groups, turn_ended, stuck
+                stuck.append(self._position(frame))
+                if len(stuck) > limits.STUCK.value:
+                    raise self._executor.failure(code.stage.endless, frame)
+                effect = code.stuck
+        except OutOfSteps as error:
+            raise self._too_many_steps(error, self.program.stages[frame[0]], len(stuck)) from None
+        finally:
+            self.steps += min(frame[STEPS], limits.WORK.value)
         frame[0] = OVER
         for index, value in self._remembered:
             frame[index] = value
         return groups, True, stuck
 
-
-def _then_end(effect: Run, stage: _StageCode, frame: Frame) -> Exit | None:
-    """Runs an effect and, if the game goes on, the rules that may end it."""
-    leaving = effect(frame, [])
-    return (stage.end(frame, []) or leaving) if isinstance(leaving, ir.Goto) else leaving
+    def _too_many_steps(self, error: OutOfSteps, stage: Stage, stuck: int) -> RuleError:
+        written = (self.program.loops.get(local.index) for local in error.loops)
+        origin = next(filter(None, written), None) or Origin(error.span or stage.span)
+        hint = f"they ran out in the term `{origin.term}`" if origin.term else "they ran out here"
+        if stuck > len(self.program.stages):
+            hint += f", after {stuck} `stuck` rules in a row"
+        hint += "; each choice, `where`, `sum` and `for` multiplies the cost of what is inside it"
+        return past_limit(origin.span, limits.WORK, hint)

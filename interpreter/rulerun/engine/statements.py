@@ -1,12 +1,13 @@
 """The meaning of each statement of the core IR, as a Python closure over a frame."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, assert_never
+from typing import TypeAlias, assert_never
 
 from rulerun.core import ir
-from rulerun.core.facts import locals_in, slots_in
-from rulerun.core.meaning import Closure, Frame, closure, members
-from rulerun.core.program import Program, RawMove
+from rulerun.core.facts import locals_in
+from rulerun.core.meaning import Evaluator, Frame, charge, place, tabulate
+from rulerun.core.program import Program
+from rulerun.core.steps import OutOfSteps, block_steps
 from rulerun.engine.groups import Group
 from rulerun.engine.naming import value_name
 
@@ -16,164 +17,142 @@ Exit: TypeAlias = ir.Goto | ir.Finish
 Run: TypeAlias = Callable[[Frame, list[Group]], Exit | None]
 
 
-def place(local: ir.Local) -> int:
-    """Where a frame holds a local."""
-    return -1 - local.index
+class Executor(Evaluator):
+    """Makes the closures of one program."""
 
+    def __init__(self, program: Program) -> None:
+        super().__init__()
+        self.program = program
 
-def runner(block: ir.Block, program: Program) -> Run:
-    # Most statements write one item, which the loop does itself to save a call. Item 0 is the
-    # stage, which none writes, so 0 marks the other statements.
-    steps: list[tuple[int, Any]] = [_step(statement, program) for statement in block]
-    if len(steps) == 1 and not steps[0][0]:
-        only: Run = steps[0][1]
-        return only
+    def whole(self, block: ir.Block) -> Run:
+        """A block that is inside no other, and so pays for its own steps."""
+        run, steps = self.block(block), block_steps(block)
 
-    def run(frame: Frame, groups: list[Group]) -> Exit | None:
-        for index, step in steps:
-            if index:
-                frame[index] = step(frame)
-            elif leaving := step(frame, groups):
-                return leaving  # type: ignore[no-any-return]
-        return None
+        def paid(frame: Frame, groups: list[Group]) -> Exit | None:
+            charge(frame, steps)
+            return run(frame, groups)
 
-    return run
+        return paid
 
+    def block(self, block: ir.Block) -> Run:
+        statements = [(self.statement(each), each.span) for each in block]
 
-def failure(fault: ir.Fault, frame: Frame, program: Program) -> Exception:
-    """The error for a fault, with its details as they are in `frame`."""
-    details = [value_name(program, sort, closure(expr)(frame)) for sort, expr in fault.details]
-    return fault.code.error(fault.span, fault.message.format(*details), fault.hint)
+        def run(frame: Frame, groups: list[Group]) -> Exit | None:
+            for statement, span in statements:
+                try:
+                    if leaving := statement(frame, groups):
+                        return leaving
+                except OutOfSteps as error:
+                    error.span = error.span or span
+                    raise
+            return None
 
+        return run
 
-def _step(statement: ir.Stmt, program: Program) -> tuple[int, Closure | Run]:
-    match statement:
-        case ir.Bind(local, value):
-            return place(local), closure(value)
-        case ir.Store(slot, value):
-            return slot.index, closure(value)
-        case ir.StoreCounter():
-            return 0, _write_counter(statement)
-        case ir.Require():
-            return 0, _require(statement, program)
-        case ir.If():
-            return 0, _branch(statement, program)
-        case ir.For():
-            return 0, _loop(statement, program)
-        case ir.Offer():
-            return 0, _offer(statement)
-        case ir.Goto() | ir.Finish():
-            return 0, lambda frame, groups: statement
-        case _:
-            assert_never(statement)
+    def statement(self, statement: ir.Stmt) -> Run:
+        match statement:
+            case ir.Bind(local, value):
+                return self._write(place(local), value)
+            case ir.Store(slot, value):
+                return self._write(slot.index, value)
+            case ir.StoreAt():
+                return self._write_at(statement)
+            case ir.StoreCounter():
+                return self._write_counter(statement)
+            case ir.Require():
+                return self._require(statement)
+            case ir.If(condition, then, otherwise):
+                holds, a, b = self.closure(condition), self.block(then), self.block(otherwise)
+                return lambda frame, groups: (a if holds(frame) else b)(frame, groups)
+            case ir.For():
+                return self._for(statement)
+            case ir.Offer():
+                return self._offer(statement)
+            case ir.Switch(index, targets):
+                which = self.closure(index)
+                return lambda frame, groups: targets[which(frame)]
+            case ir.Goto() | ir.Finish():
+                return lambda frame, groups: statement
+            case _:
+                assert_never(statement)
 
+    def failure(self, fault: ir.Fault, frame: Frame) -> Exception:
+        """The error for a fault, with its details as they are in `frame`."""
+        details = [
+            value_name(self.program, sort, self.closure(e)(frame)) for sort, e in fault.details
+        ]
+        return fault.code.error(fault.span, fault.message.format(*details), fault.hint)
 
-def _write_counter(store: ir.StoreCounter) -> Run:
-    index, cell, compute = store.slot.index, closure(store.cell), closure(store.value)
+    def _write(self, index: int, expr: ir.Expr) -> Run:
+        value = self.closure(expr)
 
-    def run(frame: Frame, groups: list[Group]) -> None:
-        bit = cell(frame)
-        if bit != ir.NOWHERE:
-            counters = list(frame[index])
-            counters[bit] = compute(frame)
-            frame[index] = tuple(counters)
+        def run(frame: Frame, groups: list[Group]) -> None:
+            frame[index] = value(frame)
 
-    return run
+        return run
 
+    def _write_at(self, store: ir.StoreAt) -> Run:
+        which, compute = self.closure(store.index), self.closure(store.value)
 
-def _require(require: ir.Require, program: Program) -> Run:
-    holds = closure(require.condition)
+        def run(frame: Frame, groups: list[Group]) -> None:
+            index, value = which(frame), compute(frame)
+            if index != ir.NOBODY:
+                frame[store.slots[index].index] = value
 
-    def run(frame: Frame, groups: list[Group]) -> None:
-        if not holds(frame):
-            raise failure(require.fault, frame, program)
+        return run
 
-    return run
+    def _write_counter(self, store: ir.StoreCounter) -> Run:
+        index, cell, compute = store.slot.index, self.closure(store.cell), self.closure(store.value)
 
+        def run(frame: Frame, groups: list[Group]) -> None:
+            bit, value = cell(frame), compute(frame)
+            if bit != ir.NOWHERE:
+                counters = list(frame[index])
+                counters[bit] = value
+                frame[index] = tuple(counters)
 
-def _branch(branch: ir.If, program: Program) -> Run:
-    holds, then = closure(branch.condition), runner(branch.then, program)
-    if not branch.otherwise:
-        return lambda frame, groups: then(frame, groups) if holds(frame) else None
-    otherwise = runner(branch.otherwise, program)
-    return lambda frame, groups: then(frame, groups) if holds(frame) else otherwise(frame, groups)
+        return run
 
+    def _require(self, require: ir.Require) -> Run:
+        holds = self.closure(require.condition)
 
-def _loop(loop: ir.For, program: Program) -> Run:
-    index, domain, body = place(loop.local), members(loop.domain), runner(loop.body, program)
+        def run(frame: Frame, groups: list[Group]) -> None:
+            if not holds(frame):
+                raise self.failure(require.fault, frame)
 
-    def run(frame: Frame, groups: list[Group]) -> Exit | None:
-        for member in domain(frame):
-            frame[index] = member
-            if leaving := body(frame, groups):
-                return leaving
-        return None
+        return run
 
-    return run
+    def _for(self, loop: ir.For) -> Run:
+        index, members, body = place(loop.local), self.members(loop), self.block(loop.body)
 
+        def run(frame: Frame, groups: list[Group]) -> Exit | None:
+            for member in members(frame):
+                frame[index] = member
+                if leaving := body(frame, groups):
+                    return leaving
+            return None
 
-def _offer(offer: ir.Offer) -> Run:
-    maker, weight, domain = _move_maker(offer), offer.weight, offer.domain
-    if domain is None:
-        return lambda frame, groups: groups.append((1, weight, 1, maker(frame)))
+        return run
 
-    if isinstance(domain, ir.Range):
-        low, high = closure(domain.low), closure(domain.high)
+    def _offer(self, offer: ir.Offer) -> Run:
+        action, local, domain, weight = offer.action, offer.local, offer.domain, offer.weight
+        later = [each for each in offer.choices if local and local.index in locals_in(each)]
+        earlier = [self.closure(each) for each in offer.choices if each not in later]
+        offsets = tuple(tabulate(each, local, [0])[0] for each in later) if local else ()
+        members = self._members(domain)
 
-        def offer_numbers(frame: Frame, groups: list[Group]) -> None:
-            if numbers := range(low(frame), high(frame) + 1):
-                groups.append((len(numbers), weight, numbers, maker(frame)))
+        def run(frame: Frame, groups: list[Group]) -> None:
+            if found := members(frame):
+                size = len(found) if isinstance(found, range) else found.bit_count()
+                start = (action, *[choice(frame) for choice in earlier])
+                groups.append((size, weight, found, start, offsets))
 
-        return offer_numbers
+        return run
 
-    cells = closure(domain)
-
-    def offer_cells(frame: Frame, groups: list[Group]) -> None:
-        if mask := cells(frame):
-            groups.append((mask.bit_count(), weight, mask, maker(frame)))
-
-    return offer_cells
-
-
-def _move_maker(offer: ir.Offer) -> Callable[[Frame], Callable[[int], RawMove]]:
-    """From the frame at the time of an offer, what makes each member into a move."""
-    action = offer.action
-    if offer.choices == (offer.local,):
-
-        def member_alone(member: int) -> RawMove:
-            return action, member
-
-        return lambda frame: member_alone
-
-    choices = [closure(choice) for choice in offer.choices]
-    if offer.local is None:
-
-        def only_move(frame: Frame) -> Callable[[int], RawMove]:
-            move = (action, *[choice(frame) for choice in choices])
-            return lambda member: move
-
-        return only_move
-
-    index = place(offer.local)
-    read = [{*slots_in(each), *(-1 - i for i in locals_in(each))} for each in offer.choices]
-    if offer.choices[-1:] == (offer.local,) and not any(index in each for each in read[:-1]):
-        earlier = choices[:-1]
-
-        def member_last(frame: Frame) -> Callable[[int], RawMove]:
-            start = (action, *[choice(frame) for choice in earlier])
-            return lambda member: (*start, member)
-
-        return member_last
-
-    needed = set().union(*read)
-
-    def member_anywhere(frame: Frame) -> Callable[[int], RawMove]:
-        offered = {at: frame[at] for at in needed}  # enclosing loops go on to change their locals
-
-        def make(member: int) -> RawMove:
-            own = offered | {index: member}
-            return (action, *[choice(own) for choice in choices])
-
-        return make
-
-    return member_anywhere
+    def _members(self, domain: ir.Domain | None) -> Callable[[Frame], int | range]:
+        if domain is None:
+            return lambda frame: 1
+        if isinstance(domain, ir.Range):
+            low, high = self.closure(domain.low), self.closure(domain.high)
+            return lambda frame: range(low(frame), high(frame) + 1)
+        return self.closure(domain)

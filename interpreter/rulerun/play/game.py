@@ -7,12 +7,13 @@ from numbers import Integral
 from typing import Any, Self
 
 from rulerun import source
-from rulerun.check import compile_rules, configure, declare
+from rulerun.compiler import compile_rules
 from rulerun.core.program import Position, RawMove, stage_of
 from rulerun.engine.reference import Reference
 from rulerun.play.move import Move
 from rulerun.play.notation import MoveNames, MoveReader
 from rulerun.play.state import State
+from rulerun.resolve import configure, declare
 
 # The resolved rules, the number of players, the options, and who goes first.
 _Identity = tuple[str, int, tuple[tuple[str, Any], ...], str | None]

@@ -9,10 +9,10 @@ from math import prod
 from pathlib import PurePath
 
 from rulerun import limits, source
-from rulerun.check import declare
 from rulerun.diagnostics import did_you_mean
 from rulerun.play import Game
 from rulerun.play.settings import option_text
+from rulerun.resolve import declare
 
 _PLAYERS = "players"
 _RUN = re.compile(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rulerun.core.program import Program, RawMove, Step
+from rulerun.core.program import Ply, Program, RawMove
 
 NOTABLE = ("longest", "shortest", "drawn", "unfinished")
 
@@ -71,7 +71,7 @@ class Scorer:
             for stage in program.stages
         ]
 
-    def enter(self, steps: Sequence[Step], winners: int) -> None:
+    def enter(self, steps: Sequence[Ply], winners: int) -> None:
         details, turns = self.details, 0
         users: dict[str, int] = {}
         names, cells, choices = [], [], []

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from threading import Event
 from typing import NamedTuple
 
-from rulerun.core.program import OVER, Position, Step, stage_of, value
+from rulerun.core.program import OVER, Ply, Position, stage_of, value
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import stream
 from rulerun.play.match import reached_by
@@ -21,7 +21,7 @@ class Stopped(Exception):
 
 
 class Watched(NamedTuple):
-    steps: list[Step]
+    steps: list[Ply]
     last: Position
 
 
@@ -31,7 +31,7 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
     rng = stream(plan.seed, number)
     bots = _bots(plan, number)
     position = plan.start
-    steps: list[Step] = []
+    steps: list[Ply] = []
     while (stage := stage_of(position)) != OVER and len(steps) < plan.move_limit:
         if stop.is_set():
             raise Stopped

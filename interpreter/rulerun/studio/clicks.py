@@ -55,7 +55,9 @@ class Clicks:
         self._state = state
         self._stage = state._stage
         self._program = state.game._program
-        self._pointers = [Pointer(self._program, a, state._position) for a in self._stage.actions]
+        self._pointers = [
+            Pointer(state.game._engine, a, state._position) for a in self._stage.actions
+        ]
 
     def cells(self, raw: RawMove) -> list[str | None]:
         """The cell that each choice of a move stands for."""

@@ -4,11 +4,11 @@ import threading
 from typing import Any
 
 from rulerun import limits
-from rulerun.check import configure, declare
 from rulerun.diagnostics import RuleError, counted
 from rulerun.play import Game, IllegalMove, records
 from rulerun.play.match import Match
 from rulerun.play.settings import option_text
+from rulerun.resolve import configure, declare
 from rulerun.rulebook import rulebook
 from rulerun.search import agents
 from rulerun.studio.clicks import Clicks

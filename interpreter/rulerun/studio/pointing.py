@@ -1,11 +1,12 @@
 """Which cell a choice points at, also when the rules have the player choose a number."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rulerun.core import ir
-from rulerun.core.facts import children, locals_in, operands, walk
-from rulerun.core.meaning import closure
-from rulerun.core.program import Action, Position, Program
+from rulerun.core.blocks import operands, walk
+from rulerun.core.facts import locals_in, subexpressions
+from rulerun.core.program import Action, Position
+from rulerun.engine.reference import Reference
 
 
 class Pointer:
@@ -14,10 +15,10 @@ class Pointer:
     A number stands for the first cell that the action's guards or effect work out from it.
     """
 
-    def __init__(self, program: Program, action: Action, position: Position) -> None:
-        self._program = program
+    def __init__(self, engine: Reference, action: Action, position: Position) -> None:
+        self._engine = engine
         self._action = action
-        self._frame = [*position, *[0] * program.locals]
+        self._position = position
         self._finders = [self._finder(index) for index in range(len(action.choices))]
 
     def points(self, index: int) -> bool:
@@ -26,36 +27,31 @@ class Pointer:
 
     def cell(self, values: Sequence[int]) -> str | None:
         """The cell of the last of the choices made so far."""
-        finder = self._finders[len(values) - 1]
-        self._bind(values)
-        cell = self._program.board.by_bit.get(finder()) if finder else None
+        if (finder := self._finders[len(values) - 1]) is None:
+            return None
+        binds, found = finder
+        given = self._given(values)
+        for bind in binds:
+            given[bind.local] = self._value(bind.value, given)
+        cell = self._engine.program.board.by_bit.get(self._value(found, given))
         return cell.name if cell else None
 
     def holds(self, test: ir.Expr, values: Sequence[int]) -> bool:
-        self._bind(values)
-        return bool(closure(test)(self._frame))
+        return bool(self._value(test, self._given(values)))
 
-    def _bind(self, values: Sequence[int]) -> None:
-        for choice, value in zip(self._action.choices, values, strict=False):
-            self._frame[-1 - choice.local.index] = value
+    def _given(self, values: Sequence[int]) -> dict[ir.Local, int]:
+        return {choice.local: n for choice, n in zip(self._action.choices, values, strict=False)}
 
-    def _finder(self, index: int) -> Callable[[], int] | None:
+    def _value(self, expr: ir.Expr, given: dict[ir.Local, int]) -> int:
+        if isinstance(expr, ir.Local):
+            return next(n for local, n in given.items() if local.index == expr.index)
+        return self._engine.evaluate(expr, self._position, self._action.span, given)
+
+    def _finder(self, index: int) -> tuple[list[ir.Bind], ir.Expr] | None:
         choice = self._action.choices[index]
         if choice.sort == "cell":
-            itself = closure(choice.local)
-            return lambda: itself(self._frame)
-        found = _first_cell(self._action, index) if choice.sort == "number" else None
-        if found is None:
-            return None
-        binds = [(-1 - bind.local.index, closure(bind.value)) for bind in found[0]]
-        cell = closure(found[1])
-
-        def find() -> int:
-            for place, value in binds:
-                self._frame[place] = value(self._frame)
-            return cell(self._frame)
-
-        return find
+            return [], choice.local
+        return _first_cell(self._action, index) if choice.sort == "number" else None
 
 
 def _first_cell(action: Action, index: int) -> tuple[list[ir.Bind], ir.Expr] | None:
@@ -84,11 +80,6 @@ def _first_cell(action: Action, index: int) -> tuple[list[ir.Bind], ir.Expr] | N
 
 def _cells_in(expressions: list[ir.Expr]) -> Iterator[ir.Expr]:
     """Every operand that is used as a cell, from the left."""
-    waiting, seen = expressions[::-1], set()
-    while waiting:
-        node = waiting.pop()
-        if id(node) not in seen:
-            seen.add(id(node))
-            if isinstance(node, ir.Has | ir.Counter | ir.Single | ir.Enclosed):
-                yield node.cell
-            waiting += children(node)[::-1]
+    for node in subexpressions(expressions):
+        if isinstance(node, ir.Has | ir.Counter | ir.Single | ir.Enclosed):
+            yield node.cell

@@ -9,13 +9,13 @@ from time import monotonic
 from typing import Any
 
 from rulerun import limits
-from rulerun.check import configure, declare
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import Look, read_look
 from rulerun.play import Game, IllegalMove
 from rulerun.play.match import Match
 from rulerun.play.narration import Remark, remarks
 from rulerun.play.settings import changed_options, option_text
+from rulerun.resolve import configure, declare
 from rulerun.source import Document
 from rulerun.studio.refusal import too_much
 from rulerun.studio.rulefile import RuleFile

@@ -31,11 +31,11 @@ class Call:
 
 @dataclass(frozen=True)
 class Owned:
-    """`my token`, `enemy token`, `our token`, `its score`."""
+    """`my token`, `enemy token`, `our (token or king)`, `its score`."""
 
     span: Span
     whose: Literal["my", "enemy", "our", "its"]
-    thing: Name | Call
+    thing: "Expression"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Of:
     """`seat of p`, `row of spot`."""
 
     span: Span
-    thing: Name | Call
+    thing: "Expression"
     owner: "Expression"
 
 

@@ -16,7 +16,7 @@ from rulerun.verify.sampling import Coverage
 from rulerun.verify.settings import Games, Settings, single_changes
 from rulerun.verify.suite import run_tests
 from rulerun.verify.trial import Trial
-from rulerun.verify.unused import Uses
+from rulerun.verify.unused import unused_names
 
 __all__ = ["Report", "TestOutcome", "attempt", "check_document", "check_file", "missed_changes"]
 
@@ -54,16 +54,15 @@ def check_document(
         changes = single_changes(games.rules)
         each_way = _compiled_every_way(games, changes, progress)
         compiled = dict(islice(each_way, _TOGETHER))
-        defaults, *others = compiled.values()
-        uses = Uses(defaults)
-        for game in others:  # before the tests add uses of their own
-            uses.add(game)
         progress("running its tests")
         coverage = Coverage()
         tests = tuple(run_tests(games, coverage))
+        warnings: list[Diagnostic] = []
+        for game in compiled.values():  # after the tests, whose own rules may add some
+            warnings += unseen(game._compiled.warnings, warnings)
         trial = Trial(games, compiled, coverage, len(changes)) if sample else None
         for settings, game in each_way:
-            uses.add(game)
+            warnings += unseen(game._compiled.warnings, warnings)
             if trial:
                 trial.add(settings, game)
     except RuleError as error:
@@ -71,7 +70,8 @@ def check_document(
     fullest = max(compiled.values(), key=lambda game: len(game.players))
     found = [
         *check_look(document.root, fullest._program),
-        *uses.unused(),
+        *warnings,
+        *unused_names(fullest._compiled.resolved),
         *unreachable_phases(document.root),
     ]
     if trial:
@@ -86,7 +86,7 @@ def missed_changes(game: Game) -> list[Diagnostic]:
     """What a variant seems meant to change and does not, as far as that shows without play."""
     own = game._document.sources[0]
     phases = (each for each in unreachable_phases(game._document.root) if each.span.source is own)
-    return [*Uses(game).unused(only_misspelt=True), *phases]
+    return [*unused_names(game._compiled.resolved, only_misspelt=True), *phases]
 
 
 def _compiled_every_way(

@@ -1,20 +1,21 @@
-"""A bound on play that is counted in moves, not seconds, so that its outcome repeats."""
+"""A bound on play that is counted in moves and steps, not seconds, so that its outcome repeats."""
 
 from dataclasses import dataclass
 
-from rulerun.check.turn import ENDLESS_STUCK
+from rulerun import limits
 from rulerun.core.program import Position, Program, RawMove
 from rulerun.diagnostics import RuleError
 from rulerun.engine.reference import Reference
+from rulerun.lower.turn import ENDLESS_STUCK
 
-# A move of this many steps, at worst, costs as much again as the lightest one.
+# A move of this many steps costs as much again as the lightest one.
 _STEPS = 600
 # And so does one on a board this wide, whose sets take many machine words.
 _CELLS = 512
 
 
-def move_cost(program: Program) -> float:
-    return (1 + program.work / _STEPS) * (1 + program.board.width / _CELLS)
+def cost_of(program: Program, moves: float = 1, steps: float = 0) -> float:
+    return (moves + steps / _STEPS) * (1 + program.board.width / _CELLS)
 
 
 @dataclass
@@ -23,23 +24,21 @@ class Allowance:
 
     left: float
 
-    def spend(self, cost: float) -> bool:
-        """Pays for something, unless all is spent."""
-        if self.left <= 0:
-            return False
-        self.left -= cost
-        return True
+    def pay(self, engine: Reference, moves: float = 1) -> None:
+        """For so many moves, and for the steps that the engine has taken since it was last paid."""
+        self.left -= cost_of(engine.program, moves, engine.steps)
+        engine.steps = 0
 
     def apply(self, engine: Reference, position: Position, move: RawMove) -> Position:
-        """Makes a move that is paid for. `stuck` rules cost extra, after once round the table."""
+        """Makes a move and pays for it. `stuck` rules cost extra, after once round the table."""
         try:
             after, _, stuck = engine.trace(position, move)
         except RuleError as error:
-            if error.diagnostics[0].code == ENDLESS_STUCK.name:
-                self.left -= engine.program.most_stuck * move_cost(engine.program)
+            self.pay(
+                engine, 1 + limits.STUCK.value * (error.diagnostics[0].code == ENDLESS_STUCK.name)
+            )
             raise
-        if (extra := len(stuck) - len(engine.program.players)) > 0:
-            self.left -= extra * move_cost(engine.program)
+        self.pay(engine, 1 + max(0, len(stuck) - len(engine.program.players)))
         return after
 
     def portion(self, most: float) -> "Allowance":

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from threading import Event, Timer
 from typing import TYPE_CHECKING
 
 from rulerun import limits
-from rulerun.check.entries import field, pairs
-from rulerun.diagnostics import Diagnostic, Span, past_limit
+from rulerun.core.program import OVER, stage_of
+from rulerun.diagnostics import Diagnostic, RuleError, Span, past_limit
+from rulerun.engine.rng import stream
+from rulerun.resolve.entries import field, pairs
 from rulerun.source.nodes import Mapping, Node, Scalar
-from rulerun.verify.allowance import move_cost
+from rulerun.verify.allowance import Allowance, cost_of
 from rulerun.verify.scene import WRONG_TEST, Scene
 
 if TYPE_CHECKING:
     from rulerun.playtest import Playtest
 
 _GAMES = 2_000
+_SAMPLE = 100  # in the lightest moves
 _NUMBER = r"([0-9]{1,12}(?:\.[0-9]{1,12})?)"
 
 
@@ -96,6 +101,18 @@ def _bounds(node: Node, unit: str) -> _Bounds:
     return bounds
 
 
+def _move_cost(scene: Scene) -> float:
+    """The mean of some random moves from the test's position."""
+    engine, position, rng = scene.game._engine, scene.state._position, stream(0, 0)
+    scene.allowance.pay(engine, 0)
+    sample, moves = Allowance(_SAMPLE), 0
+    with suppress(RuleError):  # the games themselves will show it, with the way to it
+        while sample.left > 0 and stage_of(position) != OVER:
+            moves += 1
+            position = sample.apply(engine, position, engine.random_move(position, rng))
+    return (_SAMPLE - sample.left) / moves if moves else cost_of(engine.program)
+
+
 def _play(scene: Scene, games: int, seed: int, span: Span) -> "Playtest":
     """No batch can go past what the file's tests may still spend, however long its games are."""
     from rulerun.playtest import Playtest
@@ -105,16 +122,22 @@ def _play(scene: Scene, games: int, seed: int, span: Span) -> "Playtest":
     from rulerun.search.agents import parse_agents
 
     game, allowance = scene.game, scene.allowance
-    price = move_cost(game._program) * limits.TEST_MOVES.value / limits.BALANCE_MOVES.value
+    price = _move_cost(scene) * limits.TEST_MOVES.value / limits.BALANCE_MOVES.value
     limit = min(game._program.move_limit, int(allowance.left / price) + 1)
     agents = parse_agents("random", len(game.players))
     batches = Batches(Plan(game, scene.state._position, agents, seed, False, limit, "auto"))
-    tally = Tally()
+    tally, stop = Tally(), Event()
+    timer = Timer(limits.BALANCE_SECONDS.value, stop.set)  # the sample may have missed the worst
+    timer.daemon = True
+    timer.start()
     while tally.games < games:
         size = max(1, int(allowance.left / price) // limit)
-        batch = batches.play(range(tally.games, min(games, tally.games + size)))
+        batch = batches.play(range(tally.games, min(games, tally.games + size)), stop)
         tally.add(batch)
         allowance.left -= max(batch.moves, batch.games) * price
-        if allowance.left < 0:
-            raise past_limit(span, limits.BALANCE_MOVES, "ask for fewer `games`")
+        if allowance.left < 0 or stop.is_set():
+            allowance.left = -1
+            passed = limits.BALANCE_SECONDS if stop.is_set() else limits.BALANCE_MOVES
+            raise past_limit(span, passed, "ask for fewer `games`")
+    timer.cancel()
     return Playtest(batches, tally, tally.seconds, partial=False)

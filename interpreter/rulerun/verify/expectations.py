@@ -7,16 +7,16 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from rulerun import syntax
-from rulerun.check.entries import pairs, scalars
-from rulerun.check.values import Cell, Cells, Number, Pieces
 from rulerun.core.facts import facts
 from rulerun.core.ir import Sort
 from rulerun.core.program import Position, Program
 from rulerun.diagnostics import Diagnostic, RuleError, Span, listing
 from rulerun.engine.naming import value_name
+from rulerun.lower.values import Cell, Cells, Number, Pieces
 from rulerun.play import AmbiguousMove, IllegalMove, MalformedMove, Move
 from rulerun.play.move import shortened
 from rulerun.play.result import unfinished
+from rulerun.resolve.entries import pairs, scalars
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 from rulerun.verify.balance import balance
@@ -158,7 +158,7 @@ def _that(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         for condition in syntax.conditions(scalar):
             scene.pay(condition.span)
             test = scene.game._compiled.expression(condition.test, scene.seat).truth()
-            if not scene.game._engine.evaluate(test, scene.state._position):
+            if not scene.evaluate(test, condition.span):
                 difference = condition.reason or f"`{condition.span.text}` does not hold"
                 found = ", and ".join(_compared(scene, condition.test))
                 yield scene.failure(condition.span, difference, found or None)
@@ -175,7 +175,7 @@ def _compared(scene: Scene, test: tree.Expression) -> Iterator[str]:
             continue
         value = operand.value
         if isinstance(value, Number | Cell | Cells | Pieces) and facts(value.expr).slots:
-            found = scene.game._engine.evaluate(value.expr, scene.state._position)
+            found = scene.evaluate(value.expr, side.span)
             name = shortened(value_name(scene.game._program, _SORTS[type(value)], found), 80)
             verb = "is on" if isinstance(value, Pieces) and found else "is"
             yield f"`{operand.text}` {verb} {name}"
@@ -213,21 +213,20 @@ def _ranks(scene: Scene, node: Node) -> Iterator[Diagnostic]:
 
 
 def _counts(scene: Scene, node: Node) -> Iterator[Diagnostic]:
-    """Goes a level at a time and pays before each, so that a count cannot run away."""
+    """Pays as it goes, so that a count cannot run away."""
     engine = scene.game._engine
     level = Counter([scene.state._position])
-    branches = 0
     for depth, expected in enumerate(scalars(node), 1):
         if depth > 1:
-            scene.pay(expected.span, branches)
             before, level = level, Counter()
             for position, ways in before.items():
                 for move in engine.moves(position):
                     level[scene.allowance.apply(engine, position, move)] += ways
-                    scene.pay(expected.span, 0)  # for any `stuck` rules
-        sizes = [(engine.count(position), ways) for position, ways in level.items()]
-        branches = sum(size for size, _ in sizes)
-        total = sum(size * ways for size, ways in sizes)
+                    scene.pay(expected.span, 0)
+        total = 0
+        for position, ways in level.items():
+            total += ways * engine.count(position)
+            scene.pay(expected.span, 0)
         if total != expected.value:
             difference = f"there are {total} sequences of length {depth}, not {expected.text}"
             yield scene.failure(expected.span, difference)

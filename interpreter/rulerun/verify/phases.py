@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rulerun import syntax
-from rulerun.check.entries import field, pairs, scalars
 from rulerun.diagnostics import Code, Diagnostic, Span, closest
+from rulerun.resolve.entries import field, pairs, scalars
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 

@@ -7,9 +7,11 @@ from weakref import WeakSet
 
 from rulerun.core.program import OVER, Position, Program, RawMove, stage_of
 from rulerun.diagnostics import Diagnostic, RuleError, Span
+from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng, stream
 from rulerun.play import Game
-from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.allowance import Allowance, cost_of
+from rulerun.verify.watcher import Watcher
 
 _EXCURSION = 40  # moves from a position that showed something new
 
@@ -53,15 +55,15 @@ class Coverage:
     ended: WeakSet[Program] = field(default_factory=WeakSet)
     any_ended: bool = False
 
-    def note(self, game: Game, position: Position) -> bool:
+    def note(self, engine: Reference, program: Program, position: Position) -> bool:
         """Returns whether this stage of the game has nothing more to show."""
         if stage_of(position) == OVER:
-            self.ended.add(game._program)
+            self.ended.add(program)
             self.any_ended = True
             return True
-        stage = game._program.stages[stage_of(position)]
+        stage = program.stages[stage_of(position)]
         if any((stage.phase, action.name) not in self.legal for action in stage.actions):
-            open_now = {move[0] for move in game._engine.moves(position)}
+            open_now = {move[0] for move in engine.moves(position)}
             self.legal.update((stage.phase, stage.actions[index].name) for index in open_now)
             return False
         return True
@@ -73,11 +75,14 @@ class Sampler:
     def __init__(self, game: Game, coverage: Coverage) -> None:
         self.game = game
         self.faults: dict[tuple[str, Span], Fault] = {}
+        self.warnings: dict[Diagnostic, Trail] = {}  # with the first play to show each
         self.unfinished: Trail | None = None  # the longest evenly random game that was cut short
         self.moves = 0
         self._coverage = coverage
-        self._engine = game._engine
-        self._cost = move_cost(game._program)
+        self._watcher = watcher = Watcher(game._compiled.watched)
+        is_plain = watcher.program is game._program
+        self._engine = game._engine if is_plain else Reference(watcher.program, watcher)
+        self._spent = 0.0
         self._covered: set[int] = set()  # stages
         self._games = 0
         self._longest = 0
@@ -89,10 +94,15 @@ class Sampler:
         self._explored = 0
         self._records: list[int] = []  # after how many moves of exploring each extreme was passed
         try:
-            self._start = Trail(game.start()._position)
-            coverage.note(game, self._start.position)
+            self._start = Trail(self._engine.start())
+            self._arrive(self._start)
         except RuleError as error:
             self._record(error, [])
+
+    @property
+    def move_cost(self) -> float:
+        """The mean so far."""
+        return self._spent / self.moves if self.moves else cost_of(self.game._program)
 
     @property
     def has_ended(self) -> bool:
@@ -105,14 +115,14 @@ class Sampler:
         return 4 * late > len(self._records)
 
     def play(self, allowance: Allowance) -> None:
-        """Plays whole games: evenly at random and, once one has ended, every other with a whim."""
+        """Plays whole games: evenly at random and, once one has ended, every other one biased."""
         while self._start and stage_of(self._start.position) != OVER and allowance.left > 0:
             rng = self._next_stream()
             if self._longest and self._games % 2 == 0:
-                self._run(self._start, self._whim(rng), 3 * self._longest + 50, allowance)
+                self._run(self._start, self._biased(rng), 3 * self._longest + 50, allowance)
                 continue
             # One game that goes on for ever must leave room for others.
-            length = max(10 * self._longest + 200, int(allowance.left / self._cost / 2))
+            length = max(10 * self._longest + 200, int(allowance.left / self.move_cost / 2))
             last = self._run(self._start, self._even(rng), length, allowance)
             if last and stage_of(last.position) == OVER:
                 self._longest = max(self._longest, last.length)
@@ -133,14 +143,15 @@ class Sampler:
         if not self._frontier:
             starts = [self._start, self.unfinished]
             self._frontier = [each for each in starts if each and stage_of(each.position) != OVER]
-        while self._frontier and allowance.spend(1) and not enough():
+        while self._frontier and allowance.left > 0 and not enough():
+            allowance.left -= 1
             rng = self._next_stream()
             pools = [self._frontier[:1], self._frontier, self._frontier[-4:], self._leaders[-2:]]
             pool = pools[min(3, rng.below(5))] or self._frontier
             start = pool[rng.below(len(pool))]
-            policy = self._whim(rng) if rng.below(2) else self._even(rng)
+            policy = self._biased(rng) if rng.below(2) else self._even(rng)
             length = _EXCURSION << rng.below(3)
-            self._run(start, policy, start.length + length, allowance, watch=True)
+            self._run(start, policy, start.length + length, allowance, explores=True)
 
     def _next_stream(self) -> Rng:
         self._games += 1
@@ -149,7 +160,7 @@ class Sampler:
     def _even(self, rng: Rng) -> Policy:
         return lambda position: self._engine.random_move(position, rng)
 
-    def _whim(self, rng: Rng) -> Policy:
+    def _biased(self, rng: Rng) -> Policy:
         """In each stage, a liking for one action, or for the first or the last of the moves."""
         likings: dict[int, int] = {}
 
@@ -173,26 +184,35 @@ class Sampler:
         policy: Policy,
         length: int | None,
         allowance: Allowance,
-        watch: bool = False,
+        explores: bool = False,
     ) -> Trail | None:
         """Plays until the game ends or the trail has `length`. None if the rules fail."""
         limit = min(length or self.game._program.move_limit, self.game._program.move_limit)
-        while trail.position[0] != OVER and trail.length < limit and allowance.spend(self._cost):
-            move = policy(trail.position)
+        while trail.position[0] != OVER and trail.length < limit and allowance.left > 0:
+            move, before = policy(trail.position), allowance.left
             self.moves += 1
             try:
                 trail = trail.then(move, allowance.apply(self._engine, trail.position, move))
             except RuleError as error:
                 self._record(error, [*trail.moves(), move])
                 return None
-            stage = stage_of(trail.position)
-            if stage not in self._covered and self._coverage.note(self.game, trail.position):
-                self._covered.add(stage)
-            if watch:
-                self._watch(trail)
+            finally:
+                self._spent += before - allowance.left
+            self._arrive(trail)
+            if explores:
+                self._keep_if_novel(trail)
         return trail
 
-    def _watch(self, trail: Trail) -> None:
+    def _arrive(self, trail: Trail) -> None:
+        stage, program = stage_of(trail.position), self.game._program
+        if stage not in self._covered and self._coverage.note(
+            self._engine, program, trail.position
+        ):
+            self._covered.add(stage)
+        while self._watcher.seen:
+            self.warnings.setdefault(self._watcher.seen.popitem()[0], trail)
+
+    def _keep_if_novel(self, trail: Trail) -> None:
         """Keeps a position in which some measure has a value that it never had."""
         assert trail.before is not None
         self._explored += 1

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rulerun import limits
-from rulerun.check import configure
-from rulerun.check.entries import field, pairs, scalars
+from rulerun.core import ir
 from rulerun.core.program import Position
 from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, did_you_mean, past_limit
 from rulerun.play import Game, IllegalMove, State
+from rulerun.resolve import configure
+from rulerun.resolve.entries import field, pairs, scalars
 from rulerun.source.nodes import Mapping, Node, Scalar
-from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.allowance import Allowance
 from rulerun.verify.phases import first_phase
 from rulerun.verify.sampling import Coverage
 from rulerun.verify.settings import Games, Settings
@@ -53,10 +54,9 @@ class Scene:
         return FAILED.at(span, f"{self.title.text}: {difference}", hint, labels, shown)
 
     def pay(self, span: Span, moves: int = 1) -> None:
-        cost = move_cost(self.game._program)
-        self.allowance.left -= moves * cost
+        self.allowance.pay(self.game._engine, moves)
         if self.allowance.left < 0:
-            hint = f"a move of this game counts as {cost:.1f}; leave deep counts to `rulerun perft`"
+            hint = "leave deep counts to `rulerun perft`"
             raise past_limit(span, limits.TEST_MOVES, hint)
 
     def seat_of(self, name: str, span: Span) -> int:
@@ -76,7 +76,12 @@ class Scene:
     def drawn(self, drawing: Scalar, position: Position) -> Position:
         """The position with the drawing's pieces in place of those on the grid."""
         self.pay(drawing.span)
-        return self.game._engine.run(self.game._compiled.drawing(drawing, self.legend), position)
+        block = self.game._compiled.drawing(drawing, self.legend)
+        return self.game._engine.run(block, position, drawing.span)
+
+    def evaluate(self, expr: ir.Expr, span: Span) -> int:
+        runnable = self.game._compiled.runnable(expr, span)
+        return self.game._engine.evaluate(runnable, self.state._position, span)
 
 
 def written_moves(node: Node | None) -> Iterator[tuple[str, Span]]:
@@ -128,7 +133,7 @@ def _arrive(scene: Scene, state: State, coverage: Coverage) -> None:
     scene.state = state
     if state.player is not None:
         scene.seat = scene.game.players.index(state.player)
-    coverage.note(scene.game, state._position)
+    coverage.note(scene.game._engine, scene.game._program, state._position)
 
 
 def _settings(test: Mapping, games: Games) -> Settings:
@@ -178,5 +183,6 @@ def _arranged(scene: Scene, test: Mapping) -> Position:
         position = scene.drawn(drawing, position)
     if statements := field(test, "setup"):
         scene.pay(statements.span)
-        position = game._engine.run(game._compiled.statements(statements, scene.seat), position)
+        block = game._compiled.statements(statements, scene.seat)
+        position = game._engine.run(block, position, statements.span)
     return game._engine.enter(position, stage)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rulerun import limits
-from rulerun.check import Option, Rules, configure, declare
 from rulerun.diagnostics import Diagnostic, RuleError, Span, past_limit
 from rulerun.engine.rng import stream
 from rulerun.play import Game
 from rulerun.play.settings import option_text
+from rulerun.resolve import Option, Rules, configure, declare
 from rulerun.source import Document
 
 _KEPT = 32  # a large game takes megabytes

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulerun.core.program import Position, RawMove
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.play import Game
-from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.allowance import Allowance
 from rulerun.verify.sampling import Fault, Trail
 from rulerun.verify.settings import Settings
 
@@ -50,13 +50,13 @@ def _same(error: RuleError, fault: Fault) -> Diagnostic | None:
 
 def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
     """Searches breadth first."""
-    engine, cost = game._engine, move_cost(game._program)
+    engine = game._engine
     start = game.start()._position
     waiting, seen = deque([Trail(start)]), {start}
     while waiting and waiting[0].length + 1 < len(fault.moves):
         trail = waiting.popleft()
         for move in engine.moves(trail.position):
-            if not allowance.spend(cost):
+            if allowance.left <= 0:
                 return None
             try:
                 after = allowance.apply(engine, trail.position, move)
@@ -85,14 +85,14 @@ def _pruned(fault: Fault, game: Game, allowance: Allowance) -> Fault:
 
 def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
     """Plays those of the moves that are still legal when they come."""
-    engine, cost = game._engine, move_cost(game._program)
+    engine = game._engine
     position: Position = game.start()._position
     legal = engine.moves(position)
     made = []
     for move in moves:
         if move not in legal:
             continue
-        if not allowance.spend(cost):
+        if allowance.left <= 0:
             return None
         made.append(move)
         try:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rulerun import limits
-from rulerun.check.entries import field, pairs
 from rulerun.diagnostics import Diagnostic, RuleError
+from rulerun.resolve.entries import field, pairs
 from rulerun.source.nodes import Mapping, Scalar
 from rulerun.verify.allowance import Allowance
 from rulerun.verify.expectations import EXPECTATIONS

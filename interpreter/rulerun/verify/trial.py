@@ -7,12 +7,12 @@ that stands between a rare rule and a warning.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from rulerun.core.facts import walk
+from rulerun.core.blocks import walk
 from rulerun.core.ir import Offer
 from rulerun.core.program import OVER, Position, Program
 from rulerun.diagnostics import Code, Diagnostic, RuleError, Span
 from rulerun.play import Game
-from rulerun.verify.allowance import Allowance, move_cost
+from rulerun.verify.allowance import Allowance
 from rulerun.verify.phases import actions, reachable
 from rulerun.verify.sampling import Coverage, Sampler, Trail
 from rulerun.verify.settings import Games, Settings, mixtures
@@ -59,6 +59,7 @@ class Trial:
         self._shown_to_end = coverage.any_ended
         self._finishing, self._ending = Allowance(_FINISHING), Allowance(_SEARCH)
         self._faults: list[Diagnostic] = []
+        self._warnings: dict[Diagnostic, Diagnostic] = {}  # each with the way to see it
         self._endless: Diagnostic | None = None
         self._offered: set[tuple[str, str]] = set()
         self._kept = {settings: Sampler(game, coverage) for settings, game in compiled.items()}
@@ -79,7 +80,7 @@ class Trial:
         warnings = [self._endless] if self._endless else []
         warnings += _never_legal(self._games, self._kept, self._coverage, self._offered)
         self._note_faults(self._kept)
-        return self._faults or warnings
+        return self._faults or [*warnings, *self._warnings.values()]
 
     def _sample(self, samplers: dict[Settings, Sampler], moves: float) -> None:
         shares = [max(1, len(samplers) // 2)] + [1] * (len(samplers) - 1)  # most for the defaults
@@ -99,6 +100,11 @@ class Trial:
 
     def _note_faults(self, samplers: dict[Settings, Sampler]) -> None:
         self._faults += _faults(samplers, {(each.code, each.span) for each in self._faults})
+        for settings, sampler in samplers.items():
+            for warning, trail in sampler.warnings.items():
+                if warning not in self._warnings:
+                    shown = with_moves(warning, sampler.game, settings, trail.moves(), fails=False)
+                    self._warnings[warning] = shown
 
 
 def _faults(samplers: dict[Settings, Sampler], known: set[tuple[str, Span]]) -> list[Diagnostic]:
@@ -138,7 +144,7 @@ def _endless(
 
 
 def _can_search(sampler: Sampler) -> bool:
-    return move_cost(sampler.game._program) * _FAIR_TRY <= _SEARCH
+    return sampler.move_cost * _FAIR_TRY <= _SEARCH
 
 
 def _trap(sampler: Sampler) -> Trail | None:
@@ -146,7 +152,7 @@ def _trap(sampler: Sampler) -> Trail | None:
     trail = sampler.unfinished
     if trail is None or not _repeats(trail):
         return None
-    engine, cost = sampler.game._engine, move_cost(sampler.game._program)
+    engine = sampler.game._engine
     allowance = Allowance(_TRAP)
     seen, waiting = {trail.position}, [trail.position]
     while waiting:
@@ -156,7 +162,7 @@ def _trap(sampler: Sampler) -> Trail | None:
                 after = allowance.apply(engine, position, move)
             except RuleError:
                 return None
-            if after[0] == OVER or not allowance.spend(cost):
+            if after[0] == OVER or allowance.left <= 0:
                 return None
             if after not in seen:
                 seen.add(after)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rulerun.diagnostics import Code, Diagnostic, Span, closest
-from rulerun.play import Game
+from rulerun.diagnostics import Code, Diagnostic, closest
+from rulerun.resolve import Resolved
 
 UNUSED = Code(
     "unused-name",
@@ -17,28 +17,18 @@ UNUSED = Code(
 _KINDS = ("option", "piece", "variable", "term", "table", "dice", "region")
 
 
-class Uses:
-    """The names that one file gives, and those that its rules use under any settings."""
-
-    def __init__(self, game: Game) -> None:
-        self._own = game._document.sources[0]
-        self._defined: dict[Span, tuple[str, str]] = {}  # the kind and the name
-        self._used: set[Span | None] = set()
-        self.add(game)
-
-    def add(self, game: Game) -> None:
-        self._defined |= {each.span: (each.kind, each.name) for each in game._compiled.definitions}
-        self._used.update(each.definition for each in game._compiled.references)
-
-    def unused(self, *, only_misspelt: bool = False) -> Iterator[Diagnostic]:
-        inherited = defaultdict(list)
-        for span, (kind, name) in self._defined.items():
-            if span.source != self._own:
-                inherited[kind].append(name)
-        for span, (kind, name) in self._defined.items():
-            if kind in _KINDS and span not in self._used and span.source == self._own:
-                message = f"no rule uses the {kind} `{name}`"
-                if near := closest(name, inherited[kind]):
-                    yield UNUSED.at(span, message, f"did you mean to change the parent's `{near}`?")
-                elif not only_misspelt:
-                    yield UNUSED.at(span, message, "use it, or remove it")
+def unused_names(game: Resolved, *, only_misspelt: bool = False) -> Iterator[Diagnostic]:
+    own, used = game.rules.root.span.source, {each.definition for each in game.references}
+    inherited = defaultdict(list)
+    for each in game.definitions:
+        if each.span.source != own:
+            inherited[each.kind].append(each.name)
+    for each in game.definitions:
+        if each.kind in _KINDS and each.span not in used and each.span.source == own:
+            message = f"no rule uses the {each.kind} `{each.name}`"
+            if near := closest(each.name, inherited[each.kind]):
+                yield UNUSED.at(
+                    each.span, message, f"did you mean to change the parent's `{near}`?"
+                )
+            elif not only_misspelt:
+                yield UNUSED.at(each.span, message, "use it, or remove it")

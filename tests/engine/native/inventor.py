@@ -19,7 +19,8 @@ LEAVES = {
     "cell": ["home"],
     "number": ["0", "1", "2", "3", "clock", "my score"],
     "truth": ["my flag", "(some my stone)", "(clock > 1)"],
-    "player": ["me", "after(me)"],
+    "player": ["me", "after(me)", "opponent"],
+    "players": ["players", "(active opponents)"],
 }
 FORMS = {
     "cells": [
@@ -27,21 +28,31 @@ FORMS = {
         "({cells} if {truth} else {cells})", "neighbours({cells})", "neighbours({cell})",
         "flood({cells}, {cells})", "flood(home, {cells})", "(stone of {player})",
         "({cells} where it in {cells})", "({cells} where (level of it) < {number})",
-        "({cells} where count(neighbours(it) and {cells}) > 1)",
+        "({cells} where count(neighbours(it) and {cells}) > 1)", "grown(grown({cells}))",
+        "(zone of {player})", "crowded(crowded({cells}))", "(mine of {player})",
     ],
-    "cell": ["({cell} if {truth} else {cell})"],
+    "cell": ["({cell} if {truth} else {cell})", "(spot of {player})"],
     "number": [
         "({number} + {number})", "({number} - {number})", "({number} * {number})",
         "({number} / 2)", "({number} mod 3)", "({number} mod (clock + 1))", "abs({number})",
         "min({number}, {number})", "max({number}, {number})", "count({cells})",
         "({number} if {truth} else {number})", "(score of {player})", "(level of {cell})",
         "sum({cells}, level of it)", "count(heap on {cell})", "bonus({number} mod 3 + 1)",
+        "count({players})", "sum({players}, its score)",
     ],
     "truth": [
         "(some {cells})", "(no {cells})", "({cell} in {cells})", "({number} < {number})",
         "({number} is {number})", "(not {truth})", "({truth} and {truth})", "({truth} or {truth})",
+        "({player} is {player})", "({player} in {players})", "(flag of {player})",
     ],
-    "player": ["({player} if {truth} else {player})"],
+    "player": [
+        "({player} if {truth} else {player})", "after({player})", "(rival of {player})",
+        "(active {player})",
+    ],
+    "players": [
+        "({players} where its score > {number})", "({players} except {player})", "after({players})",
+        "(owner of {cell})",
+    ],
 }  # fmt: skip
 GRID_FORMS = [
     "ray({cells})", "ray({cell}, directions, {cells})", "sight({cell})", "line({cells}, 2)",
@@ -56,11 +67,13 @@ SAFE_STATEMENTS = [
     "replace enemy stone on {cells} and enemy stone with my stone",
     "if count(chip on home) < 3 then put chip on home", "take all chip from {cells}",
     "if count(heap) < 20 then put 2 heap on {cell}", "take one heap from {cells} and heap",
+    "set rival of {player} to {player}", "set zone of {player} to {cells}",
+    "set spot of {player} to {cell}", "set flag of {players} to {truth}",
 ]  # fmt: skip
 RISKY_STATEMENTS = [
     "add {number} to my score", "add 1 to clock", "put my stone on {cell}", "take chip from {cell}",
     "put chip on {cells}", "move heap from {cell} to {cell}", "eliminate {player}",
-    "take 2 heap from {cell}",
+    "take 2 heap from {cell}", "add 1 to score of {player}", "eliminate {player}",
 ]  # fmt: skip
 ENDINGS = ["me wins", "me loses", "draw", "highest score wins", "{player} wins"]
 
@@ -79,7 +92,7 @@ class Inventor:
             GRID_FORMS if "grid" in board else TRACK_FORMS if "track" in board else []
         )
         players = {
-            "names": ["ann", "bob", "cy"][: choose([2, 2, 3])],
+            "names": ["ann", "bob", "cy", "di", "ed"][: choose([2, 2, 3, 5])],
             "first": choose(["lot", "bob"]),
         }
         document = {
@@ -96,10 +109,18 @@ class Inventor:
                 "clock": {"start": 0, "range": "0..6"},
                 "score": {"per": "player", "start": 1, "range": "-9..9"},
                 "flag": {"per": "player", "start": False},
+                "rival": {"per": "player", "start": "me"},
+                "zone": {"per": "player", "start": "cells"},
+                "spot": {"per": "player", "start": "home"},
                 "level": {"per": "cell", "start": 1, "range": "0..4"},
                 "marked": {"per": "cell", "start": False},
             },
-            "terms": {"home": "field(1)" if "track" in board else "a1"},
+            "terms": {
+                "home": "field(1)" if "track" in board else "a1",
+                "grown(s)": "s or (neighbours(s) and empty) or (neighbours(s) and my stone)",
+                "crowded(s)": "cells where count(neighbours(it) and s) > 1",
+                "mine": "stone",
+            },
             "setup": "put stone of ann on home\nput 3 heap on neighbours(home)\n",
             "turn": {name: self.phase() for name in self.phases},
             "end": self.fill(f"if {{truth}} and clock is 5 then {choose(ENDINGS)}", 1),
@@ -134,6 +155,8 @@ class Inventor:
         actions = {name: self.action() for name in ["go", "try"][: self.random.randint(1, 2)]}
         if self.random.random() < 0.2:
             actions = {"throw": self.action(is_roll=True)}
+        elif self.random.random() < 0.3:
+            actions["wait"] = {"when": self.fill("not can(go) or can(go) of {player}", 0)}
         stuck = self.random.choice(["end turn", "end turn", *ENDINGS])
         return {**actions, "stuck": "\n".join([*self.statement(0), self.fill(stuck, 1)])}
 
@@ -148,7 +171,7 @@ class Inventor:
                 ("cell", "neighbours({cell})"),
                 ("number", "0..min(4, {number})"),
                 ("number", "1..3"),
-                ("player", "players"),
+                ("player", "{players}"),
                 *[("number", "die")] * 3 * is_roll,
             ]
             kind, domain = choose(domains[name == "z" :])
@@ -161,7 +184,7 @@ class Inventor:
         action["do"] = "\n".join(
             line for _ in range(choose([1, 2, 3])) for line in self.statement(1)
         )
-        onward = ["end turn", "give turn to {player}", *self.phases]
+        onward = ["end turn", "give turn to {player}", "give turn to {players}", *self.phases]
         action["then"] = self.fill(
             choose([choose(onward), f"{choose(onward)} if {{truth}} else end turn"]), 0
         )

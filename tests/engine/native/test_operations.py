@@ -185,7 +185,7 @@ class Maker:
         verdict = Verdict(self.slot("number", 0, 1), (), self.slot("number", 0, 0), ())
         return Program(
             "operations", ("one",), (0,), self.board, (), tuple(self.slots), (), (), (), (), (),
-            verdict, (ir.Goto(0, False),), (stage,), 10, 1, 1, self.locals,
+            verdict, (ir.Goto(0, False),), (stage,), 10, self.locals,
         )  # fmt: skip
 
 

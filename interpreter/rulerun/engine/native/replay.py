@@ -4,7 +4,7 @@ from ctypes import CFUNCTYPE, addressof, c_int64, c_uint64, c_void_p, memmove
 from functools import cache
 from threading import Event
 
-from rulerun.core.program import OVER, Position, RawMove, Step
+from rulerun.core.program import OVER, Ply, Position, RawMove
 from rulerun.engine.native import abi
 from rulerun.engine.native.engine import Native
 from rulerun.engine.native.layout import move_format
@@ -34,13 +34,13 @@ class Replayer:
         """Whether every move can be read from its word alone."""
         return all(move_format(stage) is not None for stage in native.program.stages)
 
-    def replay(self, number: int, stop: Event) -> tuple[list[Step], int] | None:
+    def replay(self, number: int, stop: Event) -> tuple[list[Ply], int] | None:
         """The game's steps and its winners; None if it is stopped."""
         position, moves, weights = self._position, self._moves, self._weights
         at = addressof(position)
         memmove(at, self._start, len(self._start))
         below = stream(self._seed, number).below
-        steps: list[Step] = []
+        steps: list[Ply] = []
         for _ in range(self._limit):
             stage = (position[0] & abi.STAGE_MASK) - 1
             if stage == OVER:

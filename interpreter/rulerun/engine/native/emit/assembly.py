@@ -181,6 +181,11 @@ class Function:
         self._stack.append(f"%s{self._names} = alloca {type}, align 32")
         return f"%s{self._names}"
 
+    def part(self, array: str, index: int, type: str) -> Variable:
+        """An item of a reserved array, as a variable of its own."""
+        self._stack.append(f"{array}.{index} = getelementptr {type}, ptr {array}, i64 {index}")
+        return Variable(f"{array}.{index}", type)
+
     def can_spare(self, size: int) -> bool:
         """Claims so many bytes of the stack for something that the kernel could do without."""
         if size > self._spare:

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import assert_never
 
 from rulerun.core import ir
-from rulerun.core.facts import operands, walk
+from rulerun.core.blocks import operands, slots_written, walk
+from rulerun.core.steps import block_steps
 from rulerun.engine.native.emit.assembly import FLAG
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.values import Number, Set, Value
@@ -16,14 +17,27 @@ _MOST_PREDICATED = 12
 
 @dataclass(frozen=True)
 class Effects:
-    """`fault` is the label for a failed requirement, and `leave` gives the one for an exit."""
+    """`fault` is the label for a failed requirement, and `leave` gives the one for an exit.
+
+    `shared` gives the label of the one copy of a block that ends the game, if it is to have one.
+    """
 
     expressions: Expressions
     fault: str
     leave: Callable[[ir.Goto | ir.Finish], str]
+    shared: Callable[[ir.Block], str | None]
+
+    def whole(self, block: ir.Block) -> None:
+        """Writes a block that is inside no other, and so pays for its own steps."""
+        if self.expressions.meter:
+            self.expressions.meter.charge(block_steps(block))
+        self.run(block)
 
     def run(self, block: ir.Block, provided: str | None = None) -> None:
         """With a flag, the statements run without a branch, and do nothing unless it is set."""
+        if label := self.shared(block):
+            self.expressions.code.jump(label)
+            return
         for statement in block:
             self._statement(statement, provided)
 
@@ -34,12 +48,19 @@ class Effects:
                 values.bind(local, values.value(value))
             case ir.Store(slot, value):
                 self._store(slot, values.value(value), provided)
+            case ir.StoreAt(slots, index, value):
+                seat, held = values.number(index).ref, values.value(value)
+                seat = code.select(provided, seat, ir.NOBODY) if provided else seat
+                held = values.sets.clean(held) if isinstance(held, Set) else held
+                values.frame.set_at(slots, seat, held.ref)
+                for slot in slots:
+                    values.available.forget_slot(slot)
             case ir.StoreCounter(slot, cell, value):
                 place = values.number(cell)
                 if provided:
                     place = Number(code.select(provided, place.ref, ir.NOWHERE))
                 values.frame.set_counter(slot, place, values.number(value).ref)
-                values.memory.forget_slot(slot)
+                values.available.forget_slot(slot)
             case ir.Require(condition, _):
                 broken = self._also(provided, code.invert(values.flag(condition)))
                 code.jump_if(broken, self.fault, rare=True)
@@ -50,10 +71,12 @@ class Effects:
                     self.run(otherwise, self._also(provided, code.invert(flag)))
                 else:
                     values.fork(flag, lambda: self.run(then), lambda: self.run(otherwise))
-            case ir.For(local, domain, body):
-                changes = {s.slot for s in walk(body) if isinstance(s, ir.Store | ir.StoreCounter)}
-                with values.each(local, domain, changes):
-                    self.run(body)
+            case ir.For():
+                with values.each(statement, slots_written(statement.body)):
+                    self.run(statement.body)
+            case ir.Switch(index, targets):
+                labels = dict(enumerate(map(self.leave, targets)))
+                code.switch(values.number(index).ref, labels, self.fault)
             case ir.Goto() | ir.Finish():
                 code.jump(self.leave(statement))
             case ir.Offer():
@@ -70,8 +93,8 @@ class Effects:
         elif provided:
             value = Number(values.code.select(provided, value.ref, values.number(held).ref))
         values.frame.set(slot, value.ref)
-        values.memory.forget_slot(slot)
-        values.memory.remember(held, value)
+        values.available.forget_slot(slot)
+        values.available.remember(held, value)
 
     def _also(self, provided: str | None, flag: str) -> str:
         return self.expressions.code.op("and", provided, flag, FLAG) if provided else flag
@@ -80,7 +103,7 @@ class Effects:
         statements = list(islice(walk(block), _MOST_PREDICATED + 1))
         if len(statements) > _MOST_PREDICATED:
             return False
-        if any(isinstance(statement, ir.For | ir.Goto | ir.Finish) for statement in statements):
+        if any(isinstance(statement, ir.For | ir.Exit) for statement in statements):
             return False
         return self.expressions.is_cheap(
             operand

@@ -6,11 +6,13 @@ from functools import partial
 from typing import assert_never
 
 from rulerun.core import ir
-from rulerun.core.facts import bounds, children, facts, is_set, possible
+from rulerun.core.facts import bounds, children, facts, is_set, possible, steps_per_cell
+from rulerun.core.steps import round_steps
 from rulerun.engine.native.emit import geometry
 from rulerun.engine.native.emit.assembly import FLAG, WORD
+from rulerun.engine.native.emit.available import Available
 from rulerun.engine.native.emit.frame import Frame
-from rulerun.engine.native.emit.memory import Memory
+from rulerun.engine.native.emit.meter import Meter
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number, Set, Value
 from rulerun.engine.native.emit.words import floor_division
@@ -20,27 +22,33 @@ _CHEAP = 24
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
-_COSTLY = ir.Gather | ir.Sum | ir.Exists | ir.Flood | ir.Ray | ir.Beyond | ir.Enclosed | ir.Line
+_COSTLY = ir.Loop | ir.Let | ir.Flood | ir.Ray | ir.Beyond | ir.Enclosed | ir.Line
 
 
 class Expressions:
-    """With `keeps_floods`, a flood from fixed cells goes on from where it last stopped."""
+    """With `keeps_floods`, a flood from fixed cells goes on from where it last stopped.
+
+    While there is a `meter`, every loop runs just when it would in the reference engine.
+    """
 
     def __init__(self, sets: Sets, frame: Frame, *, keeps_floods: bool = False) -> None:
         self.code = sets.code
+        self.meter: Meter | None = None
         self.sets = sets
         self.frame = frame
-        self.memory = Memory()
+        self.available = Available()
         self._locals: dict[int, Value] = {}
-        self._pools: dict[int, geometry.Pool] | None = {} if keeps_floods else None
+        self._floods: dict[ir.Flood, geometry.KeptFlood] | None = {} if keeps_floods else None
 
     def value(self, expr: ir.Expr) -> Value:
         if isinstance(expr, ir.Local):
             return self._locals[expr.index]
-        known = self.memory.recall(expr)
+        if self.meter and facts(expr).has_loop:
+            return self._compute(expr)
+        known = self.available.recall(expr)
         if known is None:
             known = self._compute(expr)
-            self.memory.remember(expr, known)
+            self.available.remember(expr, known)
         return known
 
     def number(self, expr: ir.Expr) -> Number:
@@ -58,43 +66,71 @@ class Expressions:
         return value.flag or self.code.compare("ne", value.ref, 0)
 
     def bind(self, local: ir.Local, value: Value) -> None:
-        self.memory.forget_local(local)
+        self.available.forget_local(local)
         self._locals[local.index] = value
 
     def is_cheap(self, exprs: Iterable[ir.Expr]) -> bool:
         """Whether it is better to work them out, needed or not, than to branch round them."""
         waiting, price = list(exprs), 0
-        seen: set[int] = set()
+        seen: set[ir.Expr] = set()
         while waiting and price <= _CHEAP:
             expr = waiting.pop()
             if isinstance(expr, ir.Const | ir.Cells | ir.Load | ir.Local):
                 continue
-            if id(expr) in seen or self.memory.recall(expr):
+            if self.meter and facts(expr).has_loop:
+                return False
+            if expr in seen or self.available.recall(expr):
                 continue
             if isinstance(expr, _COSTLY):
                 return False
-            seen.add(id(expr))
+            seen.add(expr)
             price += 2 * len(expr.steps) if isinstance(expr, ir.Spread) else 1
             waiting += children(expr)
         return price <= _CHEAP
 
     @contextmanager
+    def unmetered(self) -> Iterator[None]:
+        """For work that has been counted once already."""
+        meter, self.meter = self.meter, None
+        yield
+        self.meter = meter
+
+    @contextmanager
     def each(
-        self, local: ir.Local, domain: ir.Domain, changes: Iterable[ir.Slot] = ()
+        self, loop: ir.Loop | ir.For | ir.Offer, changes: Iterable[ir.Slot] = ()
     ) -> Iterator[None]:
-        """Loops over a domain. The body may write the slots in `changes`."""
+        """Goes round a loop, whose body may write the slots in `changes`."""
+        local, domain = loop.local, loop.domain
+        assert local is not None and domain is not None
+        meter = self.meter
+        steps = round_steps(loop) if meter and not isinstance(loop, ir.Offer) else 0
         if isinstance(domain, ir.Range):
-            loop = self._numbers(domain)
-        elif cell := _only_cell(domain):
-            loop = self._once(domain, cell)
+            low, high = self.number(domain.low).ref, self.number(domain.high).ref
+            if meter:
+                meter.charge(steps, self.how_many(low, high))
+            members = self._numbers(low, high)
+        elif not meter and (cell := _only_cell(domain)):
+            members = self._once(domain, cell)
         else:
-            loop = self.sets.members(self.cells(domain))
-        with loop as member:
+            cells = self.cells(domain)
+            if meter:
+                meter.charge(steps, self.sets.count(cells))
+            members = self.sets.members(cells)
+        hidden = self._locals.get(local.index)
+        with members as member:
             for slot in changes:
-                self.memory.forget_slot(slot)
-            with self.memory.detour():
+                self.available.forget_slot(slot)
+            with self.available.detour():
                 self.bind(local, member)
                 yield
+        if hidden:
+            self._locals[local.index] = hidden
+
+    def how_many(self, low: str, high: str) -> str:
+        """The size of a range."""
+        code = self.code
+        last = code.extreme("smax", high, code.op("sub", low, 1))
+        return code.op("add", code.op("sub", last, low), 1)
 
     @contextmanager
     def _once(self, cells: ir.Expr, cell: ir.Expr) -> Iterator[Number]:
@@ -103,9 +139,9 @@ class Expressions:
             yield member
 
     @contextmanager
-    def _numbers(self, domain: ir.Range) -> Iterator[Number]:
+    def _numbers(self, low: str, high: str) -> Iterator[Number]:
         code = self.code
-        counter, high = code.variable(self.number(domain.low).ref), self.number(domain.high).ref
+        counter = code.variable(low)
         head, done = code.label("count"), code.label("counted")
         code.begin(head)
         number = code.get(counter)
@@ -128,6 +164,9 @@ class Expressions:
             case ir.Load(slot):
                 held = self.frame.get(slot)
                 return Set(held, slot.high) if slot.shape == "set" else Number(held)
+            case ir.LoadAt(slots, index, default):
+                held = self.frame.get_at(slots, self.number(index).ref, default)
+                return Set(held, slots[0].high) if is_set(expr) else Number(held)
             case ir.Counter(slot, cell):
                 return Number(self.frame.get_counter(slot, self.number(cell)))
             case ir.Lookup(table, index, default):
@@ -176,13 +215,23 @@ class Expressions:
                 origin = cells(ir.Single(cell))
                 return shared(geometry.enclosed, origin, steps, cells(through), cells(stops))
             case ir.Flood(origins, steps, through):
-                return geometry.flood(sets, cells(origins), steps, cells(through), self._pool(expr))
+                kept = self._kept_flood(expr)
+                reached = geometry.flood(sets, cells(origins), steps, cells(through), kept)
+                if self.meter:
+                    self.meter.charge(steps_per_cell(expr), sets.count(reached))
+                return reached
             case ir.Line(members, steps, length):
                 return shared(geometry.line, cells(members), steps, length)
             case ir.Gather() | ir.Sum():
                 return self._total(expr)
             case ir.Exists():
                 return self._truth(self._exists(expr))
+            case ir.Let(locals, values, body):
+                for local, bound in zip(locals, values, strict=True):
+                    self.bind(local, self.value(bound))
+                return self.value(body)
+            case ir.Watch():
+                return self.value(expr.value)
             case _:
                 assert_never(expr)
 
@@ -228,7 +277,7 @@ class Expressions:
         if self.is_cheap([expr.right]):
             return code.op("and" if is_and else "or", left, self.flag(expr.right), FLAG)
         result = code.variable(left, FLAG)
-        with code.when(left if is_and else code.invert(left)), self.memory.detour():
+        with code.when(left if is_and else code.invert(left)), self.available.detour():
             code.set(result, self.flag(expr.right))
         return code.get(result)
 
@@ -259,7 +308,7 @@ class Expressions:
         code.branch(flag, *labels)
         for label, write in zip(labels, (then, otherwise), strict=True):
             code.begin(label)
-            with self.memory.detour():
+            with self.available.detour():
                 write()
             code.jump(after)
         code.begin(after)
@@ -268,11 +317,11 @@ class Expressions:
         code, sets = self.code, self.sets
         if isinstance(expr, ir.Sum):
             total = code.variable(0)
-            with self.each(expr.local, expr.domain):
+            with self.each(expr):
                 code.add_to(total, self.number(expr.body).ref)
             return Number(code.get(total))
         total = code.variable(sets.literal(0), sets.type)
-        with self.each(expr.local, expr.domain):
+        with self.each(expr):
             part = self.cells(expr.body)
             code.set(total, code.op("or", code.get(total), part.ref, sets.type))
         return Set(code.get(total), part.may & (possible(expr) | ~sets.cells))
@@ -280,22 +329,22 @@ class Expressions:
     def _exists(self, expr: ir.Exists) -> str:
         code = self.code
         found, done = code.variable("true", FLAG), code.label("searched")
-        with self.each(expr.local, expr.domain):
+        with self.each(expr):
             code.jump_if(self.flag(expr.body), done)
         code.set(found, "false")
         code.begin(done)
         return code.get(found)
 
-    def _pool(self, expr: ir.Flood) -> geometry.Pool | None:
-        if self._pools is None or not isinstance(expr.cells, ir.Cells) or facts(expr).locals:
+    def _kept_flood(self, expr: ir.Flood) -> geometry.KeptFlood | None:
+        if self._floods is None or not isinstance(expr.cells, ir.Cells) or facts(expr).locals:
             return None
-        shape, code, sets = self.memory.shape(expr), self.code, self.sets
-        if shape not in self._pools:
-            reached, shore = (
+        code, sets = self.code, self.sets
+        if expr not in self._floods:
+            reached, frontier = (
                 code.lasting(sets.literal(mask), sets.type) for mask in (0, expr.cells.mask)
             )
-            self._pools[shape] = geometry.Pool(reached, shore)
-        return self._pools[shape]
+            self._floods[expr] = geometry.KeptFlood(reached, frontier)
+        return self._floods[expr]
 
 
 def _only_cell(cells: ir.Expr) -> ir.Expr | None:

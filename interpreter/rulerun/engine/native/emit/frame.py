@@ -2,7 +2,7 @@
 
 from rulerun.core.ir import Slot
 from rulerun.core.program import Position, Program
-from rulerun.engine.native.emit.assembly import WORD, Function
+from rulerun.engine.native.emit.assembly import WORD, Function, Variable
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number
 from rulerun.engine.native.layout import STAGE, Field, Layout, counter_bytes, counter_size
@@ -24,18 +24,26 @@ def read_stage(code: Function, position: str) -> str:
 
 
 class Frame:
-    """Counters are kept as they are packed, with a spare one at the end for `NOWHERE`."""
+    """Counters are kept as they are packed, with a spare one at the end for `NOWHERE`.
+
+    Slots that may be indexed lie in an array, likewise. LLVM splits up one that never is.
+    """
 
     def __init__(self, sets: Sets, program: Program, layout: Layout) -> None:
         self._code = code = sets.code
         self._sets = sets
         self._layout = layout
         self._slots = program.slots
-        self._variables = {
-            slot.index: code.variable(type=sets.type if slot.shape == "set" else WORD)
-            for slot in program.slots
-            if slot.shape != "counters"
-        }
+        self._arrays: dict[Slot, str] = {}  # by the first slot
+        self._variables: dict[int, Variable] = {}
+        for slots in program.arrays:
+            type = self._type(slots[0])
+            self._arrays[slots[0]] = array = code.reserve(f"[{len(slots) + 1} x {type}]")
+            for index, slot in enumerate(slots):
+                self._variables[slot.index] = code.part(array, index, type)
+        for slot in program.slots:
+            if slot.shape != "counters" and slot.index not in self._variables:
+                self._variables[slot.index] = code.variable(type=self._type(slot))
         self._counters = {
             slot.index: code.reserve(f"[{self._counter_words(slot) + 1} x i64]")
             for slot in program.slots
@@ -47,6 +55,15 @@ class Frame:
 
     def set(self, slot: Slot, value: str) -> None:
         self._code.set(self._variables[slot.index], value)
+
+    def get_at(self, slots: tuple[Slot, ...], index: str, default: int) -> str:
+        code, type = self._code, self._type(slots[0])
+        held = code.load(self._item(slots, index), type)
+        nothing = self._sets.literal(0) if slots[0].shape == "set" else default
+        return code.select(code.compare("slt", index, 0), nothing, held, type)
+
+    def set_at(self, slots: tuple[Slot, ...], index: str, value: str) -> None:
+        self._code.store(self._item(slots, index), value, self._type(slots[0]))
 
     def get_counter(self, slot: Slot, cell: Number) -> str:
         code, type = self._code, f"i{counter_size(slot)}"
@@ -104,6 +121,13 @@ class Frame:
             )
         else:
             self.set(slot, self._sets.literal(value) if slot.shape == "set" else str(value))
+
+    def _type(self, slot: Slot) -> str:
+        return self._sets.type if slot.shape == "set" else WORD
+
+    def _item(self, slots: tuple[Slot, ...], index: str) -> str:
+        inside = self._code.extreme("umin", index, len(slots))
+        return self._code.item(self._arrays[slots[0]], inside, self._type(slots[0]))
 
     def _counter(self, slot: Slot, cell: Number) -> str:
         index = cell.ref if cell.is_bit else self._code.extreme("umin", cell.ref, self._sets.width)

@@ -157,37 +157,38 @@ def _strides(length: int) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Pool:
-    """A flood so far: the cells it has reached, and the shore, which it would enter if it could."""
+class KeptFlood:
+    """A flood so far: the cells that it has reached, and those that it would enter if it could."""
 
     reached: Variable
-    shore: Variable
+    frontier: Variable
 
 
-def flood(sets: Sets, cells: Set, steps: Steps, through: Set, kept: Pool | None = None) -> Set:
+def flood(sets: Sets, cells: Set, steps: Steps, through: Set, kept: KeptFlood | None = None) -> Set:
     """`kept` is this flood as it was last time, from the same cells. It only needs topping up
     unless some of what it reached has been taken away."""
     code, type = sets.code, sets.type
     through = sets.clean(through)
-    pool = kept or Pool(code.variable(sets.literal(0), type), code.variable(cells.ref, type))
+    state = kept or KeptFlood(code.variable(sets.literal(0), type), code.variable(cells.ref, type))
     if kept:
-        lost = sets.difference(Set(code.get(pool.reached), through.may), through)
+        lost = sets.difference(Set(code.get(state.reached), through.may), through)
         with code.when(sets.some(lost), rare=True):
-            code.set(pool.reached, sets.literal(0))
-            code.set(pool.shore, cells.ref)
+            code.set(state.reached, sets.literal(0))
+            code.set(state.frontier, cells.ref)
     head, done = code.label("flood"), code.label("flooded")
     code.begin(head)
-    shore = Set(code.get(pool.shore), sets.register)
-    fresh = sets.intersection(shore, through)
+    frontier = Set(code.get(state.frontier), sets.register)
+    fresh = sets.intersection(frontier, through)
     code.jump_if(code.invert(sets.some(fresh)), done)
-    reached = sets.union(Set(code.get(pool.reached), through.may), fresh)
-    code.set(pool.reached, reached.ref)
+    reached = sets.union(Set(code.get(state.reached), through.may), fresh)
+    code.set(state.reached, reached.ref)
     code.set(
-        pool.shore, sets.difference(sets.union(shore, spread(sets, fresh, steps)), reached).ref
+        state.frontier,
+        sets.difference(sets.union(frontier, spread(sets, fresh, steps)), reached).ref,
     )
     code.jump(head)
     code.begin(done)
-    return Set(code.get(pool.reached), through.may)
+    return Set(code.get(state.reached), through.may)
 
 
 def _union(sets: Sets, parts: list[Set]) -> Set:

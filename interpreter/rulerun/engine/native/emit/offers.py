@@ -14,9 +14,9 @@ def each_offer(values: Expressions, block: ir.Block, visit: Callable[[ir.Offer],
                 visit(statement)
             case ir.If():
                 _either(values, statement, visit)
-            case ir.For(local, domain, body):
-                with values.each(local, domain):
-                    each_offer(values, body, visit)
+            case ir.For():
+                with values.each(statement):
+                    each_offer(values, statement.body, visit)
             case _:
                 raise AssertionError("only offers, branches and loops make moves")
 
@@ -36,7 +36,7 @@ def each_move(values: Expressions, block: ir.Block, visit: Callable[[ir.Offer], 
         if offer.local is None or offer.domain is None:
             visit(offer)
         else:
-            with values.each(offer.local, offer.domain):
+            with values.each(offer):
                 visit(offer)
 
     each_offer(values, block, members)

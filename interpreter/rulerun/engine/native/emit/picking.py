@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 from rulerun.core import ir
 from rulerun.engine.native.emit.assembly import WORD
+from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.groups import Group, Rounds
-from rulerun.engine.native.emit.survey import Survey
 from rulerun.engine.native.emit.values import Number, Set
 
 # Is given an action and its choices, and leaves the block.
@@ -32,9 +32,9 @@ class Picker:
         runs = [list(run) for _, run in groupby(groups, self._kind)]
         for run in runs:
             if run is not runs[-1]:
-                size, later = Survey(self.values).total(run), code.label("later")
+                size, later = MoveCounter(self.values).total(run), code.label("later")
                 code.jump_if(code.compare("uge", ticket, size), later)
-            with self.values.memory.dead_end():
+            with self.values.available.dead_end():
                 if isinstance(run[0].source, ir.For):
                     self._from_loop(run[0].source, run[0].rounds, ticket)
                 else:
@@ -52,17 +52,21 @@ class Picker:
         return object()
 
     def _from_loop(self, loop: ir.For, rounds: Rounds | None, ticket: str) -> None:
-        values, code, survey = self.values, self.values.code, Survey(self.values, to_pick=True)
+        values, code, counter = (
+            self.values,
+            self.values.code,
+            MoveCounter(self.values, to_pick=True),
+        )
         if rounds:
             before, member, groups = rounds.find(ticket)
             values.bind(loop.local, member)
             self.pick(groups, code.op("sub", ticket, before))
             return
         left = code.variable(ticket)
-        with values.each(loop.local, loop.domain):
-            groups = survey.groups(loop.body)
-            size, ticket = survey.total(groups), code.get(left)
-            with code.when(code.compare("ult", ticket, size)), values.memory.dead_end():
+        with values.each(loop):
+            groups = counter.groups(loop.body)
+            size, ticket = counter.total(groups), code.get(left)
+            with code.when(code.compare("ult", ticket, size)), values.available.dead_end():
                 self.pick(groups, ticket)
             code.set(left, code.op("sub", ticket, size))
         code.jump(self.lost)

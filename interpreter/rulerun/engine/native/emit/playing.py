@@ -14,8 +14,7 @@ from rulerun.engine.native.abi import FAULT, SEATS_MASK, STOP
 from rulerun.engine.native.emit import chance
 from rulerun.engine.native.emit.assembly import Function, Module
 from rulerun.engine.native.emit.frame import read_stage
-from rulerun.engine.native.emit.machine import Machine
-from rulerun.engine.native.emit.survey import Survey
+from rulerun.engine.native.emit.turn_loop import TurnLoop
 from rulerun.engine.native.layout import Layout
 from rulerun.engine.native.totals import TallyLayout
 
@@ -32,7 +31,7 @@ def write_batch(module: Module, program: Program, layout: Layout, start: Positio
     _Batch(code, program, layout).write(start)
 
 
-class _RandomPlay(Machine):
+class _RandomPlay(TurnLoop):
     def __init__(self, code: Function, program: Program, layout: Layout) -> None:
         super().__init__(code, program, layout, keeps_floods=True)
         self.rng, self.stage = code.variable(), code.variable()
@@ -42,13 +41,8 @@ class _RandomPlay(Machine):
     def limit(self) -> str: ...
 
     def arrive(self, index: int, stuck: str) -> None:
-        code, stage, survey = (
-            self.code,
-            self.program.stages[index],
-            Survey(self.values, to_pick=True),
-        )
-        groups = survey.groups(stage.moves)
-        total = survey.total(groups)
+        code, stage = self.code, self.program.stages[index]
+        groups, total = self.count(stage, to_pick=True)
         code.jump_if(code.compare("eq", total, 0), stuck)
         code.set(self.stage, index)
         at_limit = code.compare("sge", code.get(self.moves), self.limit())

@@ -4,12 +4,12 @@ from rulerun.core import ir
 from rulerun.core.program import OVER, Program, Stage
 from rulerun.engine.native.abi import FAULT, NO_ROOM
 from rulerun.engine.native.emit.assembly import Function, Module
+from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.frame import Frame, read_field, read_stage, write_field
-from rulerun.engine.native.emit.machine import Machine, each_stage
 from rulerun.engine.native.emit.offers import each_move, jump_if_any
 from rulerun.engine.native.emit.sets import sets_for
-from rulerun.engine.native.emit.survey import Survey
+from rulerun.engine.native.emit.turn_loop import TurnLoop, each_stage
 from rulerun.engine.native.emit.values import Number
 from rulerun.engine.native.layout import Layout, move_format
 
@@ -19,9 +19,9 @@ def write_count(module: Module, program: Program, layout: Layout) -> None:
     values, over = _reader(code, program, layout), code.label("over")
 
     def count(stage: Stage) -> None:
-        values.memory.clear()
-        survey = Survey(values, weighted=False)
-        code.give(survey.total(survey.groups(stage.moves)))
+        values.available.clear()
+        counter = MoveCounter(values, weighted=False)
+        code.give(counter.total(counter.groups(stage.moves)))
 
     each_stage(code, program, read_stage(code, "%position"), over, count)
     code.begin(over)
@@ -50,7 +50,7 @@ def write_moves(module: Module, program: Program, layout: Layout) -> None:
             code.add_to(listed, 1)
             code.add_to(ticket, offer.weight)
 
-        values.memory.clear()
+        values.available.clear()
         each_move(values, stage.moves, append)
         code.jump(done)
 
@@ -71,7 +71,7 @@ def write_apply(module: Module, program: Program, layout: Layout) -> None:
     _Apply(code, program, layout).write()
 
 
-class _Apply(Machine):
+class _Apply(TurnLoop):
     def __init__(self, code: Function, program: Program, layout: Layout) -> None:
         super().__init__(code, program, layout)
         self._stage, self._turn_ended = code.variable(), code.variable(0)
@@ -93,7 +93,11 @@ class _Apply(Machine):
 
     def arrive(self, index: int, stuck: str) -> None:
         self.code.set(self._stage, index)
-        jump_if_any(self.values, self.program.stages[index].moves, self._done)
+        stage = self.program.stages[index]
+        if self.values.meter:  # finding just one move could miss that the rest take too long
+            self.code.jump_if(self.code.compare("ne", self.count(stage)[1], 0), self._done)
+        else:
+            jump_if_any(self.values, stage.moves, self._done)
         self.code.jump(stuck)
 
     def passing(self, stage: Stage, goto: ir.Goto, *, was_stuck: bool) -> None:
@@ -102,7 +106,7 @@ class _Apply(Machine):
 
     def _move(self, stage: Stage) -> None:
         code, values = self.code, self.values
-        values.memory.clear()
+        values.available.clear()
         if fields := move_format(stage):
             labels = {index: code.label("action") for index in range(len(stage.actions))}
             code.switch(read_field(code, "%move", fields.action), labels, self.fault)
@@ -114,8 +118,9 @@ class _Apply(Machine):
                     values.bind(choice.local, Number(read_field(code, "%move", field)))
                 self.run(action.effect)
         else:
-            survey = Survey(values)
-            groups = survey.groups(stage.moves)
-            code.jump_if(code.compare("uge", "%move", survey.total(groups)), self.fault, rare=True)
+            counter = MoveCounter(values)
+            with values.unmetered():
+                groups = counter.groups(stage.moves)
+            code.jump_if(code.compare("uge", "%move", counter.total(groups)), self.fault, rare=True)
             self.play(stage, groups, "%move")
         self.write_exits(stage)

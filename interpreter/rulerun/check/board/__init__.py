@@ -1,1 +1,0 @@
-"""From the `board` key to cells, directions, paths and regions."""

@@ -1,0 +1,135 @@
+"""Cells, and their places on the board."""
+
+from collections.abc import Callable
+
+from rulerun.core import board, build, ir
+from rulerun.core.bits import mask_of
+from rulerun.lower.builtins.site import Site, builtin
+from rulerun.lower.equipment import WRONG_BOARD
+from rulerun.lower.values import (
+    Cell,
+    Cells,
+    Number,
+    Value,
+)
+
+
+def of_cell(site: Site, cell: ir.Expr, read: Callable[[board.Cell], int], default: int) -> ir.Expr:
+    """A fixed property of a cell; the default for stores and `nowhere`."""
+    table = [default] * site.geometry.board.width
+    for each in site.geometry.board.cells:
+        if not each.is_store:
+            table[each.bit] = read(each)
+    return build.lookup(table, cell, default)
+
+
+@builtin("cells")
+def _cells(site: Site) -> Value:
+    return Cells(ir.Cells(site.geometry.on_board))
+
+
+@builtin("empty")
+def _empty(site: Site) -> Value:
+    return Cells(site.equipment.empty(site.span))
+
+
+@builtin("nowhere")
+def _nowhere(site: Site) -> Value:
+    return Cell(build.NOWHERE)
+
+
+@builtin("first")
+def _first(site: Site) -> Value:
+    return Cell(build.lowest(site.cells(0)))
+
+
+@builtin("seat")
+def _seat(site: Site) -> Value:
+    seat = ir.Cells(site.equipment.seat(site.seat, site.span))
+    return Cell(build.lowest(seat)) if seat.mask.bit_count() == 1 else Cells(seat)
+
+
+def _coordinate(site: Site, read: Callable[[board.Cell], int]) -> Value:
+    cells = [cell for cell in site.grid.board.cells if not cell.is_store]
+    if not site.given(0):
+        return Number(of_cell(site, site.owner_cell, read, 0))
+    table = [0] * (max(map(read, cells)) + 1)
+    for cell in cells:
+        table[read(cell)] |= 1 << cell.bit
+    return Cells(build.simplify(ir.CellsLookup(tuple(table), site.number(0))))
+
+
+@builtin("row")
+def _row(site: Site) -> Value:
+    return _coordinate(site, lambda cell: cell.row)
+
+
+@builtin("column")
+def _column(site: Site) -> Value:
+    return _coordinate(site, lambda cell: cell.column)
+
+
+@builtin("at")
+def _at(site: Site) -> Value:
+    cells = [cell for cell in site.grid.board.cells if not cell.is_store]
+    columns, rows = max(cell.column for cell in cells), max(cell.row for cell in cells)
+    table = [ir.NOWHERE] * (columns * rows)
+    for cell in cells:
+        table[(cell.row - 1) * columns + cell.column - 1] = cell.bit
+    # Out of range, either table sends the sum below zero.
+    column = build.lookup((-len(table), *range(columns)), site.number(0), -len(table))
+    row = build.lookup((-columns, *range(0, len(table), columns)), site.number(1), -columns)
+    return Cell(build.lookup(table, build.arithmetic("+", column, row), ir.NOWHERE))
+
+
+@builtin("edge")
+def _edge(site: Site) -> Value:
+    grid = site.grid
+    return Cells(
+        build.union_of(
+            build.provided(when, ir.Cells(grid.on_board & ~grid.step(direction).sources))
+            for direction, when in site.directions(0).when.items()
+        )
+    )
+
+
+@builtin("midpoint")
+def _midpoint(site: Site) -> Value:
+    grid = site.grid
+    ends = site.one_cell(0), site.one_cell(1)
+
+    def parity(cell: board.Cell) -> int:
+        across, up = grid.places[cell.bit]
+        return across % 2 * 2 + up % 2
+
+    aligned = build.compare(
+        "==", of_cell(site, ends[0], parity, 4), of_cell(site, ends[1], parity, 5)
+    )
+    real = mask_of(grid.places)
+    # Bits rise evenly along any line, so the middle bit is the middle cell.
+    middles = (
+        bit // 2 if real >> bit // 2 & 1 else ir.NOWHERE for bit in range(2 * real.bit_length())
+    )
+    middle = build.lookup(middles, build.arithmetic("+", *ends), ir.NOWHERE)
+    return Cell(build.select(aligned, middle, build.NOWHERE))
+
+
+def _fields(site: Site) -> int:
+    if site.geometry.board.kind != "track":
+        raise WRONG_BOARD.error(site.span, f"`{site.name}` needs a board that is a track")
+    return site.geometry.on_board.bit_length()
+
+
+@builtin("field")
+def _field(site: Site) -> Value:
+    return Cell(build.lookup(range(_fields(site)), site.number(0), ir.NOWHERE))
+
+
+@builtin("number")
+def _number(site: Site) -> Value:
+    return Number(build.lookup(range(_fields(site)), site.owner_cell, -1))
+
+
+@builtin("last")
+def _last(site: Site) -> Value:
+    return Number(ir.Const(_fields(site) - 1))

@@ -1,0 +1,200 @@
+"""Works out each declaration of the equipment for one setting."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from rulerun import limits
+from rulerun.core import geometry, ir
+from rulerun.core.bits import mask_of
+from rulerun.core.board import Board
+from rulerun.core.geometry import Geometry
+from rulerun.core.program import Layer, Variable
+from rulerun.diagnostics import RuleError, Span, past_limit
+from rulerun.lower.dice import lower_dice
+from rulerun.lower.expressions import Expressions
+from rulerun.lower.runs import fixed_cell, straight_run
+from rulerun.lower.scope import Scope
+from rulerun.lower.slots import Slots
+from rulerun.lower.values import Cell, Cells, Members, Number, Truth
+from rulerun.resolve import declarations, entries, typed
+from rulerun.resolve.board import BAD_BOARD, name_in_use
+from rulerun.resolve.declarations import PATHS, Declaration, Run
+from rulerun.resolve.equipment import BAD_VARIABLE
+
+# Up to this height a stack is a few sets, which whole-board operations can work on at once.
+_MOST_PLANES = 4
+
+
+def lower_declaration(
+    node: Declaration | typed.Invalid, values: Expressions, slots: Slots
+) -> object:
+    """What `Equipment` gives for it."""
+    seats = values.seating.seats
+    match node:
+        case typed.Invalid():
+            raise RuleError(node.diagnostics)
+        case declarations.Board():
+            return _board(node, values)
+        case declarations.Region():
+            bit_at = values.equipment.geometry.bit_at
+            return _cells(node.runs, values) | mask_of(bit_at[place] for place in node.drawn)
+        case declarations.Seats():
+            if isinstance(listed := node.by_count[len(seats)], typed.Invalid):
+                raise RuleError(listed.diagnostics)
+            return [_cells(runs, values) for runs in listed]
+        case declarations.Paths(by_seat=None):
+            laid = values.equipment.geometry
+            fields = tuple(range(laid.on_board.bit_length()))
+            return (fields,) * len(seats) if laid.board.kind == "track" else ()
+        case declarations.Paths():
+            assert node.by_seat is not None
+            return tuple(_path(node.by_seat[seat], seat, values) for seat in seats)
+        case declarations.Piece():
+            return _layers(node, values, slots)
+        case declarations.Variable():
+            owners = seats if node.per == "player" else [None]
+            copies = tuple(_variable(node, Scope(me), values, slots) for me in owners)
+            if len({copy.sort for copy in copies}) > 1:
+                message = f"`{node.name}` must have the same type for every player"
+                raise BAD_VARIABLE.error(node.span, message)
+            return copies
+        case declarations.Dice():
+            return lower_dice(node, values)
+        case _:
+            assert_never(node)
+
+
+def finished_board(values: Expressions, regions: list[str], span: Span) -> Board:
+    equipment = values.equipment
+    masks = {name: equipment.region(name, span) for name in regions}
+    board = replace(equipment.geometry.board, regions=masks, paths=equipment.made[PATHS])
+    return geometry.with_stores_placed(board)
+
+
+def _board(node: declarations.Board, values: Expressions) -> Geometry:
+    def size(written: declarations.Size) -> int:
+        number = values.lower(written.value, Scope()).constant()
+        if number < 1:
+            message = f"`{written.key}` is {number}, but must be at least 1"
+            raise BAD_BOARD.error(written.span, message)
+        if number > limits.CELLS.value:
+            raise past_limit(written.span, limits.CELLS)
+        return number
+
+    match node.shape:
+        case declarations.Grid(kind, places, sizes):
+            if sizes:
+                columns, rows = map(size, sizes)
+                if columns * rows > limits.CELLS.value:
+                    raise past_limit(sizes[1].span, limits.CELLS)
+                places = tuple((x, y) for y in range(rows) for x in range(columns))
+            laid = geometry.grid(kind, places, len(node.stores))
+        case declarations.Track(fields, shape, width):
+            across = size(width) if width else 1
+            laid = geometry.track(size(fields), shape, across)
+        case graph:
+            laid = graph
+    taken = {cell.name.casefold() for cell in laid.board.cells}
+    for store, span in node.stores.items():
+        if store.casefold() in taken:
+            raise name_in_use(store, span)
+    laid = laid.with_stores(node.stores)
+    if len(laid.board.cells) > limits.CELLS.value:
+        raise past_limit(node.span, limits.CELLS)
+    return laid
+
+
+def _cells(runs: tuple[Run, ...], values: Expressions) -> int:
+    mask = 0
+    for run in runs:
+        if isinstance(run, tuple) or isinstance(
+            (found := values.lower(run, Scope())).value, Number
+        ):
+            mask |= mask_of(_in_order(run, Scope(), values))
+        else:
+            mask |= found.fixed(found.cells())
+    return mask
+
+
+def _in_order(run: Run, scope: Scope, values: Expressions) -> list[int]:
+    laid = values.equipment.geometry
+    if isinstance(run, tuple):
+        return straight_run(values.lower(run[0], scope), values.lower(run[1], scope), laid)
+    return [fixed_cell(values.lower(run, scope), laid)]
+
+
+def _path(runs: tuple[Run, ...] | typed.Invalid, seat: int, values: Expressions) -> tuple[int, ...]:
+    if isinstance(runs, typed.Invalid):
+        raise RuleError(runs.diagnostics)
+    path: dict[int, None] = {}
+    for run in runs:
+        for bit in _in_order(run, Scope(seat), values):
+            if bit in path:
+                span = run[0].span.through(run[1].span) if isinstance(run, tuple) else run.span
+                name = values.equipment.geometry.board.by_bit[bit].name
+                hint = "for a path that comes round again, say `circular: true`"
+                raise BAD_BOARD.error(span, f"the path passes `{name}` twice", hint)
+            path[bit] = None
+    return tuple(path)
+
+
+def _layers(node: declarations.Piece, values: Expressions, slots: Slots) -> tuple[Layer, ...]:
+    capacity, span = 1, node.span
+    if node.stack:
+        capacity = values.lower(node.stack, Scope()).constant()
+        if capacity < 1:
+            raise entries.BAD_VALUE.error(node.stack.span, "a stack must hold at least one piece")
+        entries.within_limit(capacity, node.stack.span)
+    board, is_tall = values.equipment.geometry.board, capacity > _MOST_PLANES
+    if not board.cells:
+        hint = "add a `board`, or count things with `variables`"
+        raise entries.BAD_VALUE.error(span, "a game with pieces needs a board", hint)
+    layers = []
+    for owner in values.seating.seats if node.is_owned else [None]:
+        label = node.name if owner is None else f"{node.name} of {values.seating.names[owner]}"
+        planes = tuple(slots.set(label, span, board) for _ in range(1 if is_tall else capacity))
+        counters = slots.counters(label, span, board, 0, capacity) if is_tall else None
+        layers.append(Layer(node.name, owner, capacity, planes, counters))
+    return tuple(layers)
+
+
+def _variable(
+    node: declarations.Variable, scope: Scope, values: Expressions, slots: Slots
+) -> Variable:
+    name, span, per_cell = node.name, node.span, node.per == "cell"
+    start, equipment = values.lower(node.start, scope), values.equipment
+    if node.range and not isinstance(start.value, Number):
+        raise BAD_VARIABLE.error(node.range.span, "only a variable that is a number has a `range`")
+    sort: ir.Sort
+    match start.value:
+        case Number(expr):
+            if node.range is None:
+                hint = "add its lowest and highest value, as in `range: 0..100`"
+                raise BAD_VARIABLE.error(span, f"`{name}` is a number, so it needs a range", hint)
+            sort, numbers = "number", values.lower(node.range, scope).fixed_range()
+            low = entries.within_limit(numbers.start, node.range.span)
+            high = entries.within_limit(numbers.stop - 1, node.range.span)
+        case Truth(expr):
+            sort, low, high = "truth", 0, 1
+        case Cell(expr) if not per_cell:
+            sort, low, high = "cell", ir.NOWHERE, equipment.geometry.board.width - 1
+        case Cells(expr) if not per_cell:
+            slot = slots.set(name, span, equipment.geometry.board, start.fixed(expr))
+            return Variable(name, "cells", slot, scope.me)
+        case Members("player", _, True) if not per_cell:
+            sort, low, high, expr = "player", ir.NOBODY, values.seating.seats[-1], start.value.index
+        case _:
+            raise start.mismatch(
+                "a number or a truth" if per_cell else "a number, truth, cell or player"
+            )
+    first = start.fixed(expr)
+    if not low <= first <= high:
+        message = f"`{name}` starts at {first}, outside its range {low}..{high}"
+        raise BAD_VARIABLE.error(node.start.span, message)
+    if not per_cell:
+        slot = slots.number(name, span, low, high, first)
+    elif sort == "truth":
+        slot = slots.set(name, span, equipment.geometry.board, equipment.geometry.on_board * first)
+    else:
+        slot = slots.counters(name, span, equipment.geometry.board, low, high, first)
+    return Variable(name, sort, slot, scope.me, per_cell)

@@ -1,0 +1,111 @@
+"""The board, pieces, variables, dice and tables of one setting, as rules look them up."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from rulerun.core import build, ir
+from rulerun.core.geometry import COMPASS, Geometry, Vector
+from rulerun.core.program import Dice, Layer, Variable
+from rulerun.diagnostics import Code, RuleError, Span
+from rulerun.lower.seating import Seating
+from rulerun.lower.values import Table, Throw
+from rulerun.resolve import Resolved, declarations, typed
+from rulerun.resolve.declarations import BOARD, PATHS, SEATS
+from rulerun.resolve.errors import already_reported
+from rulerun.resolve.expressions import CIRCULAR
+
+WRONG_BOARD = Code(
+    "wrong-board",
+    "A built-in needs something that this board lacks: directions and rows need a grid, fields "
+    "need a track, and `ahead` needs a path.",
+)
+
+
+class Equipment:
+    """`made` is filled in the order of the game's declarations, with None for one that is wrong.
+
+    Each comes after all that it needs, so one that is asked for too early is in a circle.
+    """
+
+    def __init__(self, game: Resolved, seating: Seating) -> None:
+        self.seating = seating
+        self.made: dict[str, Any] = {}
+        self._game = game
+        self._empty: ir.Expr | None = None
+
+    @property
+    def geometry(self) -> Geometry:
+        return cast(Geometry, self._get(BOARD, self._game.key_span("board")))
+
+    def layers(self, kind: str, span: Span) -> tuple[Layer, ...]:
+        """One for a neutral piece; one for each seat for an owned one."""
+        return cast(tuple[Layer, ...], self._get(kind, span))
+
+    def variable(self, name: str, span: Span) -> tuple[Variable, ...]:
+        """A copy for each seat if it is kept per player, else just one."""
+        return cast(tuple[Variable, ...], self._get(name, span))
+
+    def region(self, name: str, span: Span) -> int:
+        return cast(int, self._get(name, span))
+
+    def dice(self, name: str, span: Span) -> tuple[Throw, Dice]:
+        return cast(tuple[Throw, Dice], self._get(name, span))
+
+    def table(self, name: str) -> Table:
+        """One that is wrong does not stop a game that never reads it."""
+        if isinstance(written := self._game.tables[name], typed.Invalid):
+            raise RuleError(written.diagnostics)
+        return Table(written.entries, written.is_list)
+
+    def all_layers(self, span: Span) -> list[Layer]:
+        return [layer for kind in self._game.named("piece") for layer in self.layers(kind, span)]
+
+    def empty(self, span: Span) -> ir.Expr:
+        if self._empty is None:
+            occupied = build.union_of(ir.Load(each.planes[0]) for each in self.all_layers(span))
+            self._empty = build.difference(ir.Cells(self.geometry.on_board), occupied)
+        return self._empty
+
+    def seat(self, player: int, span: Span) -> int:
+        if SEATS not in self._game.equipment:
+            hint = "list where each player starts, as in `seats: [a1, d4]`"
+            raise WRONG_BOARD.error(span, "the board has no `seats`", hint)
+        return cast(list[int], self._get(SEATS, span))[player]
+
+    def paths(self, span: Span) -> tuple[tuple[int, ...], ...]:
+        if not (paths := self._get(PATHS, span)):
+            hint = "give it a `path` for everyone, or `paths` by player"
+            raise WRONG_BOARD.error(span, "the board has no path", hint)
+        return cast(tuple[tuple[int, ...], ...], paths)
+
+    @property
+    def is_circular(self) -> bool:
+        paths = self._game.equipment[PATHS]
+        return isinstance(paths, declarations.Paths) and paths.is_circular
+
+    def facing(self, player: int, span: Span) -> Vector:
+        if self._game.facing is not None:
+            if isinstance(way := self._game.facing[player], typed.Invalid):
+                raise RuleError(way.diagnostics)
+            return way
+        compass, sides = COMPASS[self.geometry.board.kind], self.seating.sides
+        if "north" not in compass or len(set(sides)) > 2:
+            hint = f"add `facing` to the board, as in `facing: {{{self.seating.names[0]}: east}}`"
+            raise WRONG_BOARD.error(span, "nothing says which way each player faces", hint)
+        return compass["south" if sides[player] else "north"]
+
+    def _get(self, name: str, span: Span) -> object:
+        if name not in self.made:
+            if declared := self._game.names.declared.get(name):
+                kind, span = declared.definition.kind, declared.definition.span
+                name = f"`{name}`" if kind == "dice" else f"the {kind} `{name}`"
+            raise CIRCULAR.error(span, f"{name} is defined in terms of itself")
+        if self.made[name] is None:
+            raise already_reported()
+        return self.made[name]
+
+
+def indexed_slots(copies: Sequence[Variable]) -> tuple[ir.Slot, ...] | None:
+    """The slots of a variable that every player has, if they are alike enough to be indexed."""
+    slots = tuple(copy.slot for copy in copies)
+    return slots if len({(slot.low, slot.high) for slot in slots}) == 1 else None

@@ -1,0 +1,127 @@
+"""The value that a name stands for."""
+
+from rulerun.core import build, ir
+from rulerun.lower.equipment import Equipment, indexed_slots
+from rulerun.lower.scope import NO_PLAYER, Scope
+from rulerun.lower.seating import Seating
+from rulerun.lower.values import (
+    Cell,
+    Cells,
+    Members,
+    Number,
+    Part,
+    Pieces,
+    Table,
+    Truth,
+    Value,
+    Word,
+    exactly,
+    of_sort,
+    only,
+)
+from rulerun.resolve import OptionValue, Resolved, typed
+from rulerun.resolve.errors import already_reported
+from rulerun.resolve.names import UNKNOWN_NAME, needs_a_cell
+
+
+def option(held: OptionValue) -> Value:
+    match held:
+        case bool():
+            return Truth(ir.Const(int(held)))
+        case int():
+            return Number(ir.Const(held))
+        case str():
+            return Word(held)
+    return Table(dict(enumerate(held, 1)), is_list=True)
+
+
+def side(whose: str, me: int, seating: Seating) -> Members:
+    """The players meant by `my`, `our` or `enemy`."""
+    if whose == "my":
+        return only("player", me)
+    sides = seating.sides
+    seats = [seat for seat in seating.seats if (sides[seat] == sides[me]) == (whose == "our")]
+    return only("player", seats[0]) if len(seats) == 1 else exactly("player", seats)
+
+
+def value_of(
+    name: typed.Name,
+    scope: Scope,
+    owner: int | ir.Expr | None,
+    equipment: Equipment,
+    game: Resolved,
+) -> Value:
+    """`owner` is the seat or the cell, if one was written."""
+    text, span = name.text, name.span
+    match name.kind:
+        case "piece":
+            layers, anywhere = equipment.layers(text, span), ir.Cells(equipment.geometry.board.mask)
+            if isinstance(owner, int):
+                return Pieces((Part(layers[owner], anywhere, claimed=True),))
+            return Pieces(tuple(Part(layer, anywhere) for layer in layers))
+        case "variable":
+            return _variable(name, scope, owner, equipment)
+        case "player":
+            seat = game.rules.player_names.index(text)
+            is_seated = seat in equipment.seating.seats
+            return only("player", seat) if is_seated else Members("player", {}, is_single=True)
+        case "cell":
+            return _cell(name, equipment)
+        case "region":
+            cells = ir.Cells(equipment.region(text, span))
+            return Cell(build.lowest(cells)) if cells.mask.bit_count() == 1 else Cells(cells)
+        case "dice":
+            return equipment.dice(text, span)[0]
+        case "table":
+            return equipment.table(text)
+    given = scope.choices if name.kind == "choice" else scope.names
+    value = scope.it if name.kind == "it" else given[text]
+    if value is None:
+        raise already_reported()
+    return value
+
+
+def indexed(name: typed.Name, player: Members, equipment: Equipment) -> Value | None:
+    """A variable of a player who is only known in play, if it is best read by their number."""
+    if name.kind != "variable" or not player.is_indexed:
+        return None
+    copies = equipment.variable(name.text, name.span)
+    if not (slots := indexed_slots(copies)):
+        return None
+    sort = copies[0].sort
+    default = {"cell": ir.NOWHERE, "player": ir.NOBODY}.get(sort, 0)
+    held = build.simplify(ir.LoadAt(slots, player.index, default))
+    return of_sort(sort, held, equipment.seating.seats)
+
+
+def _cell(name: typed.Name, equipment: Equipment) -> Cell:
+    board = equipment.geometry.board
+    if name.text not in board.by_name:
+        ends = [cell.name for cell in board.cells if not cell.is_store]
+        hint = f"its cells go from `{ends[0]}` to `{ends[-1]}`"
+        raise UNKNOWN_NAME.error(name.span, f"the board has no cell `{name.text}`", hint)
+    return Cell(ir.Const(board.by_name[name.text].bit))
+
+
+def _variable(
+    name: typed.Name, scope: Scope, owner: int | ir.Expr | None, equipment: Equipment
+) -> Value:
+    copies, text = equipment.variable(name.text, name.span), name.text
+    variable = copies[0]
+    if owner is None:
+        owner = scope.owner("cell" if variable.per_cell else "player")
+    if variable.owner is not None:
+        if not isinstance(owner, int):
+            hint = f"write `my {text}`, or `{text} of` and a player"
+            raise NO_PLAYER.error(name.span, f"every player has their own `{text}`", hint)
+        variable = copies[owner]
+    held = ir.Load(variable.slot)
+    if not variable.per_cell:
+        return of_sort(variable.sort, build.simplify(held), equipment.seating.seats)
+    if owner is None or isinstance(owner, int):
+        if variable.sort != "truth":
+            raise needs_a_cell(text, name.span)
+        return Cells(held)
+    if variable.sort == "truth":
+        return Truth(build.has(held, owner))
+    return Number(build.simplify(ir.Counter(variable.slot, owner)))

@@ -1,0 +1,117 @@
+"""Lowers the statements that put players out and end the game."""
+
+from functools import partial, reduce
+
+from rulerun.core import build, ir
+from rulerun.core.facts import facts
+from rulerun.core.program import Verdict
+from rulerun.diagnostics import Span
+from rulerun.lower.changes import Change
+from rulerun.lower.operand import within_limits
+from rulerun.lower.scope import NO_PLAYER
+from rulerun.lower.seating import Seating
+from rulerun.lower.slots import Slots
+from rulerun.resolve import typed
+
+
+def new_verdict(seating: Seating, slots: Slots, endings: tuple[Span, ...], span: Span) -> Verdict:
+    """Those who went out stand at 1, 2 and so on, and everyone else above them."""
+    players = len(seating.seats)
+    return Verdict(
+        slots.number("winners", span, 0, 2**players - 1),
+        tuple(slots.number(f"standing of {n}", span, 0, 2 * players + 1) for n in seating.names),
+        slots.number("ending", span, 0, max(0, len(endings) - 1)),
+        endings,
+    )
+
+
+def eliminate(node: typed.Eliminate, change: Change) -> None:
+    seating, out = change.values.seating, change.out
+    players = change.values.lower(node.players, change.scope).members("player")
+    gone = build.sum_of(build.negate(seating.is_active(seat)) for seat in seating.seats)
+    last = ir.Const(len(seating.seats))
+    order = build.arithmetic("min", build.arithmetic("+", gone, build.ONE), last)
+    if players.is_indexed:
+        who = out.hold(players.index)
+        is_active = build.compare("==", ir.LoadAt(seating.out, who, 1), build.ZERO)
+        out.block += build.branch(is_active, (ir.StoreAt(seating.out, who, order),))
+        return
+    going, order = out.hold_each(players.narrowed(seating.is_active).when), out.hold(order)
+    for seat, condition in going.items():
+        out.block += build.branch(condition, (ir.Store(seating.out[seat], order),))
+
+
+def finish(node: typed.Outcome, change: Change, verdict: Verdict) -> None:
+    seating, out = change.values.seating, change.out
+    teams = [
+        [seat for seat in seating.seats if seating.sides[seat] == side]
+        for side in sorted(set(seating.sides))
+    ]
+    playing = [build.any_of(map(seating.is_active, team)) for team in teams]
+    won: list[ir.Expr]
+    merit: list[ir.Expr]
+    if node.subject is None:
+        won = merit = [build.FALSE] * len(teams)
+    elif node.kind in ("win", "lose"):
+        players = change.values.lower(node.subject, change.scope).members("player")
+        won = [build.any_of(map(players.includes, team)) for team in teams]
+        if node.kind == "lose":
+            won = [
+                build.both_of(p, build.negate(lost)) for p, lost in zip(playing, won, strict=True)
+            ]
+        won = merit = list(map(out.hold, won))
+    else:
+        won, merit = _by_score(node, node.subject, change, teams, playing)
+    # When every side that is left shares the win, nobody has beaten anybody.
+    beaten = build.any_of(
+        build.both_of(p, build.negate(w)) for p, w in zip(playing, won, strict=True)
+    )
+    decisive = build.either(beaten, build.compare("<=", build.sum_of(won), build.ONE))
+    mask = build.sum_of(
+        build.provided(wins, ir.Const(sum(1 << seat for seat in team)))
+        for team, wins in zip(teams, won, strict=True)
+    )
+    out.block.append(ir.Store(verdict.winners, build.provided(decisive, mask)))
+    above = ir.Const(len(seating.seats) + 1)
+    for side, team in enumerate(teams):
+        orders: list[ir.Expr] = [ir.Load(seating.out[seat]) for seat in team] if seating.out else []
+        went_out = reduce(partial(build.arithmetic, "max"), orders or [build.ZERO])
+        stays = build.either(playing[side], won[side])
+        standing = build.select(stays, build.arithmetic("+", above, merit[side]), went_out)
+        out.block += (ir.Store(verdict.standings[seat], standing) for seat in team)
+    ending = ir.Const(node.ending)
+    out.block += ir.Store(verdict.ending, ending), ir.Finish()
+
+
+def _by_score(
+    node: typed.Outcome,
+    score: typed.Expression,
+    change: Change,
+    teams: list[list[int]],
+    playing: list[ir.Expr],
+) -> tuple[list[ir.Expr], list[ir.Expr]]:
+    """Whether each side has the best total, and how many sides it has beaten."""
+    out = change.out
+
+    def of(seat: int) -> ir.Expr:
+        return change.values.lower(score, change.scope.about("player", seat)).number()
+
+    scores = [within_limits(build.sum_of(map(of, team)), score.span) for team in teams]
+    if len(scores) > 1 and facts(scores[0]).slots and all(s == scores[0] for s in scores):
+        message = f"`{score.span.text}` is the same for every player, so nobody could win by it"
+        hint = "`its` means the player who is being ranked, as in `highest count(its stone) wins`"
+        raise NO_PLAYER.error(score.span, message, hint)
+    totals = list(map(out.hold, scores))
+
+    def beats(one: int, other: int) -> ir.Expr:
+        worse, better = (other, one) if node.kind == "highest" else (one, other)
+        ahead = build.compare("<", totals[worse], totals[better])
+        return build.all_of([playing[one], playing[other], ahead])
+
+    sides = range(len(teams))
+    won = [
+        build.all_of([playing[one], *(build.negate(beats(o, one)) for o in sides if o != one)])
+        for one in sides
+    ]
+    merit = [build.sum_of(beats(one, other) for other in sides if other != one) for one in sides]
+    return list(map(out.hold, won)), merit

@@ -1,0 +1,145 @@
+"""Lowers blocks of statements: their flow of control, and which stage they leave for."""
+
+from dataclasses import dataclass, replace
+from typing import assert_never
+
+from rulerun.core import build, ir
+from rulerun.core.program import Verdict
+from rulerun.diagnostics import RuleError
+from rulerun.lower import outcomes
+from rulerun.lower.assignment import assign
+from rulerun.lower.changes import Change
+from rulerun.lower.emitter import Emitter
+from rulerun.lower.expressions import Expressions
+from rulerun.lower.passing import Passing
+from rulerun.lower.scope import Scope
+from rulerun.lower.values import Cell, Members, Number, Numbers, Value, only
+from rulerun.resolve import typed
+from rulerun.resolve.errors import Errors
+from rulerun.resolve.game import Drawn
+
+
+@dataclass(frozen=True)
+class Statements:
+    """`passing` is for blocks that end a move. `end`, if given, is run before they pass it on."""
+
+    values: Expressions
+    verdict: Verdict
+    passing: Passing | None = None
+    end: typed.Block = ()
+
+    def block(self, block: typed.Block, scope: Scope) -> ir.Block:
+        budget, errors, lowered = self.values.budget, Errors(), list[ir.Stmt]()
+        for node in block:
+            out, value = Emitter(node, self.values.locals), None
+            with errors:
+                budget.enter(node.span)
+                try:
+                    value = self._statement(node, Change(self.values, scope, out))
+                finally:
+                    budget.leave()
+                budget.spend(node.span, len(out.block))
+                lowered += (
+                    each if each.span else replace(each, span=node.span) for each in out.block
+                )
+            if isinstance(node, typed.Let):
+                scope = scope.naming(node.name, value)
+        errors.raise_any()
+        return _reachable(lowered)
+
+    def drawn(self, items: list[Drawn]) -> ir.Block:
+        """Places the pieces of a drawing."""
+        errors, lowered = Errors(), list[ir.Stmt]()
+        for node, places in items:
+            out = Emitter(node, self.values.locals)
+            with errors:
+                if isinstance(node, typed.Invalid):
+                    raise RuleError(node.diagnostics)
+                bit_at = self.values.equipment.geometry.bit_at
+                Change(self.values, Scope(), out).put(node, sum(1 << bit_at[at] for at in places))
+                lowered += out.block
+        errors.raise_any()
+        return tuple(lowered)
+
+    def _statement(self, node: typed.Statement, change: Change) -> Value | None:
+        """Gives the value that a `let` names."""
+        match node:
+            case typed.Put():
+                change.put(node)
+            case typed.Take():
+                change.take(node)
+            case typed.Move():
+                change.move(node)
+            case typed.Replace():
+                change.replace(node)
+            case typed.Assign():
+                assign(node, change)
+            case typed.Eliminate():
+                outcomes.eliminate(node, change)
+            case typed.Let():
+                return change.out.hold_value(self.values.lower(node.value, change.scope).value)
+            case typed.If():
+                self._branch(node, change.scope, change.out)
+            case typed.For():
+                self._loop(node, change.scope, change.out)
+            case typed.GoTo() | typed.EndTurn():
+                self._leave(node, change.scope, change.out)
+            case typed.Outcome():
+                outcomes.finish(node, change, self.verdict)
+            case typed.Invalid():
+                raise RuleError(node.diagnostics)
+            case _:
+                assert_never(node)
+        return None
+
+    def _branch(self, node: typed.If, scope: Scope, out: Emitter) -> None:
+        errors, arms = Errors(), list[ir.Block]()
+        with errors:
+            test = self.values.lower(node.condition, scope).truth()
+        for arm in node.then, node.otherwise:
+            with errors:
+                arms.append(self.block(arm, scope))
+        errors.raise_any()
+        out.block += build.branch(test, *arms)
+
+    def _loop(self, node: typed.For, scope: Scope, out: Emitter) -> None:
+        def body(value: Value | None) -> ir.Block:
+            return self.block(node.body, scope.naming(node.name, value))
+
+        try:
+            among = self.values.lower(node.domain, scope)
+        except RuleError as error:
+            errors = Errors(error.diagnostics)
+            with errors:
+                body(None)
+            raise RuleError(errors.diagnostics) from None
+        if not isinstance(among.value, Numbers | Members):
+            each = out.local_over(among.cells())
+            out.block.append(ir.For(each, among.cells(), body(Cell(each))))
+        elif isinstance(members := out.hold_value(among.value), Numbers):
+            each = out.local_over(members.hull)
+            kept = build.branch(members.keeps(each), body(Number(each)))
+            out.block.append(ir.For(each, members.hull, kept))
+        elif isinstance(members, Members):
+            for member, condition in members.when.items():
+                out.block += build.branch(condition, body(only(members.sort, member)))
+
+    def _leave(self, node: typed.GoTo | typed.EndTurn, scope: Scope, out: Emitter) -> None:
+        assert self.passing is not None
+        named = None
+        if isinstance(node, typed.EndTurn) and node.player:
+            players = self.values.lower(node.player, scope).members("player")
+            named = out.hold_first(players)
+        out.block += replace(self, end=()).block(self.end, Scope(scope.me, scope.phase))
+        if isinstance(node, typed.GoTo):
+            out.block += self.passing.go_to(node.phase)
+        else:
+            out.block += (
+                self.passing.give_turn(named, node.span) if named else self.passing.end_turn()
+            )
+
+
+def _reachable(block: list[ir.Stmt]) -> ir.Block:
+    """Without what follows an exit, which folding a condition can leave behind."""
+    ends = (index for index, statement in enumerate(block) if isinstance(statement, ir.Exit))
+    return tuple(block[: next(ends, len(block)) + 1])

@@ -1,0 +1,198 @@
+"""Lays out an action's moves as groups, which fixes their order for every engine.
+
+A group is a set of cells or a range of numbers: it is counted, and its k-th move is found, without
+a loop. Going through the choices from the first:
+
+- a condition is tested as soon as the choices that it reads have been made;
+- the conditions on a cell narrow the set that it is chosen from (`setwise`);
+- a cell and then a nearby one become a group of targets for each distance between the two;
+- a short range is written out, so that what depends on its number folds away.
+
+Whether a move exists is the same question, so an `Exists` is answered by laying it out alike.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rulerun import limits
+from rulerun.core import build, ir
+from rulerun.core.bits import shifted
+from rulerun.core.blocks import with_expressions
+from rulerun.core.facts import domain_parts, domain_size, facts, locals_in
+from rulerun.diagnostics import Span
+from rulerun.optimise.setwise import SetForms
+
+_MOST_UNROLLED = 16
+# Operations, after writing a range out. A loop is no slower for so much, and far smaller.
+_MOST_UNROLLED_SIZE = 4_000
+
+
+@dataclass(frozen=True)
+class _Pick:
+    """One choice: a local, and what it runs over, which may depend on earlier ones."""
+
+    local: ir.Local
+    domain: ir.Domain
+    span: Span | None = None
+
+
+class Grouping:
+    def __init__(self, forms: SetForms) -> None:
+        self._forms = forms
+        self._done: dict[ir.Expr, ir.Expr] = {}
+
+    def moves(self, block: ir.Block) -> ir.Block:
+        """Takes the moves as they are lowered: for each action, loops round a test and an offer."""
+        found: list[ir.Stmt] = []
+        for statement in with_expressions(block, self.expression):
+            picks, tests, inner = [], [], statement
+            while isinstance(inner, ir.For):
+                picks.append(_Pick(inner.local, inner.domain, inner.span))
+                inner = inner.body[0]
+            while isinstance(inner, ir.If):
+                tests.append(inner.condition)
+                inner = inner.then[0]
+            assert isinstance(inner, ir.Offer)
+            found += self._groups(replace(inner, choices=()) if picks else inner, picks, tests)
+        return tuple(found)
+
+    def expression(self, expr: ir.Expr) -> ir.Expr:
+        """With each `Exists` laid out as groups."""
+        if not facts(expr).has_loop:
+            return expr
+        if expr not in self._done:
+            if isinstance(expr, ir.Exists):
+                new = self._exists(expr)
+            elif build.with_operands(expr, self.expression) is expr:
+                new = expr
+            else:
+                new = build.rewrite(expr, self.expression)
+            self._done[expr] = self._forms.derived(new, expr)
+        return self._done[expr]
+
+    def _exists(self, test: ir.Expr) -> ir.Expr:
+        picks: list[_Pick] = []
+        taken = set(locals_in(test))
+        while isinstance(test, ir.Exists) and len(picks) < limits.CHOICES.value:
+            if picks and test.local.index in taken:
+                break
+            taken.add(test.local.index)
+            picks.append(_Pick(test.local, build.changed_domain(test.domain, self.expression)))
+            test = test.body
+        return _any_offer(self._groups(ir.Offer(0, ()), picks, [self.expression(test)]))
+
+    def _groups(self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]) -> ir.Block:
+        """Offers each way of making the picks that passes the tests, after the choices `made`."""
+        ready, waiting = _split(tests, picks)
+        condition = build.all_of(ready)
+        if condition is build.FALSE:
+            return ()
+        block = self._pick(made, picks, waiting) if picks else (made,)
+        if condition is build.TRUE or not block:
+            return block
+        return (ir.If(condition, block, span=made.span),)
+
+    def _pick(self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]) -> ir.Block:
+        local, domain, rest = picks[0].local, picks[0].domain, picks[1:]
+        if not isinstance(domain, ir.Range):
+            own, tests = _split(tests, rest)
+            domain = self._forms.filtered(domain, local, own)
+            if len(rest) == 1 and (found := self._by_distance(made, local, domain, rest[0], tests)):
+                return found
+        if not domain_size(domain):
+            return ()
+        if not rest and not tests:
+            return (replace(_then(made, local), local=local, domain=domain),)
+        match domain:
+            case ir.Range(ir.Const(low), ir.Const(high)) if len(made.choices) < 2:
+                parts = [*tests, *(part for pick in rest for part in domain_parts(pick.domain))]
+                if high - low < _MOST_UNROLLED and self._forms.affords_copies(
+                    parts, high - low + 1, _MOST_UNROLLED_SIZE
+                ):
+                    return self._unrolled(made, local, range(low, high + 1), rest, tests)
+        body = self._groups(_then(made, local), rest, tests)
+        return (ir.For(local, domain, body, span=picks[0].span),) if body else ()
+
+    def _unrolled(
+        self,
+        made: ir.Offer,
+        local: ir.Local,
+        numbers: range,
+        rest: Sequence[_Pick],
+        tests: Sequence[ir.Expr],
+    ) -> ir.Block:
+        block: list[ir.Stmt] = []
+        for value in map(ir.Const, numbers):
+
+            def given(expr: ir.Expr, value: ir.Expr = value) -> ir.Expr:
+                return self._forms.substituted(expr, local, value)
+
+            later = [
+                replace(each, domain=build.changed_domain(each.domain, given)) for each in rest
+            ]
+            block += self._groups(_then(made, value), later, list(map(given, tests)))
+        return tuple(block)
+
+    def _by_distance(
+        self,
+        made: ir.Offer,
+        origin: ir.Local,
+        origins: ir.Expr,
+        last: _Pick,
+        tests: Sequence[ir.Expr],
+    ) -> ir.Block:
+        """A group of targets for each fixed distance from origin to target; none if that fails."""
+        forms = self._forms
+        if isinstance(last.domain, ir.Range):
+            return ()
+        reach, _ = forms.narrow(last.domain, last.local, tests)
+        board, offsets = forms.board, forms.offsets(reach, origin)
+        if not offsets or not forms.affords_copies([last.domain, *tests], 2):
+            return ()
+        # The target is named afresh for any cell, as its own bounds assume a legal move.
+        target = replace(last.local, low=0, high=board.bit_length() - 1)
+        wanted = [forms.substituted(test, last.local, target) for test in tests]
+        wanted.append(forms.derived(build.has(last.domain, target), last.domain))
+        block: list[ir.Stmt] = []
+        for offset in offsets:
+            sources = board & shifted(board, -offset) & (2 << origin.high) - (1 << origin.low)
+            targets = build.spread(origins, (ir.Step(offset, sources),)) if offset else origins
+            back = build.shifted_cell(target, -offset, shifted(sources, offset))
+            given = [forms.substituted(test, origin, back) for test in wanted]
+            targets, left = forms.narrow(targets, target, given)
+            if left or not forms.affords_copies(wanted, 1):
+                return ()
+            if targets is not build.NO_CELLS:
+                start = build.arithmetic("-", target, ir.Const(offset))
+                block.append(replace(_then(made, start, target), local=target, domain=targets))
+        return tuple(block)
+
+
+def _then(made: ir.Offer, *choices: ir.Expr) -> ir.Offer:
+    return replace(made, choices=(*made.choices, *choices))
+
+
+def _split(tests: Sequence[ir.Expr], picks: Sequence[_Pick]) -> tuple[list[ir.Expr], list[ir.Expr]]:
+    """The tests that read none of the picks, and the others."""
+    unmade, parts = {pick.local.index for pick in picks}, build.conjuncts(*tests)
+    return (
+        [test for test in parts if not locals_in(test) & unmade],
+        [test for test in parts if locals_in(test) & unmade],
+    )
+
+
+def _any_offer(block: ir.Block) -> ir.Expr:
+    return build.any_of(map(_offers, block))
+
+
+def _offers(statement: ir.Stmt) -> ir.Expr:
+    match statement:
+        case ir.If(condition, then, _):
+            return build.both_of(condition, _any_offer(then))
+        case ir.For(local, domain, body):
+            return build.simplify(ir.Exists(local, domain, _any_offer(body)))
+        case ir.Offer(domain=domain):
+            if isinstance(domain, ir.Range):
+                return build.compare("<=", domain.low, domain.high)
+            return build.TRUE if domain is None else build.some(domain)
+    raise AssertionError(statement)

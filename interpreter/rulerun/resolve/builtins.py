@@ -1,0 +1,364 @@
+"""The built-in names: their types, and the text that the reference and editors show.
+
+What each one means is in `rulerun.lower.builtins`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, TypeAlias
+
+from rulerun.resolve.types import (
+    ANY,
+    CELL,
+    CELLS,
+    DIRECTION,
+    DIRECTIONS,
+    NUMBER,
+    PLAYER,
+    PLAYERS,
+    TRUTH,
+    Type,
+)
+
+_Result: TypeAlias = Type | Callable[[Sequence[Type]], Type]
+
+
+@dataclass(frozen=True, eq=False)
+class Builtin:
+    """In `signature`, a `?` marks an argument that may be left out. `takes` has the type of each.
+
+    `example` is a condition that holds in one of the reference page's example games.
+    """
+
+    name: str
+    signature: str
+    takes: Sequence[Type]
+    gives: _Result
+    about: str
+    example: str
+    topic: str
+    belongs_to: Literal["player", "cell"] | None
+
+    @property
+    def required(self) -> int:
+        return len(self.takes) - self.signature.count("?")
+
+    def result(self, arguments: Sequence[Type]) -> Type:
+        return self.gives if isinstance(self.gives, Type) else self.gives(arguments)
+
+
+BUILTINS: dict[str, Builtin] = {}
+
+
+def _declare(
+    topic: str,
+    signature: str,
+    takes: Sequence[Type],
+    gives: _Result,
+    about: str,
+    example: str,
+    belongs_to: Literal["player", "cell"] | None = None,
+) -> None:
+    name = signature.replace("(", " ").split()[0]
+    BUILTINS[name] = Builtin(name, signature, takes, gives, about, example, topic, belongs_to)
+
+
+def _the_same(arguments: Sequence[Type]) -> Type:
+    return arguments[0]
+
+
+def _one_from_one(arguments: Sequence[Type]) -> Type:
+    return CELL if arguments[0] == CELL and DIRECTIONS not in arguments else CELLS
+
+
+def _line_or_number(arguments: Sequence[Type]) -> Type:
+    return CELLS if arguments else NUMBER
+
+
+_FROM_B2 = {
+    "north": "b3", "northeast": "c3", "east": "c2", "southeast": "c1",
+    "south": "b1", "southwest": "a1", "west": "a2", "northwest": "a3",
+}  # fmt: skip
+_AS_FACED = (
+    "forward", "forward_right", "right", "backward_right",
+    "backward", "backward_left", "left", "forward_left",
+)  # fmt: skip
+
+_add = partial(_declare, "Truths and numbers")
+_add("true", [], TRUTH, "The condition that always holds.", "true")
+_add("false", [], TRUTH, "The condition that never holds.", "not false")
+_add(
+    "it",
+    [],
+    ANY,
+    "The cell, player, direction or number that `where`, `sum` or `highest` is asking about.",
+    "count(cells where it in stone) is 4",
+)
+_add(
+    "count(things)",
+    [ANY],
+    NUMBER,
+    "How many cells, players, directions or entries of a table; or how many pieces, with every "
+    "piece of a stack counted.",
+    "count(my stone) is 2",
+)
+_add(
+    "sum(things, number?)",
+    [ANY, NUMBER],
+    NUMBER,
+    "The number added up over cells, players, directions or a range, with `it` standing for each; "
+    "or the total of a table.",
+    "sum(enemy stone, row of it) is 5",
+)
+_add(
+    "min(a, b?)",
+    [NUMBER, NUMBER],
+    NUMBER,
+    "The smaller of two numbers, or the smallest in a table.",
+    "min(2, 5) is 2",
+)
+_add(
+    "max(a, b?)",
+    [NUMBER, NUMBER],
+    NUMBER,
+    "The larger of two numbers, or the largest in a table.",
+    "max(2, 5) is 5",
+)
+_add("abs(number)", [NUMBER], NUMBER, "The number without its sign.", "abs(2 - 5) is 3")
+
+_add = partial(_declare, "Cells")
+_add(
+    "cells", [], CELLS, "Every cell of the board. Stores are not among them.", "count(cells) is 16"
+)
+_add("empty", [], CELLS, "The cells of the board that hold no piece of any kind.", "d4 in empty")
+_add(
+    "nowhere",
+    [],
+    CELL,
+    "No cell: what a step off the board gives. It is in no set.",
+    "step(a1, west) is nowhere",
+)
+_add(
+    "first(cells)",
+    [CELLS],
+    CELL,
+    "The first of the cells, going along each row from the bottom one; `nowhere` if there is none.",
+    "first(empty) is c1",
+)
+_add("seat", [], CELLS, "A player's entry in the board's `seats`.", "seat of black is d4", "player")
+_add(
+    "row(number?)",
+    [NUMBER],
+    _line_or_number,
+    "The cells of a row, counting from 1 at the bottom. `row of` a cell is its row's number.",
+    "b3 in row(3) and row of b3 is 3",
+    "cell",
+)
+_add(
+    "column(number?)",
+    [NUMBER],
+    _line_or_number,
+    "The cells whose letter has this number, `a` being 1. `column of` a cell is that number.",
+    "b3 in column(2) and column of b3 is 2",
+    "cell",
+)
+_add(
+    "at(column, row)",
+    [NUMBER, NUMBER],
+    CELL,
+    "The cell in that column and row, or `nowhere`.",
+    "at(2, 3) is b3",
+)
+_add(
+    "edge(directions)",
+    [DIRECTIONS],
+    CELLS,
+    "The cells from which a step in one of the directions leaves the board.",
+    "edge(north) is row(4)",
+)
+_add(
+    "midpoint(cell, cell)",
+    [CELL, CELL],
+    CELL,
+    "The cell exactly halfway between two, as in a jump; `nowhere` if there is none.",
+    "midpoint(a1, c3) is b2",
+)
+
+_add = partial(_declare, "Tracks and paths")
+_add(
+    "field(number)",
+    [NUMBER],
+    CELL,
+    "The field of a track with that number.",
+    "field(3) in my runner",
+)
+_add(
+    "number of CELL",
+    [],
+    NUMBER,
+    "A field's number, from 0; -1 for a store or `nowhere`.",
+    "number of my runner is 3",
+    "cell",
+)
+_add("last", [], NUMBER, "The number of a track's last field.", "last is 9")
+_add("path", [], CELLS, "The cells and stores of a player's path.", "home in my path", "player")
+_add(
+    "along(number)",
+    [NUMBER],
+    CELL,
+    "That step of a player's path. Steps count from 1; a store that opens the path is step 0.",
+    "along(4) is field(3)",
+    "player",
+)
+_add(
+    "progress(cell)",
+    [CELL],
+    NUMBER,
+    "Which step of a player's path the cell is, as `along` counts; -1 if it is not on the path.",
+    "progress(home) is 11",
+    "player",
+)
+_add(
+    "ahead(cells, distance)",
+    [CELLS, NUMBER],
+    _one_from_one,
+    "What lies that far along a player's path, or back if the distance is negative. Past either "
+    "end is `nowhere`, unless the path is circular.",
+    "ahead(field(8), 2) is home",
+    "player",
+)
+
+_add = partial(_declare, "Directions")
+for _name, _reached in _FROM_B2.items():
+    _about = "A direction of the compass, north being up." + (
+        " A hex grid lacks it." if _name in ("north", "south") else ""
+    )
+    _add(_name, [], DIRECTION, _about, f"step(b2, {_name}) is {_reached}")
+for _name, _compass in zip(_AS_FACED, _FROM_B2, strict=True):
+    _about = "A direction as a player sees it; see the board's `facing`."
+    _add(_name, [], DIRECTION, _about, f"{_name} is {_compass}", "player")
+_add(
+    "directions",
+    [],
+    DIRECTIONS,
+    "All eight of a square grid, or all six of a hex grid.",
+    "count(directions) is 8",
+)
+_add("orthogonal", [], DIRECTIONS, "North, east, south and west.", "east in orthogonal")
+_add("diagonal", [], DIRECTIONS, "The four directions between those.", "northeast in diagonal")
+_add(
+    "opposite(directions)",
+    [DIRECTIONS],
+    _the_same,
+    "The other way round.",
+    "opposite(north) is south",
+)
+_add(
+    "leaps(a, b)",
+    [NUMBER, NUMBER],
+    DIRECTIONS,
+    "Every leap of `a` cells one way and `b` the next way round; `leaps(2, 1)` makes an L.",
+    "step(a1, leaps(2, 1)) is (b3 or c2)",
+)
+
+_add = partial(_declare, "Players")
+_add("me", [], PLAYER, "The player whose turn it is; in `end`, who has just moved.", "me is white")
+_add("I", [], PLAYER, "The same as `me`, for `I win` and `I lose`.", "I is me")
+_add("nobody", [], PLAYER, "No player: the start of a variable that will hold one.", "no nobody")
+_add(
+    "players",
+    [],
+    PLAYERS,
+    "Everyone in this game. `active players` leaves out those who have been eliminated.",
+    "count(players) is 2",
+)
+_add("team", [], PLAYERS, "A player together with any team-mates.", "me in my team", "player")
+_add("opponents", [], PLAYERS, "Everyone outside a player's team.", "black in opponents", "player")
+_add(
+    "opponent",
+    [],
+    PLAYER,
+    "The other player; with more than two, the next active one outside the team.",
+    "opponent is black",
+    "player",
+)
+_add(
+    "after(player)",
+    [PLAYERS],
+    _the_same,
+    "The next active player clockwise.",
+    "after(black) is white",
+)
+_add(
+    "owner of CELL",
+    [],
+    PLAYERS,
+    "The player or players who have a piece on the cell.",
+    "owner of b2 is black",
+    "cell",
+)
+_add(
+    "can(action)",
+    [ANY],
+    TRUTH,
+    "Whether the action has a legal move now. `can(action) of opponent` asks it of another player.",
+    "can(place)",
+    "player",
+)
+
+_add = partial(_declare, "Steps, rays and lines")
+_add(
+    "step(cells, directions, distance?)",
+    [CELLS, DIRECTIONS, NUMBER],
+    _one_from_one,
+    "What lies one step, or that many, away; nothing in between matters. From one cell in one "
+    "direction it is a cell, or `nowhere`.",
+    "step(a1, northeast, 2) is c3",
+)
+_add(
+    "neighbours(cells, directions?)",
+    [CELLS, DIRECTIONS],
+    CELLS,
+    "The cells next to any of these: in all eight or six directions of a grid unless you say "
+    "which, and along the links of a graph or track.",
+    "neighbours(a1, orthogonal) is (a2 or b1)",
+)
+_add(
+    "ray(cells, directions?, through?)",
+    [CELLS, DIRECTIONS, CELLS],
+    CELLS,
+    "The cells reached by sliding in a straight line over `through`, which is `empty` unless you "
+    "say otherwise. It stops before whatever blocks it.",
+    "ray(a1, north) is (a2 or a3 or a4)",
+)
+_add(
+    "sight(cells, directions?, through?)",
+    [CELLS, DIRECTIONS, CELLS],
+    CELLS,
+    "The same as `ray`, together with the cell that blocks each line.",
+    "sight(d2, west) is (c2 or b2)",
+)
+_add(
+    "enclosed(cell, run, ends, directions?)",
+    [CELL, CELLS, CELLS, DIRECTIONS],
+    CELLS,
+    "The unbroken straight lines of `run` that begin next to the cell and are closed by one of "
+    "`ends`.",
+    "enclosed(b4, enemy stone, my stone) is (b3 or b2)",
+)
+_add(
+    "flood(cells, within, directions?)",
+    [CELLS, CELLS, DIRECTIONS],
+    CELLS,
+    "Those of the cells that are in `within`, and all of `within` that is joined to them.",
+    "flood(b2, enemy stone) is (b2 or b3)",
+)
+_add(
+    "line(cells, length, directions?)",
+    [CELLS, NUMBER, DIRECTIONS],
+    CELLS,
+    "Those of the cells that are part of a straight line of `length` or more of them. On a graph, "
+    "each entry of `links` is a straight line.",
+    "line(stone, 3) is (b1 or b2 or b3)",
+)

@@ -1,0 +1,158 @@
+"""The typed tree of a whole game: its equipment and its turn.
+
+Whatever is listed by seat has an item for every player that the file names.
+"""
+
+from typing import Literal, TypeAlias
+
+from rulerun.core.geometry import Geometry, Vector
+from rulerun.diagnostics import Span
+from rulerun.resolve.typed import Block, Expression, Invalid, node
+
+# `a..b`, or one item alone.
+Run: TypeAlias = tuple[Expression, Expression] | Expression
+
+
+@node
+class Size:
+    key: str
+    span: Span
+    value: Expression
+
+
+@node
+class Grid:
+    """Its places are drawn, unless it has `sizes`: its columns and its rows."""
+
+    kind: Literal["square", "hex"]
+    drawn: tuple[Vector, ...]
+    sizes: tuple[Size, Size] | None
+
+
+@node
+class Track:
+    fields: Size
+    shape: str
+    columns: Size | None
+
+
+@node
+class Board:
+    """A graph has no size to work out, so it is already laid out; and so is the lack of a board."""
+
+    span: Span
+    shape: Grid | Track | Geometry
+    stores: dict[str, Span]
+
+
+@node
+class Region:
+    name: str
+    span: Span
+    runs: tuple[Run, ...]
+    drawn: tuple[Vector, ...] = ()
+
+
+@node
+class Seats:
+    """The cells of each seat, for each number of players."""
+
+    span: Span
+    by_count: dict[int, tuple[tuple[Run, ...], ...] | Invalid]
+
+
+@node
+class Paths:
+    """Without `by_seat`, a track's path is its fields in order."""
+
+    span: Span
+    by_seat: tuple[tuple[Run, ...] | Invalid, ...] | None
+    is_circular: bool
+
+
+@node
+class Piece:
+    name: str
+    span: Span
+    is_owned: bool
+    stack: Expression | None
+
+
+@node
+class Variable:
+    name: str
+    span: Span
+    per: str
+    start: Expression
+    range: Expression | None
+
+
+@node
+class Scores:
+    """A score for each throw, whose faces are listed with the place where they were written."""
+
+    span: Span
+    throws: tuple[tuple[tuple[str, ...], Span, int], ...]
+    otherwise: int | None
+
+
+@node
+class Dice:
+    """`faces` is a range, or the weight of each face. Without a `score` they are added up."""
+
+    name: str
+    span: Span
+    count: Expression | None
+    faces: Expression | dict[str, int]
+    score: Expression | Scores | None
+
+
+@node
+class Table:
+    entries: dict[int, int]
+    is_list: bool
+
+
+Declaration: TypeAlias = Board | Region | Seats | Paths | Piece | Variable | Dice
+
+# Declarations are known by their names, and these three by what no name can be.
+BOARD, SEATS, PATHS = "the board", "`seats`", "the path"
+
+
+@node
+class Condition:
+    span: Span
+    test: Expression
+    reason: str | None
+
+
+@node
+class Choice:
+    span: Span
+    name: str
+    domain: Expression
+    reason: str | None
+
+
+@node
+class Action:
+    """`effect` is its `do` and its `then`, and always ends by leaving the phase."""
+
+    name: str
+    span: Span
+    when: tuple[Condition, ...]
+    choices: tuple[Choice, ...]
+    is_roll: bool
+    require: tuple[Condition, ...]
+    effect: Block
+
+
+@node
+class Phase:
+    """`end` is the game's, as it reads after a move of this phase."""
+
+    name: str
+    span: Span
+    actions: dict[str, Action]
+    stuck: Block | None
+    end: Block

@@ -1,0 +1,501 @@
+"""Resolves the names in an expression, and gives each of its parts a type."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import assert_never
+
+from rulerun import limits, syntax
+from rulerun.diagnostics import (
+    Code,
+    Label,
+    RuleError,
+    Span,
+    closest,
+    did_you_mean,
+    listing,
+    past_limit,
+)
+from rulerun.resolve import entries, names, operators, typed, types
+from rulerun.resolve.builtins import Builtin
+from rulerun.resolve.errors import Budget
+from rulerun.resolve.names import UNKNOWN_NAME, Binding, Declared, Index, Meaning, Names, Scope
+from rulerun.resolve.operators import expect, expect_set, refused, unless_any
+from rulerun.resolve.options import Option
+from rulerun.resolve.parsed import ParsedPhase
+from rulerun.resolve.typed import Expression, invalid
+from rulerun.resolve.types import (
+    ANY,
+    CELL,
+    CELLS,
+    NUMBER,
+    PLACES,
+    PLAYER,
+    PLAYERS,
+    TABLES,
+    TRUTH,
+    WRONG_TYPE,
+    Type,
+    Want,
+)  # fmt: skip
+from rulerun.source.nodes import Mapping, Node
+from rulerun.syntax import tree
+
+CIRCULAR = Code(
+    "circular-definition",
+    "Something is defined in terms of itself, directly or through other terms or `can`. "
+    "Rules cannot recurse, which is why they always stop.",
+)
+WRONG_ARGUMENTS = Code(
+    "wrong-arguments", "A built-in, term or table is given too many arguments, or too few."
+)
+
+_WHERE_IT_BELONGS = "belongs after `where`, `highest` or `lowest`, or inside `sum`"
+# The way to what a name stands for takes twice the stack that an operator does.
+_USES = (tree.Name, tree.Call, tree.Owned, tree.Of)
+
+
+class ExpressionChecker:
+    """Never raises `RuleError`: a wrong expression is `Invalid`.
+
+    With `empty_sets`, a variable that starts as `no cells` is a set, and not a truth.
+    """
+
+    def __init__(
+        self, known: Names, phases: dict[str, ParsedPhase], index: Index, empty_sets: bool
+    ) -> None:
+        self.names, self.phases, self.index = known, phases, index
+        self.budget = Budget()
+        self._empty_sets = empty_sets
+        self._terms: dict[Hashable, typed.Term] = {}
+        self._types: dict[str, Type] = {}  # of variables, and of remembered choices
+        self._circles = 0  # found so far; a term typed within one holds only for that use
+
+    def check(self, node: tree.Expression, scope: Scope, want: Want = None) -> Expression:
+        levels = 2 if isinstance(node, _USES) else 1
+        try:
+            self.budget.enter(node.span, levels)
+            try:
+                return self._check(node, scope, want)
+            finally:
+                self.budget.leave(levels)
+        except RuleError as error:
+            return invalid(node.span, error)
+
+    def expect(self, node: tree.Expression, scope: Scope, wanted: Type) -> Expression:
+        return expect(self.check(node, scope, types.want_of(wanted)), wanted)
+
+    def written(self, node: Node, scope: Scope, want: Want = None) -> Expression:
+        """A value of the file that is one expression."""
+        try:
+            return self.check(syntax.expression(entries.scalar(node)), scope, want)
+        except RuleError as error:
+            return invalid(node.span, error)
+
+    def meaning(self, name: tree.Name, scope: Scope, want: Want, plain: bool = True) -> Meaning:
+        found = self.names.lookup(name, scope, want, plain)
+        self.index.note(name, found, self.names.rules)
+        return found
+
+    def owner(self, node: tree.Owned | tree.Of, scope: Scope) -> Expression:
+        if isinstance(node, tree.Of):
+            return self.check(node.owner, scope, "player")
+        if node.whose != "its":
+            return typed.Side(node.span, PLAYER if node.whose == "my" else PLAYERS, node.whose)
+        if scope.it is None:
+            message = "there is nothing here for `its` to mean"
+            raise UNKNOWN_NAME.error(node.span, message, f"`its` {_WHERE_IT_BELONGS}")
+        return typed.Name(node.span, scope.it, "it", "it")
+
+    def start(self, variable: Declared) -> Expression:
+        written = entries.scalar_at(variable.node, "start")
+        if written is None:
+            return invalid(variable.definition.span, RuleError([]))
+        start = self.written(written, Scope())
+        if self._empty_sets and is_no_cells(written) and isinstance(start, typed.Unary):
+            return typed.Binary(start.span, CELLS, "except", start.operand, start.operand)
+        return start
+
+    def variable_type(self, variable: Declared) -> Type:
+        def find() -> Type:
+            start = self.start(variable).type
+            if start in types.SEATS:
+                return PLAYER
+            return start if start in (NUMBER, TRUTH, CELL, CELLS) else ANY
+
+        return self._once(variable.definition.name, find)
+
+    def choices(
+        self, parsed: Sequence[tree.Choice], is_roll: bool, scope: Scope
+    ) -> tuple[list[Expression], Scope]:
+        """The domain of each choice, and the scope in which they have all been made."""
+        domains = []
+        for choice in parsed:
+            name, domain = choice.name, self.check(choice.domain, scope)
+            if not (is_roll and domain.type == types.DICE):
+                domain = expect_domain(domain, "choose from")
+            try:
+                names.claim(name, "choice", self.names.declared)
+                if name.text in scope.choices:
+                    message = f"this action already has a choice called `{name.text}`"
+                    raise entries.DUPLICATE_NAME.error(name.span, message)
+            except RuleError as error:
+                domain = invalid(name.span, error)
+            domains.append(domain)
+            type = NUMBER if domain.type == types.DICE else types.singular(domain.type)
+            scope = scope.binding(self.index.define(name.text, "choice", name.span), type)
+        return domains, scope
+
+    def _remembered_type(self, name: str) -> Type:
+        found = set()
+        for phase, parsed in self.phases.items():
+            for action in parsed.actions.values():
+                if name in (texts := [choice.name.text for choice in action.choices]):
+                    upto = action.choices[: texts.index(name) + 1]
+                    found.add(
+                        self.choices(upto, action.is_roll, Scope(phase))[1].choices[name].type
+                    )
+        return found.pop() if len(found) == 1 else ANY
+
+    def _once(self, name: str, find: Callable[[], Type]) -> Type:
+        if name not in self._types:
+            self._types[name] = ANY  # if it is asked for meanwhile, lowering finds the circle
+            self._types[name] = find()
+        return self._types[name]
+
+    def _check(self, node: tree.Expression, scope: Scope, want: Want) -> Expression:
+        match node:
+            case tree.Number():
+                return typed.Constant(node.span, NUMBER, node.value)
+            case tree.Name():
+                return self._use(node, node.span, self.meaning(node, scope, want), scope, want)
+            case tree.Call():
+                meaning = self.meaning(node.function, scope, None, plain=False)
+                return self._use(node, node.span, meaning, scope, want)
+            case tree.Owned() | tree.Of():
+                return self._owned(node, scope, want)
+            case tree.Unary():
+                return self._unary(node, scope)
+            case tree.Binary():
+                return self._binary(node, scope, want)
+            case tree.Conditional():
+                test = self.expect(node.condition, scope, TRUTH)
+                arms = self.check(node.chosen, scope, want), self.check(node.otherwise, scope, want)
+                type = unless_any(operators.conditional(*arms), test)
+                return typed.Conditional(node.span, type, test, *arms)
+            case _:
+                assert_never(node)
+
+    def _unary(self, node: tree.Unary, scope: Scope) -> Expression:
+        if node.operator in ("some", "no"):
+            operand = self.check(node.operand, scope)
+            hint = "a condition is turned round with `not`" if operand.type == TRUTH else None
+            operand, type = expect_set(operand, "a set", hint), TRUTH
+        else:
+            wanted = {"not": TRUTH, "-": NUMBER, "active": PLAYERS}[node.operator]
+            operand = self.check(node.operand, scope, "player" if wanted == PLAYERS else None)
+            operand, type = expect(operand, wanted), operand.type
+        return typed.Unary(node.span, unless_any(type, operand), node.operator, operand)
+
+    def _binary(self, node: tree.Binary, scope: Scope, want: Want) -> Expression:
+        operator = node.operator
+        if operator == "where":
+            things = expect_set(self.check(node.left, scope, want), "a set")
+            test = self.expect(node.right, replace(scope, it=types.singular(things.type)), TRUTH)
+            type = CELLS if things.type == CELL else things.type
+            return typed.Each(node.span, unless_any(type, test), "where", things, test)
+        if operator in ("or", "and", "except", "on"):
+            return self._pair(node, scope, want)
+        if operator in ("is", "is not", "in", "not in"):
+            return self._pair(node, scope, None)
+        left, right = (self.check(side, scope, "number") for side in (node.left, node.right))
+        if operator == ".." and {left.type, right.type} <= {CELL, CELLS, ANY}:
+            type = CELLS
+        else:
+            left, right = expect(left, NUMBER), expect(right, NUMBER)
+            type = types.NUMBERS if operator == ".." else TRUTH if operator[0] in "<>" else NUMBER
+        return typed.Binary(node.span, unless_any(type, left, right), operator, left, right)
+
+    def _pair(self, node: tree.Binary, scope: Scope, want: Want) -> Expression:
+        """The type of one operand is the hint for a bare word on the other side."""
+        swap = isinstance(node.left, tree.Name) and not isinstance(node.right, tree.Name)
+        first, second = (node.right, node.left) if swap else (node.left, node.right)
+        known = self.check(first, scope, want)
+        other: Expression
+        if known.type.words and node.operator in ("is", "is not") and isinstance(second, tree.Name):
+            if second.text not in known.type.words:
+                message = (
+                    f"`{second.text}` is not one of the choices of `{types.brief(known.span)}`"
+                )
+                hint = did_you_mean(second.text, known.type.words)
+                raise UNKNOWN_NAME.error(second.span, message, hint)
+            other = typed.Constant(second.span, known.type, second.text)
+        else:
+            other = self.check(second, scope, types.want_of(known.type) or want)
+            if other.type in types.MEMBERS and isinstance(first, tree.Name):
+                known = self.check(first, scope, types.want_of(other.type))
+        left, right = (other, known) if swap else (known, other)
+        type = operators.binary(node.operator, left, right)
+        return typed.Binary(node.span, type, node.operator, left, right, swap)
+
+    def _owned(self, node: tree.Owned | tree.Of, scope: Scope, want: Want) -> Expression:
+        if not isinstance(node.thing, tree.Name | tree.Call):
+            return self.check(_distributed(node), scope, want)
+        owner = self.owner(node, scope)
+        name = node.thing.function if isinstance(node.thing, tree.Call) else node.thing
+        try:
+            meaning = self.meaning(name, scope, None, plain=False)
+        except RuleError:
+            if isinstance(owner, typed.Invalid):
+                return owner
+            raise
+        owner = self.suitable_owner(owner, name, meaning, node.span)
+        thing = self._use(node.thing, node.span, meaning, scope, want, has_owner=True)
+        if not isinstance(thing, typed.Name | typed.TermUse | typed.BuiltinUse | typed.Can):
+            return thing
+        is_several = owner.type == PLAYERS and thing.type != NUMBER
+        type = types.plural(thing.type) if is_several else thing.type
+        by_cell = isinstance(meaning, Builtin | Declared) and meaning.belongs_to == "cell"
+        return typed.Owned(node.span, unless_any(type, owner), thing, owner, by_cell)
+
+    def suitable_owner(
+        self, owner: Expression, name: tree.Name, meaning: Meaning, span: Span
+    ) -> Expression:
+        belongs_to = meaning.belongs_to if isinstance(meaning, Builtin | Declared) else None
+        if belongs_to == "cell":
+            return owner if owner.type in PLACES | {ANY} else refused(owner, "a cell")
+        if belongs_to and owner.type in PLACES:
+            return refused(owner, "a player", f"for what is on a cell, write `{name.text} on`")
+        if belongs_to:
+            return expect(owner, PLAYERS)
+        is_piece = isinstance(meaning, Declared) and meaning.definition.kind == "piece"
+        hint = f"write just `{name.text}`" + ", or give it `owned: true`" * is_piece
+        owned = (word for word, each in self.names.declared.items() if each.belongs_to == "player")
+        if not is_piece and (near := closest(name.text, owned)):
+            hint = f"did you mean `{near}`?"
+        raise WRONG_TYPE.error(span, f"`{name.text}` has no owner", hint)
+
+    def _use(
+        self,
+        node: tree.Name | tree.Call,
+        span: Span,
+        meaning: Meaning,
+        scope: Scope,
+        want: Want,
+        has_owner: bool = False,
+    ) -> Expression:
+        name, arguments = (
+            (node, ()) if isinstance(node, tree.Name) else (node.function, node.arguments)
+        )
+        if isinstance(meaning, Builtin):
+            return self._builtin(meaning, span, arguments, scope)
+        if isinstance(meaning, Declared) and meaning.definition.kind == "term":
+            return self._term_use(meaning, span, arguments, scope, want)
+        value = self._name(name.text, span, meaning, CELL if has_owner else scope.it)
+        if isinstance(node, tree.Name):
+            return value
+        if value.type not in TABLES:
+            raise WRONG_ARGUMENTS.error(span, f"`{name.text}` takes no arguments")
+        if len(arguments) != 1:
+            raise WRONG_ARGUMENTS.error(span, "a table is read with one number")
+        key = self.expect(arguments[0], scope, NUMBER)
+        return typed.Entry(span, unless_any(NUMBER, key), value, key)
+
+    def _name(
+        self,
+        text: str,
+        span: Span,
+        meaning: Binding | Declared | names.Remembered | Option | names.Player | names.CellName,
+        it: Type | None,
+    ) -> typed.Name:
+        match meaning:
+            case Binding(definition, type):
+                return typed.Name(
+                    span, type, "choice" if definition.kind == "choice" else "bound", text
+                )
+            case names.Remembered():
+                type = self._once(text, lambda: self._remembered_type(text))
+                return typed.Name(span, type, "choice", text)
+            case Option():
+                return typed.Name(span, _option_type(meaning), "option", text)
+            case names.Player():
+                return typed.Name(span, PLAYER, "player", text)
+            case names.CellName():
+                return typed.Name(span, CELL, "cell", text)
+        match meaning.definition.kind:
+            case "piece":
+                return typed.Name(span, types.PIECES, "piece", text)
+            case "region":
+                return typed.Name(span, CELLS, "region", text)
+            case "dice":
+                return typed.Name(span, types.DICE, "dice", text)
+            case "table":
+                type = types.TABLE if isinstance(meaning.node, Mapping) else types.LIST
+                return typed.Name(span, type, "table", text)
+        type = self.variable_type(meaning)
+        if meaning.belongs_to == "cell" and it != CELL:
+            if type == NUMBER and it != ANY:
+                raise names.needs_a_cell(text, span)
+            type = CELLS if type == TRUTH and it != ANY else ANY
+        return typed.Name(span, type, "variable", text)
+
+    def _builtin(
+        self, builtin: Builtin, span: Span, given: Sequence[tree.Expression], scope: Scope
+    ) -> Expression:
+        if not builtin.required <= len(given) <= len(builtin.takes):
+            raise WRONG_ARGUMENTS.error(
+                span,
+                f"`{builtin.name}` is given {len(given) or 'no'} argument{'s' * (len(given) != 1)}",
+                f"it is written `{builtin.signature}`, as in `{builtin.example}`"
+                + "; an argument with `?` may be left out" * ("?" in builtin.signature),
+            )
+        match builtin.name, given:
+            case "it", _:
+                if scope.it is None:
+                    message = "there is nothing here for `it` to mean"
+                    raise WRONG_TYPE.error(span, message, f"`it` {_WHERE_IT_BELONGS}")
+                return typed.Name(span, scope.it, "it", "it")
+            case "can", [action]:
+                return self._can(action, span, scope)
+            case "sum", [among, number]:
+                things = self._countable(among, scope)
+                body = self.check(number, replace(scope, it=types.singular(things.type)))
+                body = expect(body, NUMBER)
+                return typed.Each(span, unless_any(NUMBER, things, body), "sum", things, body)
+            case "count", [among]:
+                arguments = [self._countable(among, scope, TABLES)]
+            case "sum" | "min" | "max" as name, [alone]:
+                table = self.check(alone, scope, None if name == "sum" else "number")
+                hint = f"give two numbers, as in `{name}(a, b)`"
+                if name == "sum":
+                    hint = "say what to add up, as in `sum(players, its score)`"
+                arguments = [
+                    table if table.type in TABLES | {ANY} else refused(table, "a table", hint)
+                ]
+            case _:
+                pairs = zip(given, builtin.takes, strict=False)
+                arguments = [self.expect(each, scope, wanted) for each, wanted in pairs]
+        type = unless_any(builtin.result([each.type for each in arguments]), *arguments)
+        return typed.BuiltinUse(span, type, builtin, tuple(arguments))
+
+    def _countable(
+        self, node: tree.Expression, scope: Scope, also: frozenset[Type] = frozenset()
+    ) -> Expression:
+        things = self.check(node, scope)
+        return things if things.type in types.SETS | also else expect(things, CELLS)
+
+    def _can(self, action: tree.Expression, span: Span, scope: Scope) -> Expression:
+        if not isinstance(action, tree.Name):
+            raise WRONG_TYPE.error(action.span, "`can` needs the name of an action")
+        homes = [name for name, each in self.phases.items() if action.text in each.actions]
+        if not homes:
+            known = {name: None for each in self.phases.values() for name in each.actions}
+            message = f"no action is called `{action.text}`"
+            raise UNKNOWN_NAME.error(action.span, message, did_you_mean(action.text, known))
+        if scope.phase not in homes and len(homes) > 1:
+            message = f"the phases {listing(homes, 'and')} each have an action `{action.text}`"
+            raise entries.DUPLICATE_NAME.error(action.span, message, "rename the one that you mean")
+        home = scope.phase if scope.phase is not None and scope.phase in homes else homes[0]
+        self.index.refer(action.span, self.phases[home].actions[action.text].definition)
+        return typed.Can(span, TRUTH, home, action.text, action.span)
+
+    def _term_use(
+        self, term: Declared, span: Span, given: Sequence[tree.Expression], scope: Scope, want: Want
+    ) -> Expression:
+        name = term.definition.name
+        if len(given) != len(term.parameters):
+            shown = ", ".join(parameter.text for parameter in term.parameters)
+            raise WRONG_ARGUMENTS.error(
+                span,
+                f"the term `{name}` is written `{name}({shown})`"
+                if shown
+                else f"the term `{name}` takes no arguments",
+                labels=(Label(term.definition.span, "defined here"),),
+            )
+        if name in scope.terms:
+            self._circles += 1
+            chain = " uses ".join(f"`{t}`" for t in (*scope.terms[scope.terms.index(name) :], name))
+            raise CIRCULAR.error(term.definition.span, f"the term `{name}` uses itself", chain)
+        if len(scope.terms) >= limits.TERM_DEPTH.value:
+            raise past_limit(span, limits.TERM_DEPTH)
+        arguments = tuple(self.check(argument, scope) for argument in given)
+        passed = tuple(argument.type for argument in arguments)
+        chosen = tuple((text, binding.type) for text, binding in scope.choices.items())
+        key = name, passed, want, scope.phase, chosen
+        if (found := self._terms.get(key)) is None:
+            circles, found = self._circles, self._term(term, passed, scope, want)
+            if circles == self._circles:
+                self._terms[key] = found
+        return typed.TermUse(span, unless_any(found.type, *arguments), found, arguments)
+
+    def _term(self, term: Declared, passed: Sequence[Type], outer: Scope, want: Want) -> typed.Term:
+        name, rules = term.definition.name, self.names.rules
+        scope = Scope(outer.phase, outer.choices, terms=(*outer.terms, name))
+        for each, type in zip(term.parameters, passed, strict=True):
+            scope = scope.binding(self.index.define(each.text, "parameter", each.span), type)
+        bodies: dict[Node, Expression] = {}
+
+        def body(seat: int) -> Expression:
+            try:
+                node = names.by_player(term.node, seat, rules, f"`{name}`")
+            except RuleError as error:
+                return invalid(term.node.span, error)
+            return bodies.get(node) or bodies.setdefault(node, self.written(node, scope, want))
+
+        by_seat = None
+        if isinstance(term.node, Mapping):
+            by_seat = tuple(map(body, range(len(rules.player_names))))
+        else:
+            bodies[term.node] = self.written(term.node, scope, want)
+        chosen: dict[str, None] = {}
+        for part in typed.walk(bodies.values(), into_terms=False):
+            if isinstance(part, typed.TermUse):
+                chosen |= dict.fromkeys(part.term.choices)
+            elif isinstance(part, typed.Name) and part.kind == "choice":
+                chosen[part.text] = None
+        type = reduce(_either, [each.type for each in bodies.values()] or [ANY])
+        parameters = tuple(parameter.text for parameter in term.parameters)
+        return typed.Term(name, type, parameters, by_seat or bodies[term.node], tuple(chosen))
+
+
+def expect_domain(things: Expression, purpose: str) -> Expression:
+    hint = f"`1..{types.quoted(things.span)}` is a range" if things.type == NUMBER else None
+    return expect_set(things, f"a set or a range to {purpose}", hint)
+
+
+def is_no_cells(start: Node | None) -> bool:
+    return start is not None and entries.scalar(start).text.split() == ["no", "cells"]
+
+
+def _option_type(option: Option) -> Type:
+    if isinstance(option.default, str):
+        return types.WORD._replace(words=tuple(map(str, option.choices)))
+    return {bool: TRUTH, int: NUMBER, tuple: types.LIST}[type(option.default)]
+
+
+def _either(one: Type, other: Type) -> Type:
+    """Of a term that is one type for one player, and the other for another."""
+    if one.words and other.words:
+        return one._replace(words=tuple(dict.fromkeys(one.words + other.words)))
+    if one != other and types.PIECES in (one, other):
+        return ANY
+    return operators.common(one, other) or ANY
+
+
+def _distributed(node: tree.Owned | tree.Of) -> tree.Expression:
+    """`enemy (pawn or king on row(1))` is `enemy pawn or enemy king on row(1)`."""
+
+    def owned(thing: tree.Expression) -> tree.Expression:
+        match thing:
+            case tree.Name() | tree.Call():
+                return replace(node, span=thing.span, thing=thing)
+            case tree.Binary(operator="or"):
+                return replace(thing, left=owned(thing.left), right=owned(thing.right))
+            case tree.Binary(operator="and" | "on" | "except" | "where"):
+                return replace(thing, left=owned(thing.left))
+            case tree.Conditional():
+                return replace(thing, chosen=owned(thing.chosen), otherwise=owned(thing.otherwise))
+        message = f"`{types.brief(thing.span)}` cannot be given an owner"
+        raise WRONG_TYPE.error(thing.span, message, "say whose each part is, as in `my a + my b`")
+
+    return replace(owned(node.thing), span=node.span)

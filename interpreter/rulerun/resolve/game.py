@@ -1,0 +1,261 @@
+"""Resolves a whole file: first the names that it declares, then every rule."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from rulerun import syntax
+from rulerun.core.geometry import Vector
+from rulerun.diagnostics import RuleError, Span
+from rulerun.resolve import declarations, entries, equipment, typed
+from rulerun.resolve.board import named_cells, read_board
+from rulerun.resolve.declarations import BOARD, PATHS, SEATS, Action, Condition, Declaration, Phase
+from rulerun.resolve.drawing import BAD_DRAWING, Mark, doubtful_holes, read_drawing, read_legend
+from rulerun.resolve.errors import Errors
+from rulerun.resolve.expressions import ExpressionChecker, is_no_cells
+from rulerun.resolve.header import Rules
+from rulerun.resolve.names import Declared, Index, Names, Scope, claim
+from rulerun.resolve.parsed import ParsedAction, ParsedPhase, Parser, endings
+from rulerun.resolve.statements import StatementChecker, always_leaves, unreachable
+from rulerun.resolve.typed import Invalid, invalid
+from rulerun.resolve.types import TRUTH, WRONG_TYPE
+from rulerun.source.nodes import Mapping, Node, Scalar
+from rulerun.syntax import tree
+
+# A `put` of the legend, and the places where it is drawn.
+Drawn = tuple[typed.Put | Invalid, list[Vector]]
+
+
+@lru_cache(maxsize=8)
+def resolve(rules: Rules) -> "Resolved":
+    """Raises `RuleError` only for a file with no phase."""
+    game = Resolved(rules, empty_sets=True)
+    variables = entries.pairs(entries.field(rules.root, "variables"))
+    if any(is_no_cells(entries.field(node, "start")) for _, node in variables):
+        # Release 0.1.0 read `no cells` as a truth, and a file that uses it so keeps that meaning.
+        older = Resolved(rules, empty_sets=False) if game.type_errors else game
+        return older if older.type_errors < game.type_errors else game
+    return game
+
+
+class Resolved:
+    """The typed tree of a game, which does not change.
+
+    `errors` hold under every setting. `equipment` is in an order in which it can be worked out.
+    `endings` are the rules that end the game, and `opening` the phase that it starts in.
+    """
+
+    def __init__(self, rules: Rules, empty_sets: bool) -> None:
+        self.rules, self._empty_sets = rules, empty_sets
+        root, index, errors = rules.root, Index(), Errors()
+        declared, unreadable = _declare(rules, index, errors)
+        parser = Parser(index, errors)
+        try:
+            self._phases = parser.phases(root)
+        except RuleError as error:
+            raise RuleError([*errors.diagnostics, *error.diagnostics]) from None
+        end = parser.all(entries.field(root, "end"), syntax.statements)
+        setup = parser.all(entries.field(root, "setup"), syntax.statements)
+        board = entries.field(root, "board")
+        self.names = Names(
+            rules,
+            declared,
+            parser.chosen,
+            named_cells(root),
+            is_grid=entries.field(board, "grid") is not None,
+            unreadable=frozenset(unreadable | parser.unreadable),
+        )
+        values = ExpressionChecker(self.names, self._phases, index, empty_sets)
+
+        self.equipment, marks = _equipment(root, values)
+        self.tables = {n: equipment.read_table(declared[n].node) for n in self.named("table")}
+        self.facing = equipment.read_facing(board, rules)
+        arranging = StatementChecker(values, "`setup`", {})
+        self.drawn = _drawn(marks, arranging)
+        self.setup = arranging.block(setup, Scope())
+
+        blocks = [a.do for phase in self._phases.values() for a in phase.actions.values()]
+        blocks += [phase.stuck or () for phase in self._phases.values()] + [end]
+        described = {span: rule for block in blocks for span, rule in endings(block).items()}
+        self.endings = tuple(described.values())
+        statements = (statement for block in blocks for statement in tree.walk(block))
+        self.eliminates = any(isinstance(each, tree.Eliminate) for each in statements)
+        numbers = {span: number for number, span in enumerate(described)}
+        acting = StatementChecker(values, "an action", numbers)
+        ending = StatementChecker(values, "`end`", numbers)
+        self.phases = {
+            name: _phase(parsed, acting, ending.block(end, Scope(name)))
+            for name, parsed in self._phases.items()
+        }
+        self.opening = next(iter(self.phases))
+        with errors:
+            if start := entries.scalar_at(root, "start"):
+                self.opening = acting.phase(start.text, start.span)
+
+        self.errors = errors.diagnostics
+        self.warnings = tuple(doubtful_holes(board, marks)) if marks else ()
+        self.definitions = tuple(index.definitions.values())
+        self.references = tuple(index.references.values())
+
+    @property
+    def type_errors(self) -> int:
+        nodes = typed.walk(typed.expressions_in([self.phases, self.setup]), into_terms=True)
+        found = {each for node in nodes if isinstance(node, Invalid) for each in node.diagnostics}
+        return sum(each.code == WRONG_TYPE.name for each in found)
+
+    def named(self, kind: str) -> list[str]:
+        """The pieces, say, in the order of the file."""
+        return [name for name, each in self.names.declared.items() if each.definition.kind == kind]
+
+    def choices_up_to(self, name: str) -> Iterator[tuple[str, tuple[declarations.Choice, ...]]]:
+        """For each action that makes the choice: its phase, and its choices as far as that one."""
+        for phase in self.phases.values():
+            for action in phase.actions.values():
+                if name in (made := [choice.name for choice in action.choices]):
+                    yield phase.name, action.choices[: made.index(name) + 1]
+
+    def key_span(self, key: str) -> Span:
+        """Where a top key is written, or else the game's name."""
+        keys = self.rules.root.keys
+        return keys.get(key, keys["name"]).span
+
+    # The rest is for rules that are no part of the game, such as those of a file's tests.
+
+    def expression(self, node: tree.Expression) -> typed.Expression:
+        return self._checker().expressions.check(node, Scope())
+
+    def statements(self, node: Node) -> typed.Block:
+        """Raises `RuleError` if they cannot be parsed."""
+        errors = Errors()
+        block = Parser(Index(), errors).all(node, syntax.statements)
+        errors.raise_any()
+        return self._checker().block(block, Scope())
+
+    def drawing(self, drawing: Scalar, legend: Node | None) -> tuple[set[Vector], list[Drawn]]:
+        """The places of a drawing, and its pieces. `legend` adds to the board's own."""
+        board = entries.field(self.rules.root, "board")
+        if not self.names.is_grid:
+            raise BAD_DRAWING.error(drawing.span, "only a grid can be drawn", "use `setup` instead")
+        symbols = read_legend(entries.field(board, "legend"), legend)
+        marks = read_drawing(drawing, entries.text_at(board, "grid"), symbols)
+        return set(marks), _drawn(marks, self._checker())
+
+    def _checker(self) -> StatementChecker:
+        values = ExpressionChecker(self.names, self._phases, Index(), self._empty_sets)
+        return StatementChecker(values, "a test", {})
+
+
+def _declare(rules: Rules, index: Index, errors: Errors) -> tuple[dict[str, Declared], set[str]]:
+    """The names that share one namespace, and those of terms that could not be read."""
+    root, declared, unreadable = rules.root, dict[str, Declared](), set[str]()
+
+    def declare(name: tree.Name, kind: str, node: Node, takes: tuple[tree.Name, ...] = ()) -> None:
+        claim(name, kind, declared)
+        for number, parameter in enumerate(takes):
+            if any(parameter.text == earlier.text for earlier in takes[:number]):
+                message = f"`{name.text}` already has a parameter called `{parameter.text}`"
+                raise entries.DUPLICATE_NAME.error(parameter.span, message)
+        about = entries.text_at(node, "about") if kind in ("piece", "variable", "dice") else ""
+        declared[name.text] = Declared(index.define(name.text, kind, name.span, about), node, takes)
+
+    for player, span in zip(rules.players.names, rules.players.spans, strict=True):
+        index.define(player, "player", span)
+    for option in rules.options.values():
+        index.define(option.name, "option", option.span, option.about)
+    board = entries.field(root, "board")
+    for parent, section, kind in (
+        (root, "pieces", "piece"),
+        (root, "dice", "dice"),
+        (root, "tables", "table"),
+        (root, "variables", "variable"),
+        (board, "regions", "region"),
+    ):
+        for key, node in entries.pairs(entries.field(parent, section)):
+            with errors:
+                declare(tree.Name(key.span, entries.word(key, f"this {kind}")), kind, node)
+    with errors:
+        if legend := entries.field(board, "legend"):
+            drawn = {r.text: r for mark in read_legend(legend).values() for r in mark.regions}
+            for region in drawn.values():
+                declare(region, "region", legend)
+    for key, node in entries.pairs(entries.field(root, "terms")):
+        try:
+            signature = syntax.signature(key)
+            declare(signature.name, "term", node, signature.parameters)
+        except RuleError as error:
+            errors.add(error)
+            unreadable.add(key.text.partition("(")[0].strip())
+        # Parsed now, so that a slip shows even in a term that nothing uses yet.
+        for body in [value for _, value in entries.pairs(node)] or [node]:
+            with errors:
+                syntax.expression(entries.scalar(body))
+    return declared, unreadable
+
+
+def _equipment(
+    root: Mapping, values: ExpressionChecker
+) -> tuple[dict[str, Declaration | Invalid], dict[Vector, Mark]]:
+    found: dict[str, Declaration | Invalid] = {}
+    board, span = entries.field(root, "board"), root.keys.get("board", root.keys["name"]).span
+    marks: dict[Vector, Mark] = {}
+    try:
+        found[BOARD], marks = read_board(root, values)
+    except RuleError as error:
+        found[BOARD] = invalid(span, error)
+    for name, declared in values.names.declared.items():
+        try:
+            if declared.definition.kind not in ("term", "table"):
+                found[name] = equipment.read_declared(declared, marks, values)
+        except RuleError as error:
+            found[name] = invalid(declared.definition.span, error)
+    if isinstance(board, Mapping) and "seats" in board.entries:
+        found[SEATS] = equipment.read_seats(board, values)
+    try:
+        found[PATHS] = equipment.read_paths(board, span, values)
+    except RuleError as error:
+        found[PATHS] = invalid(span, error)
+    return equipment.in_order(found), marks
+
+
+def _drawn(marks: dict[Vector, Mark], statements: StatementChecker) -> list[Drawn]:
+    places: dict[Mark, list[Vector]] = {}
+    for at, mark in marks.items():
+        places.setdefault(mark, []).append(at)
+    return [(statements.placement(item), at) for mark, at in places.items() for item in mark.pieces]
+
+
+def _phase(parsed: ParsedPhase, statements: StatementChecker, end: typed.Block) -> Phase:
+    name, span = parsed.definition.name, parsed.definition.span
+    actions = {
+        text: _action(each, statements, Scope(name)) for text, each in parsed.actions.items()
+    }
+    stuck = None
+    if parsed.stuck is not None:
+        start = parsed.stuck[0].span if parsed.stuck else span
+        stuck = statements.block(_leaving(parsed.stuck, start), Scope(name))
+    return Phase(name, span, actions, stuck, end)
+
+
+def _action(parsed: ParsedAction, statements: StatementChecker, scope: Scope) -> Action:
+    values, name, span = statements.expressions, parsed.definition.name, parsed.definition.span
+
+    def conditions(lines: Iterable[tree.Condition], scope: Scope) -> Iterator[Condition]:
+        for line in lines:
+            yield Condition(line.span, values.expect(line.test, scope, TRUTH), line.reason)
+
+    when = tuple(conditions(parsed.when, scope))
+    domains, scope = values.choices(parsed.choices, parsed.is_roll, scope)
+    choices = tuple(
+        declarations.Choice(choice.span, choice.name.text, domain, choice.reason)
+        for choice, domain in zip(parsed.choices, domains, strict=True)
+    )
+    require = tuple(conditions(parsed.require, scope))
+    effect: typed.Block
+    if parsed.then and always_leaves(parsed.do):
+        effect = (unreachable(parsed.then[0].span, "remove it, or the last line of `do`"),)
+    else:
+        effect = statements.block(_leaving(parsed.do + parsed.then, span), scope)
+    return Action(name, span, when, choices, parsed.is_roll, require, effect)
+
+
+def _leaving(block: tree.Block, span: Span) -> tree.Block:
+    return block if always_leaves(block) else (*block, tree.EndTurn(span, None))

@@ -1,0 +1,290 @@
+"""Finds what a name stands for, among the several namespaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from rulerun import syntax
+from rulerun.diagnostics import Code, Label, RuleError, Span, closest
+from rulerun.resolve import entries
+from rulerun.resolve.builtins import BUILTINS, Builtin
+from rulerun.resolve.errors import already_reported
+from rulerun.resolve.header import Rules
+from rulerun.resolve.options import Option
+from rulerun.resolve.types import WRONG_TYPE, Type, Want
+from rulerun.source.nodes import Node
+from rulerun.syntax import tree
+
+UNKNOWN_NAME = Code(
+    "unknown-name",
+    "Nothing that a rule can use here has this name. It may be misspelt, or not declared yet.",
+)
+
+_FIXED_WORDS = frozenset({"true", "false", "me", "I", "it", "nowhere", "nobody"})
+_LIKE_A_CELL = re.compile(r"[a-z]{1,3}[0-9]+")
+
+_HABITS = {
+    "we": "write `my team`",
+    "you": "rules speak as the player whose turn it is: `me`, `I` and `my`",
+    "up": "write `north`, or `forward` for the way that a player faces",
+    "down": "write `south`, or `backward` for the way that a player faces",
+    "none": "write `nowhere` for no cell, `nobody` for no player, or test a set with `no`",
+    "everyone": "write `players`",
+}
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    kind: str
+    span: Span
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A use of a name. Built-ins and a grid's cells have no `definition`."""
+
+    span: Span
+    name: str
+    kind: str
+    definition: Span | None
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A piece, variable, term, table, set of dice or region: these share one namespace."""
+
+    definition: Definition
+    node: Node
+    parameters: tuple[tree.Name, ...] = ()
+
+    @property
+    def belongs_to(self) -> str | None:
+        """Whether a player or a cell may be named as its owner."""
+        match self.definition.kind:
+            case "piece":
+                return "player" if entries.flag_at(self.node, "owned") else None
+            case "variable":
+                per = entries.text_at(self.node, "per", "game")
+                return None if per == "game" else per
+        return "player" if self.definition.kind == "term" else None
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A name given inside a rule."""
+
+    definition: Definition
+    type: Type
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """A roll or choice of an earlier phase."""
+
+    definition: Definition
+
+
+@dataclass(frozen=True)
+class Player:
+    seat: int
+
+
+@dataclass(frozen=True)
+class CellName:
+    name: str
+
+
+Meaning: TypeAlias = Binding | Declared | Remembered | Option | Builtin | Player | CellName
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A term sees its own parameters and the action's `choices`, but not the `names` round its use.
+
+    `terms` are those that are being typed, the outermost first.
+    """
+
+    phase: str | None = None
+    choices: dict[str, Binding] = field(default_factory=dict)
+    names: dict[str, Binding] = field(default_factory=dict)
+    it: Type | None = None
+    terms: tuple[str, ...] = ()
+
+    def binding(self, definition: Definition, type: Type) -> "Scope":
+        new = {definition.name: Binding(definition, type)}
+        if definition.kind == "choice":
+            return replace(self, choices=self.choices | new)
+        return replace(self, names=self.names | new)
+
+
+class Index:
+    """Where each name is defined and used, for editors and for the warning of an unused one."""
+
+    def __init__(self) -> None:
+        self.definitions: dict[Span, Definition] = {}
+        self.references: dict[Span, Reference] = {}
+
+    def define(self, name: str, kind: str, span: Span, about: str = "") -> Definition:
+        return self.definitions.setdefault(span, Definition(name, kind, span, about))
+
+    def refer(self, span: Span, to: Definition) -> None:
+        self.references[span] = Reference(span, to.name, to.kind, to.span, to.about)
+
+    def note(self, name: tree.Name, meaning: Meaning, rules: Rules) -> None:
+        match meaning:
+            case Binding() | Declared() | Remembered():
+                self.refer(name.span, meaning.definition)
+            case Option():
+                self.refer(name.span, Definition(name.text, "option", meaning.span, meaning.about))
+            case Player(seat):
+                self.refer(name.span, Definition(name.text, "player", rules.players.spans[seat]))
+            case Builtin():
+                about = f"{meaning.signature}: {meaning.about}"
+                self.references[name.span] = Reference(name.span, name.text, "builtin", None, about)
+            case CellName():
+                self.references[name.span] = Reference(name.span, name.text, "cell", None)
+
+
+@dataclass(frozen=True)
+class Names:
+    """A file's own names.
+
+    `cells` are those that the author gave to stores and points; a grid's cells are known by their
+    form, as its size may depend on an option. `unreadable` names may be declared in text that could
+    not be parsed, so they are not reported as unknown.
+    """
+
+    rules: Rules
+    declared: dict[str, Declared]
+    chosen: dict[str, Definition]
+    cells: dict[str, str]
+    is_grid: bool
+    unreadable: frozenset[str]
+
+    def lookup(self, name: tree.Name, scope: Scope, want: Want, plain: bool) -> Meaning:
+        """A name that is called, or that has an owner, is not `plain`: it is never a choice, a
+        player or a cell."""
+        meanings = list(self._meanings(name, scope, plain))
+        may_be_cell = plain and self.is_grid and name.namespace is None
+        is_open = want == "cell" or not (meanings or name.text in self.unreadable)
+        if may_be_cell and is_open and _LIKE_A_CELL.fullmatch(name.text):
+            meanings.append(CellName(name.text))
+        if not meanings:
+            raise self._unknown(name, scope, plain)
+        if _gives_way(meanings[0], want):
+            return next((meaning for meaning in meanings if _suits(meaning, want)), meanings[0])
+        return meanings[0]
+
+    def _meanings(self, name: tree.Name, scope: Scope, plain: bool) -> Iterator[Meaning]:
+        text, players = name.text, self.rules.player_names
+        if name.namespace is None:
+            if plain and (binding := scope.names.get(text) or scope.choices.get(text)):
+                yield binding
+            if text in self.declared:
+                yield self.declared[text]
+            if plain and text in self.chosen:
+                yield Remembered(self.chosen[text])
+            if text in _FIXED_WORDS:
+                yield BUILTINS[text]
+        option = self.rules.options.get(text) if name.namespace != "player" else None
+        if option and (plain or isinstance(option.default, tuple) or text not in BUILTINS):
+            yield option
+        if plain and name.namespace is None and text in self.cells:
+            yield CellName(text)
+        builtin = BUILTINS.get(text) if name.namespace is None else None
+        is_player = plain and name.namespace != "option" and text in players
+        if builtin and not (is_player and builtin.required):
+            yield builtin
+        if is_player:
+            yield Player(players.index(text))
+
+    def _unknown(self, name: tree.Name, scope: Scope, plain: bool) -> RuleError:
+        text, kinds = name.text, dict[str, str]()
+        if text in self.unreadable:
+            return already_reported()
+        if name.namespace != "option":
+            kinds |= dict.fromkeys(self.rules.player_names, "player")
+        if name.namespace != "player":
+            kinds |= dict.fromkeys(self.rules.options, "option")
+        if name.namespace is None:
+            kinds |= self.cells | dict.fromkeys(BUILTINS, "built-in")
+            kinds |= dict.fromkeys(self.chosen, "choice")
+            kinds |= {word: each.definition.kind for word, each in self.declared.items()}
+            kinds |= dict.fromkeys(scope.names, "name")
+            if text in kinds and not plain:
+                message = f"the {kinds[text]} `{text}` stands alone: it has no owner or arguments"
+                hint = "to choose a kind of piece, give each kind an action" * (text in self.chosen)
+                return UNKNOWN_NAME.error(name.span, message, hint or None)
+            if text in _HABITS:
+                return UNKNOWN_NAME.error(name.span, f"nothing is called `{text}`", _HABITS[text])
+        what = f"no {name.namespace}" if name.namespace else "nothing"
+        return UNKNOWN_NAME.error(name.span, f"{what} is called `{text}`", _suggestion(text, kinds))
+
+
+def claim(name: tree.Name, kind: str, declared: dict[str, Declared]) -> None:
+    """Refuses a new name that would hide a declared one or a word of the language."""
+    if name.text in syntax.RESERVED or name.text in _FIXED_WORDS:
+        raise entries.BAD_NAME.error(
+            name.span,
+            f"`{name.text}` is a word of the rule language, so it cannot name this {kind}",
+            "choose another name",
+        )
+    if earlier := declared.get(name.text):
+        other = earlier.definition.kind
+        raise entries.DUPLICATE_NAME.error(
+            name.span,
+            f"`{name.text}` is already the name of a {'set of dice' if other == 'dice' else other}",
+            f"give this {kind} another name",
+            (Label(earlier.definition.span, "first named here"),),
+        )
+
+
+def needs_a_cell(variable: str, span: Span) -> RuleError:
+    hint = f"write `{variable} of` and a cell"
+    return WRONG_TYPE.error(span, f"every cell has its own `{variable}`", hint)
+
+
+def by_player(node: Node, seat: int, rules: Rules, what: str) -> Node:
+    """A player's entry in a mapping by player; a team-mate's serves if they have none."""
+    names, sides = rules.player_names, rules.players.sides
+    listed = {}
+    for key, value in entries.pairs(node):
+        if key.text not in names:
+            hint = _suggestion(key.text, dict.fromkeys(names, "player"))
+            raise UNKNOWN_NAME.error(key.span, f"no player is called `{key.text}`", hint)
+        listed[names.index(key.text)] = value
+    for candidate in seat, *listed:
+        if candidate in listed and sides[candidate] == sides[seat]:
+            return listed[candidate]
+    message = f"{what} says nothing for `{names[seat]}`"
+    raise entries.BAD_VALUE.error(node.span, message, "give every player, or team, an entry")
+
+
+def _gives_way(meaning: Meaning, want: Want) -> bool:
+    """Whether it is certain not to be what is wanted, unless it is the only thing of that name."""
+    if isinstance(meaning, Declared):
+        return meaning.definition.kind == "piece" and want in ("player", "number")
+    return not isinstance(meaning, Binding | Remembered)
+
+
+def _suits(meaning: Meaning, want: Want) -> bool:
+    match want:
+        case "player":
+            return isinstance(meaning, Player)
+        case "direction":
+            return isinstance(meaning, Builtin) and meaning.topic == "Directions"
+        case "number":
+            return isinstance(meaning, Option)
+        case "cell":
+            is_bare = isinstance(meaning, Builtin) and not meaning.required
+            return is_bare or isinstance(meaning, CellName)
+    return False
+
+
+def _suggestion(text: str, kinds: dict[str, str]) -> str | None:
+    near = closest(text, kinds)
+    return f"did you mean the {kinds[near]} `{near}`?" if near else None

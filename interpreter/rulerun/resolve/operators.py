@@ -1,0 +1,131 @@
+"""The type that each operator gives, or why it cannot take its operands."""
+
+from rulerun.diagnostics import RuleError, Span
+from rulerun.resolve import types
+from rulerun.resolve.typed import Expression, Invalid, invalid
+from rulerun.resolve.types import (
+    ANY,
+    CELL,
+    CELLS,
+    LIST,
+    MEMBERS,
+    NUMBER,
+    NUMBERS,
+    NUMERIC,
+    PIECES,
+    PLACES,
+    SETS,
+    TABLES,
+    TRUTH,
+    WRONG_TYPE,
+    Type,
+    brief,
+    plural,
+    quoted,
+)  # fmt: skip
+
+
+def expect(operand: Expression, wanted: Type) -> Expression:
+    """The operand if it serves as that type, else its error."""
+    if types.suits(operand.type, wanted):
+        return operand
+    return invalid(operand.span, types.unsuited(operand.span, operand.type, wanted))
+
+
+def expect_set(operand: Expression, wanted: str, hint: str | None = None) -> Expression:
+    return operand if operand.type in SETS | {ANY} else refused(operand, wanted, hint)
+
+
+def refused(operand: Expression, wanted: str, hint: str | None = None) -> Invalid:
+    return invalid(operand.span, types.mismatch(operand.span, operand.type, wanted, hint))
+
+
+def unless_any(result: Type, *operands: Expression) -> Type:
+    return ANY if any(operand.type == ANY for operand in operands) else result
+
+
+def binary(operator: str, left: Expression, right: Expression) -> Type:
+    """Of an operator that takes several types."""
+    if ANY in (left.type, right.type):
+        return ANY
+    if operator in ("is", "is not"):
+        return _equal(left, right)
+    return _within(left, right) if operator in ("in", "not in") else _join(operator, left, right)
+
+
+def common(one: Type, other: Type) -> Type | None:
+    """The type of what may be either."""
+    if one == other:
+        return one
+    if one in PLACES and other in PLACES:
+        return CELLS
+    return plural(one) if one in MEMBERS and plural(one) == plural(other) else None
+
+
+def conditional(chosen: Expression, otherwise: Expression) -> Type:
+    if ANY in (chosen.type, otherwise.type):
+        return ANY
+    both = common(chosen.type, otherwise.type)
+    if both is None or both not in SETS | {NUMBER, TRUTH}:
+        raise _clash("`if` cannot choose between", chosen, otherwise)
+    return both
+
+
+def both_of_two(left: Span, right: Span) -> RuleError:
+    return WRONG_TYPE.error(
+        left.through(right),
+        f"`and` asks for what is both `{brief(left)}` and `{brief(right)}`",
+        f"a list is written with `or`: `{quoted(left)} or {quoted(right)}`",
+    )
+
+
+def _join(word: str, left: Expression, right: Expression) -> Type:
+    this, that = left.type, right.type
+    if word == "and" and {this, that} <= {CELL, types.PLAYER, types.DIRECTION}:
+        raise both_of_two(left.span, right.span)
+    if this in PLACES and that in PLACES:
+        return PIECES if this == PIECES and (word != "or" or that == PIECES) else CELLS
+    if word != "on":
+        if this in NUMERIC and that in NUMERIC and (word != "and" or NUMBERS in (this, that)):
+            return NUMBERS
+        if this == that == TRUTH and word != "except":
+            return TRUTH
+        if this in MEMBERS and plural(this) == plural(that):
+            return plural(this) if word == "or" else this
+    hint = None
+    if this == TRUTH and that == NUMBER and word == "or":
+        hint = "to test for one of several numbers, write `n in (3 or 4)`"
+    elif (this == TRUTH) != (that == TRUTH):
+        hint = (
+            f"to test a whole set, put it in parentheses, as in `spot in (this {word} that)`; "
+            "to test whether a set has members, put `some` before it"
+        )
+    raise _clash(f"`{word}` cannot join", left, right, hint)
+
+
+def _equal(left: Expression, right: Expression) -> Type:
+    this, that = left.type, right.type
+    if (this.words and that.words) or common(this, that) in PLACES | MEMBERS | {NUMBER, TRUTH}:
+        return TRUTH
+    hint = "write `in` in place of `is`" if (this, that) == (NUMBER, NUMBERS) else None
+    raise _clash("`is` cannot compare", left, right, hint)
+
+
+def _within(left: Expression, right: Expression) -> Type:
+    this, that, one, many = left.type, right.type, quoted(left.span), quoted(right.span)
+    if (this, that) == (NUMBER, LIST):
+        raise WRONG_TYPE.error(
+            right.span,
+            f"`{brief(right.span)}` is a list, so this could ask about its entries or their places",
+            f"write `sum(1..count({many}), 1 if {many}(it) is {one} else 0) "
+            f"> 0` for an entry, or `{one} in 1..count({many})` for a place",
+        )
+    if common(this, that) in PLACES | MEMBERS or (this == NUMBER and that in TABLES | {NUMBERS}):
+        return TRUTH
+    is_field = this == NUMBER and that in PLACES
+    hint = f"a field of a track is written `field({one})`" if is_field else None
+    raise _clash("`in` cannot relate", left, right, hint)
+
+
+def _clash(what: str, left: Expression, right: Expression, hint: str | None = None) -> RuleError:
+    return types.clash(what, (left.span, left.type), (right.span, right.type), hint)

@@ -1,0 +1,130 @@
+"""The `turn` and `end` keys as they are written: phases of actions, with their rules parsed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rulerun import limits, syntax
+from rulerun.diagnostics import Code, Label, RuleError, Span, past_limit
+from rulerun.resolve import entries
+from rulerun.resolve.errors import Errors
+from rulerun.resolve.names import Definition, Index
+from rulerun.source.nodes import Mapping, Node, Scalar
+from rulerun.syntax import tree
+
+BAD_ACTION = Code(
+    "bad-action",
+    "A phase or an action is put together wrongly. A phase is either one `roll` or a choice among "
+    "actions, and an action either rolls or chooses.",
+)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class ParsedAction:
+    definition: Definition
+    when: tuple[tree.Condition, ...]
+    choices: tuple[tree.Choice, ...]
+    is_roll: bool
+    require: tuple[tree.Condition, ...]
+    do: tree.Block
+    then: tree.Block
+
+
+@dataclass(frozen=True)
+class ParsedPhase:
+    definition: Definition
+    actions: dict[str, ParsedAction]
+    stuck: tree.Block | None
+
+
+class Parser:
+    """Leaves out and reports any text that is wrong, noting the names that it may have given."""
+
+    def __init__(self, index: Index, errors: Errors) -> None:
+        self._index, self._errors = index, errors
+        self.unreadable: set[str] = set()
+        self.chosen: dict[str, Definition] = {}
+
+    def all(self, node: Node | None, parse: Callable[[Scalar], tuple[T, ...]]) -> tuple[T, ...]:
+        """Parses a text, or a list of texts."""
+        parsed: list[T] = []
+        for text in entries.scalars(node):
+            try:
+                parsed += parse(text)
+            except RuleError as error:
+                self._errors.add(error)
+                self.unreadable.update(re.findall(r"(?m)(?:^|\blet)[ \t]*(\w+)", text.text))
+        return tuple(parsed)
+
+    def phases(self, root: Mapping) -> dict[str, ParsedPhase]:
+        phases = {}
+        for key, node in entries.pairs(entries.field(root, "turn")):
+            listed = [(name, body) for name, body in entries.pairs(node) if name.text != "stuck"]
+            actions = {name.text: self._action(name, body) for name, body in listed}
+            stuck = entries.field(node, "stuck")
+            phases[key.text] = ParsedPhase(
+                self._index.define(key.text, "phase", key.span),
+                actions,
+                None if stuck is None else self.all(stuck, syntax.statements),
+            )
+            with self._errors:
+                entries.word(key, "a phase")
+                entries.distinct_words((name for name, _ in listed), "an action")
+                if len(listed) > 1 and any(action.is_roll for action in actions.values()):
+                    raise BAD_ACTION.error(
+                        listed[1][0].span,
+                        "a phase with a `roll` can have no other action",
+                        "let the player choose in one phase, `then` roll in another",
+                    )
+        if not phases:
+            raise BAD_ACTION.error(root.keys["turn"].span, "a turn needs a phase")
+        return phases
+
+    def _action(self, key: Scalar, node: Node) -> ParsedAction:
+        def part(name: str, parse: Callable[[Scalar], tuple[T, ...]]) -> tuple[T, ...]:
+            return self.all(entries.field(node, name), parse)
+
+        rolls = part("roll", lambda text: (syntax.roll(text),))
+        choices = part("choose", syntax.choices)
+        for choice in (*rolls, *choices):
+            definition = self._index.define(choice.name.text, "choice", choice.name.span)
+            self.chosen.setdefault(choice.name.text, definition)
+        with self._errors:
+            if rolls and choices:
+                raise BAD_ACTION.error(
+                    choices[0].span,
+                    "an action cannot both roll and choose",
+                    "roll in one phase, `then` choose in the next; in a variant, `null` removes a "
+                    "key",
+                    (Label(rolls[0].span, "it rolls here"),),
+                )
+            if len(choices) > limits.CHOICES.value:
+                hint = "make further choices in a later phase"
+                raise past_limit(choices[limits.CHOICES.value].span, limits.CHOICES, hint)
+        return ParsedAction(
+            self._index.define(key.text, "action", key.span, entries.text_at(node, "about")),
+            when=part("when", syntax.conditions),
+            choices=rolls or choices,
+            is_roll=entries.field(node, "roll") is not None,
+            require=part("require", syntax.conditions),
+            do=part("do", syntax.statements),
+            then=part("then", syntax.destination),
+        )
+
+
+def endings(block: tree.Block, rule: Span | None = None) -> dict[Span, Span]:
+    """Each statement that ends the game, described with its `if` when that is on the same line."""
+    found: dict[Span, Span] = {}
+    for statement in block:
+        if isinstance(statement, tree.Outcome):
+            same_line = rule is not None and rule.line == statement.span.line
+            whole = rule.through(statement.span) if rule and same_line else statement.span
+            found[statement.span] = whole
+        elif isinstance(statement, tree.If):
+            found |= endings(statement.then, statement.span) | endings(statement.otherwise)
+        elif isinstance(statement, tree.For):
+            found |= endings(statement.body)
+    return found

@@ -1,0 +1,208 @@
+"""Resolves and types blocks of statements, and finds those that cannot stand where they do."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar, assert_never
+
+from rulerun.diagnostics import Code, RuleError, Span, did_you_mean
+from rulerun.resolve import names, typed, types
+from rulerun.resolve.expressions import ExpressionChecker, expect_domain
+from rulerun.resolve.names import UNKNOWN_NAME, Binding, Declared, Scope
+from rulerun.resolve.operators import expect
+from rulerun.resolve.typed import Expression, invalid
+from rulerun.resolve.types import ANY, CELL, CELLS, NUMBER, PIECES, PLAYER, PLAYERS, WRONG_TYPE
+from rulerun.syntax import tree
+
+MISPLACED = Code(
+    "misplaced-statement",
+    "This statement cannot stand here. `setup` only arranges the position; `end` cannot say who "
+    "plays next; and nothing runs after a statement that ends the turn or the game.",
+)
+
+_Handling = TypeVar("_Handling", tree.Put, tree.Take, tree.Move)
+
+
+@dataclass(frozen=True)
+class StatementChecker:
+    """For the rules of one `place`. `endings` numbers the statements that end the game."""
+
+    expressions: ExpressionChecker
+    place: Literal["`setup`", "a test", "`end`", "an action"]
+    endings: dict[Span, int]
+
+    def block(self, block: tree.Block, scope: Scope) -> typed.Block:
+        checked: list[typed.Statement] = []
+        budget = self.expressions.budget
+        for index, node in enumerate(block):
+            if always_leaves(block[index - 1 : index]):
+                hint = "move it above the line that ends the turn or the game"
+                return (*checked, unreachable(node.span, hint))
+            try:
+                budget.enter(node.span)
+                try:
+                    checked.append(self._statement(node, scope))
+                finally:
+                    budget.leave()
+            except RuleError as error:
+                checked.append(invalid(node.span, error))
+            if isinstance(node, tree.Let):
+                type = last.value.type if isinstance(last := checked[-1], typed.Let) else ANY
+                scope = self._naming(node.name, CELLS if type == PIECES else type, scope)
+        return tuple(checked)
+
+    def placement(self, item: tree.Placement) -> typed.Put | typed.Invalid:
+        """An item of a legend, as a `put` whose cells are left for the drawing to give."""
+        put = tree.Put(item.span, item.amount or item.owner, item.piece, item.piece)
+        if item.amount and item.owner:
+            put = replace(put, piece=tree.Of(item.span, item.piece, item.owner))
+        try:
+            put = self._owner_last(put, Scope())
+        except RuleError as error:
+            return invalid(item.span, error)
+        piece = expect(self.expressions.check(put.piece, Scope()), PIECES)
+        return typed.Put(item.span, self._maybe(put.amount, Scope(), NUMBER), piece, piece)
+
+    def phase(self, text: str, span: Span) -> str:
+        phases = self.expressions.phases
+        if text not in phases:
+            ends = text in ("end", "next", "done", "pass", "stop")
+            hint = "write `end turn`" if ends else did_you_mean(text, phases)
+            raise UNKNOWN_NAME.error(span, f"no phase is called `{text}`", hint)
+        self.expressions.index.refer(span, phases[text].definition)
+        return text
+
+    def _statement(self, node: tree.Statement, scope: Scope) -> typed.Statement:
+        self._check_place(node)
+        span, values = node.span, self.expressions
+        match node:
+            case tree.Put():
+                put = self._owner_last(node, scope)
+                piece, cells = self._piece(put.piece, scope), values.expect(put.cells, scope, CELLS)
+                return typed.Put(span, self._maybe(put.amount, scope, NUMBER), piece, cells)
+            case tree.Take():
+                take = self._owner_last(node, scope)
+                piece, where = self._piece(take.piece, scope), self._maybe(take.cells, scope, CELLS)
+                return typed.Take(span, self._amount(take.amount, scope), piece, where)
+            case tree.Move():
+                move = self._owner_last(node, scope)
+                piece, to = self._piece(move.piece, scope), values.expect(move.target, scope, CELL)
+                origin = self._maybe(move.origin, scope, CELLS)
+                return typed.Move(span, self._amount(move.amount, scope), piece, origin, to)
+            case tree.Replace():
+                old, cells = self._piece(node.old, scope), values.expect(node.cells, scope, CELLS)
+                return typed.Replace(span, old, cells, self._piece(node.new, scope), node.every)
+            case tree.Assign():
+                return self._assign(node, scope)
+            case tree.Eliminate():
+                return typed.Eliminate(span, values.expect(node.players, scope, PLAYERS))
+            case tree.Let():
+                value = self._claiming(node.name, "value", values.check(node.value, scope))
+                return typed.Let(span, node.name.text, value)
+            case tree.If():
+                test = values.expect(node.condition, scope, types.TRUTH)
+                arms = self.block(node.then, scope), self.block(node.otherwise, scope)
+                return typed.If(span, test, *arms)
+            case tree.For():
+                domain = expect_domain(values.check(node.domain, scope), "go through")
+                domain = self._claiming(node.name, "loop", domain)
+                inner = self._naming(node.name, types.singular(domain.type), scope)
+                return typed.For(span, node.name.text, domain, self.block(node.body, inner))
+            case tree.GoTo():
+                return typed.GoTo(span, self.phase(node.phase.text, node.phase.span))
+            case tree.EndTurn():
+                return typed.EndTurn(span, self._maybe(node.player, scope, PLAYERS))
+            case tree.Outcome(kind="highest" | "lowest"):
+                score = self._maybe(node.subject, replace(scope, it=PLAYER), NUMBER)
+                return typed.Outcome(span, node.kind, score, self.endings[span])
+            case tree.Outcome():
+                players = self._maybe(node.subject, scope, PLAYERS)
+                return typed.Outcome(span, node.kind, players, self.endings[span])
+            case _:
+                assert_never(node)
+
+    def _check_place(self, node: tree.Statement) -> None:
+        passes = isinstance(node, tree.GoTo | tree.EndTurn) and self.place != "an action"
+        decides = isinstance(node, tree.Outcome | tree.Eliminate)
+        if passes or (decides and self.place not in ("an action", "`end`")):
+            message = f"`{node.span.text}` cannot be used in {self.place}"
+            hint = "it belongs in an action's `do`, or in `stuck`"
+            raise MISPLACED.error(node.span, message, hint)
+
+    def _naming(self, name: tree.Name, type: types.Type, scope: Scope) -> Scope:
+        return scope.binding(self.expressions.index.define(name.text, "name", name.span), type)
+
+    def _claiming(self, name: tree.Name, kind: str, value: Expression) -> Expression:
+        try:
+            names.claim(name, kind, self.expressions.names.declared)
+        except RuleError as error:
+            return invalid(name.span, error)
+        return value
+
+    def _piece(self, node: tree.Expression, scope: Scope) -> Expression:
+        return self.expressions.expect(node, scope, PIECES)
+
+    def _maybe(
+        self, node: tree.Expression | None, scope: Scope, wanted: types.Type
+    ) -> Expression | None:
+        return None if node is None else self.expressions.expect(node, scope, wanted)
+
+    def _amount(self, amount: tree.Amount, scope: Scope) -> typed.Amount:
+        return "all" if isinstance(amount, str) else self._maybe(amount, scope, NUMBER)
+
+    def _owner_last(self, node: _Handling, scope: Scope) -> _Handling:
+        """`white token` is parsed like `n token`, and only the first name can tell them apart."""
+        first = node.amount
+        narrowed = node.piece if isinstance(node.piece, tree.Binary) else None
+        kind = narrowed.left if narrowed else node.piece
+        if not isinstance(first, tree.Name) or not isinstance(kind, tree.Name):
+            return node
+        meaning = self.expressions.meaning(first, scope, "player")
+        is_bound_player = isinstance(meaning, Binding) and meaning.type in types.MEMBERS
+        if not isinstance(meaning, names.Player) and not is_bound_player:
+            return node
+        ends = sorted((first.span, kind.span), key=lambda span: span.start)
+        owned = tree.Of(ends[0].through(ends[1]), kind, first)
+        return replace(
+            node, amount=None, piece=replace(narrowed, left=owned) if narrowed else owned
+        )
+
+    def _assign(self, node: tree.Assign, scope: Scope) -> typed.Statement:
+        values, target = self.expressions, node.variable
+        name = target if isinstance(target, tree.Name) else target.thing
+        meaning = values.meaning(name, scope, None) if isinstance(name, tree.Name) else None
+        is_variable = isinstance(meaning, Declared) and meaning.definition.kind == "variable"
+        if not (is_variable and isinstance(meaning, Declared) and isinstance(name, tree.Name)):
+            hint = "only what is declared under `variables` can change"
+            raise WRONG_TYPE.error(name.span, f"`{name.span.text}` is not a variable", hint)
+        type = values.variable_type(meaning)
+        value = values.check(node.value, scope, "player" if type == PLAYER else None)
+        if node.verb != "set" and type not in (NUMBER, CELLS, ANY):
+            raise cannot_adjust(node.verb, name.text, target.span, type)
+        owner = None
+        if not isinstance(target, tree.Name):
+            owner = values.suitable_owner(values.owner(target, scope), name, meaning, target.span)
+        elif meaning.belongs_to == "cell":
+            if isinstance(read := values.check(target, scope), typed.Invalid):
+                return read
+            raise WRONG_TYPE.error(target.span, f"say which cells: `{name.text} of`")
+        variable = typed.Name(target.span, type, "variable", name.text)
+        value = value if type == ANY else expect(value, type)
+        return typed.Assign(node.span, node.verb, variable, owner, value)
+
+
+def cannot_adjust(verb: str, name: str, span: Span, type: types.Type) -> RuleError:
+    held = "true or false" if type == types.TRUTH else type
+    message = f"`{verb}` needs a number or a set of cells, but `{name}` is {held}"
+    return WRONG_TYPE.error(span, message, "use `set` to give it a new value")
+
+
+def unreachable(span: Span, hint: str) -> typed.Invalid:
+    return invalid(span, MISPLACED.error(span, "this can never be reached", hint))
+
+
+def always_leaves(block: tree.Block) -> bool:
+    match block[-1:]:
+        case (tree.GoTo() | tree.EndTurn() | tree.Outcome(),):
+            return True
+        case (tree.If(_, _, then, otherwise),):
+            return always_leaves(then) and always_leaves(otherwise)
+    return False

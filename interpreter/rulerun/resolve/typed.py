@@ -1,0 +1,302 @@
+"""The typed tree of expressions and statements. Nodes are equal only to themselves."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar, cast, dataclass_transform
+
+from rulerun.diagnostics import Diagnostic, RuleError, Span
+from rulerun.resolve.builtins import Builtin
+from rulerun.resolve.types import ANY, Type
+from rulerun.syntax.tree import BinaryOperator
+
+_T = TypeVar("_T")
+
+_NODES: set[type] = set()
+
+
+@dataclass_transform(frozen_default=True)
+def node(cls: type[_T]) -> type[_T]:
+    _NODES.add(cls)
+    return dataclass(frozen=True, eq=False, repr=False)(cls)
+
+
+@node
+class _Expression:
+    span: Span
+    type: Type
+
+
+@node
+class Invalid(_Expression):
+    """Stands for a wrong expression, statement or declaration."""
+
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def invalid(span: Span, error: RuleError) -> Invalid:
+    return Invalid(span, ANY, tuple(error.diagnostics))
+
+
+@node
+class Constant(_Expression):
+    """A number, or one of an option's words."""
+
+    value: int | str
+
+
+@node
+class Name(_Expression):
+    """A `bound` name is from `let`, `for` or a term's parameters. A `choice` may be one of this
+    action's, or remembered from an earlier phase."""
+
+    kind: Literal[
+        "bound", "choice", "it", "option", "player", "cell",
+        "piece", "variable", "region", "dice", "table",
+    ]  # fmt: skip
+    text: str
+
+
+@node
+class Entry(_Expression):
+    table: "Expression"
+    key: "Expression"
+
+
+@node
+class Term:
+    """A term, typed for one way of using it. `bodies` has one for everyone, or one for each seat.
+
+    `choices` are the names of those that it reads, itself or through other terms.
+    """
+
+    name: str
+    type: Type
+    parameters: tuple[str, ...]
+    bodies: "Expression | tuple[Expression, ...]"
+    choices: tuple[str, ...]
+
+
+@node
+class TermUse(_Expression):
+    term: Term
+    arguments: tuple["Expression", ...]
+
+
+@node
+class BuiltinUse(_Expression):
+    builtin: Builtin
+    arguments: tuple["Expression", ...]
+
+
+@node
+class Can(_Expression):
+    phase: str
+    action: str
+    name: Span
+
+
+@node
+class Owned(_Expression):
+    """`thing of owner`; `my`, `enemy`, `our` and `its` are owners too. A cell may be one."""
+
+    thing: Name | TermUse | BuiltinUse | Can
+    owner: "Expression"
+    by_cell: bool
+
+
+@node
+class Side(_Expression):
+    whose: Literal["my", "enemy", "our"]
+
+
+@node
+class Unary(_Expression):
+    operator: Literal["not", "some", "no", "-", "active"]
+    operand: "Expression"
+
+
+@node
+class Binary(_Expression):
+    """A bare name is read after the other operand, whose type settles what it means."""
+
+    operator: BinaryOperator
+    left: "Expression"
+    right: "Expression"
+    right_first: bool = False
+
+
+@node
+class Each(_Expression):
+    """`things where body` or `sum(things, body)`. In the body, `it` is each of the things."""
+
+    operator: Literal["where", "sum"]
+    things: "Expression"
+    body: "Expression"
+
+
+@node
+class Conditional(_Expression):
+    condition: "Expression"
+    chosen: "Expression"
+    otherwise: "Expression"
+
+
+Expression: TypeAlias = (
+    Invalid | Constant | Name | Entry | TermUse | BuiltinUse | Can | Owned | Side
+    | Unary | Binary | Each | Conditional
+)  # fmt: skip
+
+# How many pieces a statement handles on each cell. None is one.
+Amount: TypeAlias = Expression | Literal["all"] | None
+
+
+@node
+class Put:
+    span: Span
+    amount: Expression | None
+    piece: Expression
+    cells: Expression
+
+
+@node
+class Take:
+    span: Span
+    amount: Amount
+    piece: Expression
+    cells: Expression | None
+
+
+@node
+class Move:
+    span: Span
+    amount: Amount
+    piece: Expression
+    origin: Expression | None
+    target: Expression
+
+
+@node
+class Replace:
+    span: Span
+    old: Expression
+    cells: Expression
+    new: Expression
+    every: bool
+
+
+@node
+class Assign:
+    span: Span
+    verb: Literal["set", "add", "subtract"]
+    variable: Name
+    owner: Expression | None
+    value: Expression
+
+
+@node
+class Eliminate:
+    span: Span
+    players: Expression
+
+
+@node
+class Let:
+    span: Span
+    name: str
+    value: Expression
+
+
+@node
+class If:
+    span: Span
+    condition: Expression
+    then: "Block"
+    otherwise: "Block"
+
+
+@node
+class For:
+    span: Span
+    name: str
+    domain: Expression
+    body: "Block"
+
+
+@node
+class GoTo:
+    span: Span
+    phase: str
+
+
+@node
+class EndTurn:
+    span: Span
+    player: Expression | None
+
+
+@node
+class Outcome:
+    """`ending` indexes the game's `endings`."""
+
+    span: Span
+    kind: Literal["win", "lose", "highest", "lowest", "draw"]
+    subject: Expression | None
+    ending: int
+
+
+Change: TypeAlias = Put | Take | Move | Replace | Assign | Eliminate
+Control: TypeAlias = Let | If | For | GoTo | EndTurn | Outcome
+Statement: TypeAlias = Change | Control | Invalid
+Block: TypeAlias = tuple[Statement, ...]
+
+
+def eliminates(block: Block) -> bool:
+    return any(
+        isinstance(each, Eliminate)
+        or (isinstance(each, If) and eliminates(each.then + each.otherwise))
+        or (isinstance(each, For) and eliminates(each.body))
+        for each in block
+    )
+
+
+def operands(expression: Expression) -> tuple[Expression, ...]:
+    """Without the bodies of terms."""
+    match expression:
+        case Entry():
+            return expression.table, expression.key
+        case TermUse() | BuiltinUse():
+            return expression.arguments
+        case Owned():
+            return expression.thing, expression.owner
+        case Unary():
+            return (expression.operand,)
+        case Binary():
+            return expression.left, expression.right
+        case Each():
+            return expression.things, expression.body
+        case Conditional():
+            return expression.condition, expression.chosen, expression.otherwise
+    return ()
+
+
+def walk(roots: Iterable[Expression], *, into_terms: bool) -> Iterator[Expression]:
+    """Every node once, from the left."""
+    waiting, seen = [*roots][::-1], set[Term]()
+    while waiting:
+        yield (each := waiting.pop())
+        if into_terms and isinstance(each, TermUse) and each.term not in seen:
+            seen.add(each.term)
+            bodies = each.term.bodies
+            waiting += reversed(bodies) if isinstance(bodies, tuple) else [bodies]
+        waiting += reversed(operands(each))
+
+
+def expressions_in(part: object) -> Iterator[Expression]:
+    """The whole expressions that stand anywhere in a statement or declaration, or in several."""
+    if isinstance(part, _Expression):
+        yield cast(Expression, part)
+    elif isinstance(part, tuple | list | dict):
+        for item in part.values() if isinstance(part, dict) else part:
+            yield from expressions_in(item)
+    elif type(part) in _NODES:
+        yield from expressions_in(vars(part))

@@ -1,0 +1,129 @@
+"""The types of the rule language, and what is said when one is not the type that is needed."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from rulerun.diagnostics import Code, Label, RuleError, Span
+
+WRONG_TYPE = Code(
+    "wrong-type",
+    "A value is not of the kind that its place needs: a number where cells belong, say, or "
+    "cells where a condition does.",
+)
+
+
+class Type(NamedTuple):
+    """`words` are the choices of an option."""
+
+    name: str
+    words: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.name if self.words else f"a {self.name}"
+
+
+# A plural may turn out to be just one, as `opponents` does with two players.
+NUMBER, NUMBERS = Type("number"), Type("set of numbers")
+CELL, CELLS, PIECES = Type("cell"), Type("set of cells"), Type("set of pieces")
+PLAYER, PLAYERS = Type("player"), Type("set of players")
+DIRECTION, DIRECTIONS = Type("direction"), Type("set of directions")
+TRUTH = Type("condition")
+TABLE, LIST = Type("table"), Type("list")
+DICE = Type("set of dice")
+WORD = Type("one of an option's words")
+
+# Of a wrong rule, of a term whose type differs by player, and of whatever is made from those. It
+# suits every place, which leaves the check to lowering.
+ANY = Type("value")
+
+PLACES = frozenset({CELL, CELLS, PIECES})
+SEATS = frozenset({PLAYER, PLAYERS})
+WAYS = frozenset({DIRECTION, DIRECTIONS})
+MEMBERS = SEATS | WAYS
+NUMERIC = frozenset({NUMBER, NUMBERS})
+TABLES = frozenset({TABLE, LIST})
+SETS = PLACES | MEMBERS | {NUMBERS}
+
+_PLURALS = {NUMBER: NUMBERS, CELL: CELLS, PLAYER: PLAYERS, DIRECTION: DIRECTIONS}
+_SINGULARS = {PIECES: CELL} | {several: one for one, several in _PLURALS.items()}
+
+# What a place calls for, which settles a word that names things of two kinds.
+Want: TypeAlias = Literal["player", "direction", "number", "cell"] | None
+
+
+def plural(type: Type) -> Type:
+    return _PLURALS.get(type, type)
+
+
+def singular(type: Type) -> Type:
+    """Of a member of the set."""
+    return _SINGULARS.get(type, type)
+
+
+def want_of(type: Type) -> Want:
+    wants: dict[Type, Want] = {
+        NUMBER: "number", CELL: "cell", PLAYER: "player", DIRECTION: "direction"
+    }  # fmt: skip
+    return wants.get(singular(type))
+
+
+def brief(span: Span) -> str:
+    """A rule's text on one line, cut to a length that suits a message."""
+    words = " ".join(span.text.split())
+    return words if len(words) <= 40 else f"{words[:37]}..."
+
+
+def quoted(span: Span) -> str:
+    """A rule's text for a hint to build on, which would mislead if it were cut off."""
+    words = " ".join(span.text.split())
+    return words if len(words) <= 60 else "(...)"
+
+
+def mismatch(span: Span, type: Type, wanted: str, hint: str | None = None) -> RuleError:
+    return WRONG_TYPE.error(span, f"`{brief(span)}` is {type}, but {wanted} is needed here", hint)
+
+
+def clash(
+    what: str, left: tuple[Span, Type], right: tuple[Span, Type], hint: str | None = None
+) -> RuleError:
+    label = Label(left[0], f"this is {left[1]}")
+    return WRONG_TYPE.error(right[0], f"{what} {left[1]} and {right[1]}", hint, (label,))
+
+
+def suits(type: Type, wanted: Type) -> bool:
+    """Any set of places serves as one cell."""
+    return type == ANY or type in {CELLS: PLACES, PLAYERS: SEATS, DIRECTIONS: WAYS}.get(
+        plural(wanted), [wanted]
+    )
+
+
+def unsuited(span: Span, type: Type, wanted: Type) -> RuleError:
+    name = singular(wanted) if wanted in MEMBERS else "a piece" if wanted == PIECES else wanted
+    return mismatch(span, type, str(name), _hint(quoted(span), type, wanted))
+
+
+def _hint(text: str, type: Type, wanted: Type) -> str | None:
+    if wanted == NUMBER:
+        if type == CELL:
+            return f"`row of {text}` or `number of {text}` is a number"
+        if type in WAYS:
+            return "several directions are joined with `or`, as in `forward or left`"
+        if type in PLACES | SEATS:
+            return f"`count({text})` says how many there are"
+        if type == TRUTH:
+            return f"`1 if {text} else 0` is a number"
+        if type in TABLES:
+            return f"`{text}(1)` reads an entry"
+        if type == DICE:
+            return f"throw them in a phase of their own, with `roll: score from {text}`"
+    if wanted == TRUTH:
+        if type == CELL:
+            return f"test it with `in` or `is`, as in `{text} in empty`"
+        if type in PLACES | MEMBERS:
+            return f"`some ({text})` tests whether there are any"
+        if type == NUMBER:
+            return f"compare it, as in `{text} > 0`"
+        if type.words:
+            return f"compare it, as in `{text} is {type.words[0]}`"
+    if wanted in (CELL, CELLS) and type == NUMBER:
+        return "`field(n)`, `along(n)` and `at(column, row)` turn numbers into a cell"
+    return None
