@@ -112,7 +112,7 @@ def test_each_tab_keeps_its_own_text_and_game(corridor, visit):
     corridor.page.reload()
     corridor.expect_moves(1)
 
-    corridor.bring_back("Text of")
+    corridor.bring_back("line 2 is “name: Second”")
     expect(corridor["#name"]).to_have_text("Second")
 
 

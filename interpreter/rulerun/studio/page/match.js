@@ -66,9 +66,9 @@ export class Match extends EventTarget {
   }
 
   /** Gives each seat, by its number, to a person or a bot. */
-  seat(sitterOf, count = this.view.game.players.length) {
-    const seats = Array.from({ length: count }, (_, seat) => sitterOf(seat));
-    this.#sitting.change({ seats: [...seats, ...this.#sitting.seats.slice(count)] });
+  seat(sitterOf) {
+    const seats = this.view.game.players.map((_, seat) => sitterOf(seat));
+    this.#sitting.change({ seats: [...seats, ...this.#sitting.seats.slice(seats.length)] });
     return this.refresh();
   }
 

@@ -14,7 +14,7 @@ export function wireShelf(store, sitting, match, editor) {
       const note = `${origin}, ${WHEN.format(time)}`;
       if (draft && !texts.has(draft.text)) {
         texts.add(draft.text);
-        const title = `Text of ${counted(draft.text.trimEnd().split("\n").length, "line")}`;
+        const title = textTitle(draft.text, editor.text);
         yield item(`text ${id}`, title, note, () => editor.replace(draft.text, { reveal: true }));
       }
       if (game && !games.some((listed) => includes(listed, game))) {
@@ -40,6 +40,14 @@ export function wireShelf(store, sitting, match, editor) {
   sitting.addEventListener("change", draw);
   addEventListener("focus", () => store.refresh());
   draw();
+}
+
+/** Texts are told apart by the first line in which they differ from the editor's. */
+function textTitle(text, present) {
+  const [lines, others] = [text, present].map((each) => each.trimEnd().split("\n"));
+  const at = lines.findIndex((line, index) => line !== others[index]);
+  const sample = at < 0 ? "" : `; line ${at + 1} is “${lines[at].trim().slice(0, 50)}”`;
+  return `Text of ${counted(lines.length, "line")}${sample}`;
 }
 
 function item(key, title, note, onclick) {

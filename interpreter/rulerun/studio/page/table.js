@@ -189,9 +189,8 @@ export class Table {
       return;
     }
     const answer = await this.#ask("read", { move });
-    if (!answer?.move) return;
-    $("typed").value = "";
-    this.#play(answer.move);
+    const view = answer?.move && (await this.#play(answer.move));
+    if (view && !view.error && $("typed").value.trim() === move) $("typed").value = "";
   }
 }
 
