@@ -49,9 +49,9 @@ async function open(disk) {
     event.preventDefault();
     file.save();
   });
-  for (const button of $("panes").children) button.onclick = () => showPane(button.dataset.pane);
 }
 
+for (const button of $("panes").children) button.onclick = () => showPane(button.dataset.pane);
 const disk = await call("file");
 if (disk.error) notify("disk", disk.error, { "Try again": () => location.reload() });
 else open(disk);
