@@ -41,7 +41,7 @@ def test_every_kernel_agrees(name):
 
 
 def test_a_distance_that_is_worked_out_once():
-    rules = Path(__file__).parents[2] / "check" / "cases" / "distances.game"
+    rules = Path(__file__).parents[2] / "compiler" / "cases" / "distances.game"
     agree_on_playouts(Native(rulerun.load(rules)._program), 2, 40)
 
 
