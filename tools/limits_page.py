@@ -16,6 +16,10 @@ bound and points at the line; too many `stuck` rules in a row are
 [`endless-stuck`](diagnostics.md#endless-stuck). A game that reaches its move limit is reported as
 `unfinished`. The table also has the bounds on records, commands and the studio.
 
+Steps are counted in play, and both engines run out of them at the same move. No estimate refuses a
+game: a file loads however costly its worst case looks, and a move that really takes too many steps
+is a fault in the rules, which points at the loop that was running.
+
 A rule file runs no code of its own. It can make rulerun open only other `.game` files, through
 `extends`. One that holds a control character is refused, and the character is never printed.
 

@@ -35,7 +35,7 @@ class Analysis:
     document: Document | None
     diagnostics: tuple[Diagnostic, ...]
     _names: tuple[Declared, ...]
-    _resolved: dict[int, Span | None]  # by a use's offset: where the checker found its meaning
+    _resolved: dict[int, Span | None]  # by a use's offset: where the compiler found its meaning
 
     def complete(self, offset: int) -> Completions:
         return complete(cursor_at(self.source.text, offset), self._names)
@@ -72,7 +72,7 @@ class Analysis:
         named = [name for name in self._names if name.name == cursor.word]
         here = Span(self.source, cursor.start, cursor.end)
         target = self._resolved.get(cursor.start, here)
-        if target is None:  # the checker took it for a built-in
+        if target is None:  # the compiler took it for a built-in
             return None
         for name in named:
             if (name.span.source.name, name.span.start) == (target.source.name, target.start):

@@ -1,1 +1,1 @@
-"""The core IR: what the checker makes of a rule file, and all that an engine sees."""
+"""The core IR: what the compiler makes of a rule file, and all that an engine sees."""

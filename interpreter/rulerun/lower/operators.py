@@ -35,7 +35,7 @@ from rulerun.resolve.types import WRONG_TYPE, quoted
 
 ZERO_DIVISOR = Code(
     "zero-divisor",
-    "The number after `/` or `mod` could be zero. The checker works out the range of every "
+    "The number after `/` or `mod` could be zero. The compiler works out the range of every "
     "number, so that no game can fail this way in play.",
 )
 

@@ -47,7 +47,7 @@ class Translator:
         return offset
 
     def range(self, span: Span) -> types.Range:
-        # The checker's copy has plain spaces, which are shorter in UTF-8 than some of the client's.
+        # The compiled copy has plain spaces, which are shorter in UTF-8 than some of the client's.
         source = self.source if span.source.name == self.source.name else span.source
         return types.Range(self._position(source, span.start), self._position(source, span.end))
 

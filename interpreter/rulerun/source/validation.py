@@ -87,7 +87,7 @@ class _Place:
 def _validator() -> Any:
     from jsonschema import Draft202012Validator, validators
 
-    # JSON Schema counts 2.0 as an integer; the checker wants an `int`.
+    # JSON Schema counts 2.0 as an integer; the compiler wants an `int`.
     types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, x: type(x) is int)
     extend: Any = validators.extend
     return extend(Draft202012Validator, type_checker=types)(merged_schema())

@@ -213,7 +213,7 @@ def _never_legal(
 
 
 def _offered(program: Program) -> Iterator[tuple[str, str]]:
-    """The actions that the checker has not already ruled out."""
+    """The actions that the compiler has not already ruled out."""
     for stage in program.stages:
         for statement in walk(stage.moves):
             if isinstance(statement, Offer):

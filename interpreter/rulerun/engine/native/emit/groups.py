@@ -41,7 +41,7 @@ class Rounds:
 
     def keep(self, before: str, member: Number, groups: list[Group]) -> None:
         code, self._last = self._code, (member, groups)
-        # The checker has proved that there is room. The stack's safety should not rest on that.
+        # The compiler has proved that there is room. The stack's safety should not rest on that.
         index = code.extreme("umin", code.get(self._count), self._most - 1)
         code.set(self._count, code.op("add", index, 1))
         record = code.item(self._records, index, self._type)
