@@ -28,7 +28,8 @@ _Result: TypeAlias = Type | Callable[[Sequence[Type]], Type]
 class Builtin:
     """In `signature`, a `?` marks an argument that may be left out. `takes` has the type of each.
 
-    `example` is a condition that holds in one of the reference page's example games.
+    `example` is a condition that holds in one of the reference page's example games. One that
+    `is_new` since the first release gives way to a player of its name, as old files need.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Builtin:
     example: str
     topic: str
     belongs_to: Literal["player", "cell"] | None
+    is_new: bool
 
     @property
     def required(self) -> int:
@@ -59,9 +61,12 @@ def _declare(
     about: str,
     example: str,
     belongs_to: Literal["player", "cell"] | None = None,
+    is_new: bool = False,
 ) -> None:
     name = signature.replace("(", " ").split()[0]
-    BUILTINS[name] = Builtin(name, signature, takes, gives, about, example, topic, belongs_to)
+    BUILTINS[name] = Builtin(
+        name, signature, takes, gives, about, example, topic, belongs_to, is_new
+    )
 
 
 def _the_same(arguments: Sequence[Type]) -> Type:

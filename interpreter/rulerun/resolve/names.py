@@ -197,7 +197,7 @@ class Names:
             yield CellName(text)
         builtin = BUILTINS.get(text) if name.namespace is None else None
         is_player = plain and name.namespace != "option" and text in players
-        if builtin and not (is_player and builtin.required):
+        if builtin and not (is_player and (builtin.required or builtin.is_new)):
             yield builtin
         if is_player:
             yield Player(players.index(text))
