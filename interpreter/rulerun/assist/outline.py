@@ -19,6 +19,7 @@ _SECTIONS = {
     ("turn",): "phase",
     ("board", "regions"): "region",
     ("board", "stores"): "store",
+    ("board", "hands"): "hand",
 }
 _BOUND = re.compile(r"^ *(?:for +(\w+) +in|let +(\w+) +be)\b", re.MULTILINE)
 _PICKED = re.compile(r"^ *(\w+) +(?:in|from)\b", re.MULTILINE)

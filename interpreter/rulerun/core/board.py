@@ -10,7 +10,8 @@ class Cell:
     """`x` runs right and `y` up, in cell widths. Hex rows are one apart and offset by halves.
 
     A store lies off the board, beside the cell at which a path meets it. `column` and `row` are
-    those of the name on a grid (from 1), and 0 elsewhere.
+    those of the name on a grid (from 1), and 0 elsewhere. A store that has an `owner` is a hand,
+    and lies below the board or above it.
     """
 
     bit: int
@@ -20,6 +21,7 @@ class Cell:
     column: int = 0
     row: int = 0
     is_store: bool = False
+    owner: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Lays a board's cells out as bits, so that a step is a shift and a mask."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -88,9 +88,12 @@ class Geometry:
             self._steps[vector] = ir.Step(*next(iter(shifts.items()), (1, 0)))
         return self._steps[vector]
 
-    def with_stores(self, names: Iterable[str]) -> "Geometry":
+    def with_stores(self, owners: dict[str, int | None]) -> "Geometry":
         first = self.board.width if self.board.cells else 0
-        stores = (Cell(bit, name, 0, 0, is_store=True) for bit, name in enumerate(names, first))
+        stores = (
+            Cell(bit, name, 0, 0, is_store=True, owner=owners[name])
+            for bit, name in enumerate(owners, first)
+        )
         return replace(self, board=replace(self.board, cells=(*self.board.cells, *stores)))
 
 
@@ -168,12 +171,18 @@ def on_a_circle(names: Sequence[str]) -> dict[str, tuple[float, float]]:
     }
 
 
-def with_stores_placed(board: Board) -> Board:
-    """Puts each store to the left or right of the board, near where the paths meet it."""
+def with_stores_placed(board: Board, far_seats: Container[int]) -> Board:
+    """Puts each store to the left or right of the board, near where the paths meet it; and each
+    hand below the board, or above it for `far_seats`."""
     fields = [cell for cell in board.cells if not cell.is_store] or [Cell(0, "", 0, 0)]
     left, right = min(cell.x for cell in fields), max(cell.x for cell in fields)
+    bottom, top = min(cell.y for cell in fields), max(cell.y for cell in fields)
     placed: list[Cell] = []
     for store in (cell for cell in board.cells if cell.is_store):
+        if store.owner is not None:
+            height = top + 1.5 if store.owner in far_seats else bottom - 1.5
+            placed.append(replace(store, x=(left + right) / 2, y=height))
+            continue
         near = [
             cell
             for path in board.paths

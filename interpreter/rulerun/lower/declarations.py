@@ -17,7 +17,7 @@ from rulerun.lower.scope import Scope
 from rulerun.lower.slots import Slots
 from rulerun.lower.values import Cell, Cells, Members, Number, Truth
 from rulerun.resolve import declarations, entries, typed
-from rulerun.resolve.board import BAD_BOARD, name_in_use
+from rulerun.resolve.board import BAD_BOARD, hand_name, name_in_use
 from rulerun.resolve.declarations import PATHS, Declaration, Run
 from rulerun.resolve.equipment import BAD_VARIABLE
 
@@ -68,7 +68,7 @@ def finished_board(values: Expressions, regions: list[str], span: Span) -> Board
     equipment = values.equipment
     masks = {name: equipment.region(name, span) for name in regions}
     board = replace(equipment.geometry.board, regions=masks, paths=equipment.made[PATHS])
-    return geometry.with_stores_placed(board)
+    return geometry.with_stores_placed(board, equipment.far_seats)
 
 
 def _board(node: declarations.Board, values: Expressions) -> Geometry:
@@ -81,6 +81,9 @@ def _board(node: declarations.Board, values: Expressions) -> Geometry:
             raise past_limit(written.span, limits.CELLS)
         return number
 
+    stores: list[tuple[str, int | None, Span]] = [(n, None, at) for n, at in node.stores.items()]
+    for hand, span in node.hands.items():
+        stores += ((hand_name(hand, p), seat, span) for seat, p in enumerate(values.seating.names))
     match node.shape:
         case declarations.Grid(kind, places, sizes):
             if sizes:
@@ -88,17 +91,19 @@ def _board(node: declarations.Board, values: Expressions) -> Geometry:
                 if columns * rows > limits.CELLS.value:
                     raise past_limit(sizes[1].span, limits.CELLS)
                 places = tuple((x, y) for y in range(rows) for x in range(columns))
-            laid = geometry.grid(kind, places, len(node.stores))
+            laid = geometry.grid(kind, places, len(stores))
         case declarations.Track(fields, shape, width):
             across = size(width) if width else 1
             laid = geometry.track(size(fields), shape, across)
         case graph:
             laid = graph
     taken = {cell.name.casefold() for cell in laid.board.cells}
-    for store, span in node.stores.items():
-        if store.casefold() in taken:
+    owners: dict[str, int | None] = {}
+    for store, owner, span in stores:
+        if store.casefold() in taken or store in owners:
             raise name_in_use(store, span)
-    laid = laid.with_stores(node.stores)
+        owners[store] = owner
+    laid = laid.with_stores(owners)
     if len(laid.board.cells) > limits.CELLS.value:
         raise past_limit(node.span, limits.CELLS)
     return laid

@@ -94,6 +94,15 @@ class Equipment:
             raise WRONG_BOARD.error(span, "nothing says which way each player faces", hint)
         return compass["south" if sides[player] else "north"]
 
+    @property
+    def far_seats(self) -> list[int]:
+        """Those who sit at the top of the drawn board: by `facing`, or else the later sides."""
+        seats, sides = self.seating.seats, self.seating.sides
+        if self._game.facing is not None:
+            span = self._game.key_span("board")
+            return [seat for seat in seats if self.facing(seat, span)[::-1] < (0, 0)]
+        return [seat for seat in seats if 2 * sides[seat] > max(sides)]
+
     def _get(self, name: str, span: Span) -> object:
         if name not in self.made:
             if declared := self._game.names.declared.get(name):

@@ -20,6 +20,7 @@ from rulerun.lower.values import (
     only,
 )
 from rulerun.resolve import OptionValue, Resolved, typed
+from rulerun.resolve.board import hand_name
 from rulerun.resolve.errors import already_reported
 from rulerun.resolve.names import UNKNOWN_NAME, needs_a_cell
 
@@ -70,6 +71,10 @@ def value_of(
         case "region":
             cells = ir.Cells(equipment.region(text, span))
             return Cell(build.lowest(cells)) if cells.mask.bit_count() == 1 else Cells(cells)
+        case "hand":
+            whose = owner if isinstance(owner, int) else scope.subject
+            player = equipment.seating.names[scope.mover(span) if whose is None else whose]
+            return Cell(ir.Const(equipment.geometry.board.by_name[hand_name(text, player)].bit))
         case "dice":
             return equipment.dice(text, span)[0]
         case "table":

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from rulerun import limits
@@ -37,10 +38,17 @@ _BELONGS_WITH = {
 _WORD = r"[^\s,]+"
 
 
-def named_cells(root: Mapping) -> dict[str, str]:
+def hand_name(hand: str, player: str) -> str:
+    """What one player's hand is called in moves."""
+    return f"{player}_{hand}"
+
+
+def named_cells(root: Mapping, players: Sequence[str]) -> dict[str, str]:
     """The stores and points that the author names, each with what it is."""
     node = entries.field(root, "board")
     found = {store.text: "store" for store in entries.scalars(entries.field(node, "stores"))}
+    for hand in entries.scalars(entries.field(node, "hands")):
+        found |= {hand_name(hand.text, player): "store" for player in players}
     if (links := entries.field(node, "links")) is not None:
         points = [key.text for key, _ in entries.pairs(entries.field(node, "points"))]
         linked = (w for chain in entries.scalars(links) for w in re.findall(_WORD, chain.text))
@@ -52,7 +60,7 @@ def read_board(root: Mapping, values: ExpressionChecker) -> tuple[Board, dict[Ve
     """The board, and what its drawing says is on each cell."""
     node, span = entries.field(root, "board"), root.keys.get("board", root.keys["name"]).span
     if not isinstance(node, Mapping):
-        return Board(span, Geometry(board.Board("none")), {}), {}
+        return Board(span, Geometry(board.Board("none")), {}, {}), {}
 
     def size(key: str, hint: str) -> Size:
         written = entries.scalar_at(node, key)
@@ -80,7 +88,12 @@ def read_board(root: Mapping, values: ExpressionChecker) -> tuple[Board, dict[Ve
         if store.text in values.names.declared:
             raise name_in_use(store.text, store.span)
     entries.distinct_words(stores, "a store")
-    return Board(span, shape, {store.text: store.span for store in stores}), marks
+    hands = {hand.text: hand.span for hand in entries.scalars(entries.field(node, "hands"))}
+    for hand, at in hands.items():
+        for name in (hand_name(hand, player) for player in values.names.rules.player_names):
+            if name in values.names.declared:
+                raise name_in_use(name, at)
+    return Board(span, shape, {store.text: store.span for store in stores}, hands), marks
 
 
 def name_in_use(store: str, span: Span) -> RuleError:

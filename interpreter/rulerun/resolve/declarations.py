@@ -43,6 +43,7 @@ class Board:
     span: Span
     shape: Grid | Track | Geometry
     stores: dict[str, Span]
+    hands: dict[str, Span]
 
 
 @node

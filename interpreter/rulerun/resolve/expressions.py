@@ -327,6 +327,8 @@ class ExpressionChecker:
                 return typed.Name(span, types.PIECES, "piece", text)
             case "region":
                 return typed.Name(span, CELLS, "region", text)
+            case "hand":
+                return typed.Name(span, CELL, "hand", text)
             case "dice":
                 return typed.Name(span, types.DICE, "dice", text)
             case "table":

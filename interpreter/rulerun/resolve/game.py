@@ -60,7 +60,7 @@ class Resolved:
             rules,
             declared,
             parser.chosen,
-            named_cells(root),
+            named_cells(root, rules.player_names),
             is_grid=entries.field(board, "grid") is not None,
             unreadable=frozenset(unreadable | parser.unreadable),
         )
@@ -172,6 +172,9 @@ def _declare(rules: Rules, index: Index, errors: Errors) -> tuple[dict[str, Decl
         for key, node in entries.pairs(entries.field(parent, section)):
             with errors:
                 declare(tree.Name(key.span, entries.word(key, f"this {kind}")), kind, node)
+    for hand in entries.scalars(entries.field(board, "hands")):
+        with errors:
+            declare(tree.Name(hand.span, entries.word(hand, "this hand")), "hand", hand)
     with errors:
         if legend := entries.field(board, "legend"):
             drawn = {r.text: r for mark in read_legend(legend).values() for r in mark.regions}
@@ -203,7 +206,7 @@ def _equipment(
         found[BOARD] = invalid(span, error)
     for name, declared in values.names.declared.items():
         try:
-            if declared.definition.kind not in ("term", "table"):
+            if declared.definition.kind not in ("term", "table", "hand"):
                 found[name] = equipment.read_declared(declared, marks, values)
         except RuleError as error:
             found[name] = invalid(declared.definition.span, error)

@@ -55,7 +55,7 @@ class Reference:
 
 @dataclass(frozen=True)
 class Declared:
-    """A piece, variable, term, table, set of dice or region: these share one namespace."""
+    """A piece, variable, term, table, set of dice, region or hand: these share one namespace."""
 
     definition: Definition
     node: Node
@@ -70,7 +70,7 @@ class Declared:
             case "variable":
                 per = entries.text_at(self.node, "per", "game")
                 return None if per == "game" else per
-        return "player" if self.definition.kind == "term" else None
+        return "player" if self.definition.kind in ("term", "hand") else None
 
 
 @dataclass(frozen=True)

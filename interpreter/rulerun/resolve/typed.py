@@ -51,7 +51,7 @@ class Name(_Expression):
 
     kind: Literal[
         "bound", "choice", "it", "option", "player", "cell",
-        "piece", "variable", "region", "dice", "table",
+        "piece", "variable", "region", "hand", "dice", "table",
     ]  # fmt: skip
     text: str
 

@@ -130,7 +130,7 @@ def _cells(replay: Replay, state: State) -> list[Json]:
             "tiled": is_tiled(replay.look, piles),
             "bare": all(is_tiled(replay.look, [pile]) for pile in piles),
             "packed": program.board.kind in ("square", "hex") and not cell.is_store,
-            "radius": 46 * (STORE_SIZE if cell.is_store else 1),
+            "radius": 46 * (STORE_SIZE if cell.is_store and cell.owner is None else 1),
             "lane": None if cell.is_store else _lane(replay.look, cell),
             "label": describe(program, position, cell),
         }

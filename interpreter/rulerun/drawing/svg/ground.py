@@ -115,6 +115,9 @@ def _cell(layout: Layout, cell: Cell) -> Iterator[Element]:
         if colour != look.colour:
             yield element("path", d=outline, fill=colour, opacity=0.7)
         yield element("circle", r=11, fill=_pen(layout))
+    elif cell.owner is not None:
+        rim = look.players[cell.owner].colour
+        yield element("path", d=outline, fill=colour, stroke=rim, stroke_width=5)
     elif layout.pattern == "holes" or cell.is_store:
         yield element("path", d=outline, fill=darker(colour, 0.3))
         yield element(
@@ -143,8 +146,8 @@ def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
     kind, faint = layout.program.board.kind, mix(colour, ink(colour), 0.62)
     if cell.is_store:
         words = cell.name.replace("_", " ")
-        size = min(22, 210 / len(words))
-        yield label(words, 0, 80, size, ink(_slab_colour(layout)), font_weight=600)
+        size, below = (min(22, 210 / len(words)), 80) if cell.owner is None else (20, 68)
+        yield label(words, 0, below, size, ink(_slab_colour(layout)), font_weight=600)
     elif kind == "square" or layout.is_rhombus:
         return
     elif layout.pattern == "lines":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import dist, sqrt
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from rulerun.core.board import Board, Cell
 from rulerun.core.program import Program
@@ -18,6 +18,13 @@ STORE_SIZE = 1.4  # in cells
 _HEX_RADIUS = 100 / sqrt(3)
 _SQUARE = "M-50-50H50V50H-50Z"
 _ROUNDED = "M-37-47H37q10 0 10 10V37q0 10-10 10H-37q-10 0-10-10V-37q0-10 10-10Z"
+
+
+class Tray(NamedTuple):
+    """Where a hand is drawn. It is one cell high."""
+
+    centre: Point
+    width: float
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,30 @@ class Layout:
 
     @cached_property
     def centres(self) -> dict[int, Point]:
+        return self._on_table | {bit: tray.centre for bit, tray in self.trays.items()}
+
+    @cached_property
+    def trays(self) -> dict[int, Tray]:
+        """The hands, in rows as wide as the board, on the side of it where their owners sit."""
+        cells = self.program.board.cells
+        if all(cell.owner is None for cell in cells):
+            return {}
+        xs, ys = zip(*(self._on_table[c.bit] for c in cells if c.owner is None), strict=True)
+        kinds = len({layer.kind for layer in self.program.layers})
+        least = 100 * max(2, 0.7 * min(kinds, 7))
+        whole = max(max(xs) - min(xs) + 100, least)
+        trays = {}
+        for outward, rim in (1, max(ys) + 20), (-1, min(ys) + 10):
+            hands = [c for c in cells if c.owner is not None and (c.y - cells[0].y) * outward < 0]
+            across = min(len(hands), int(whole / least))
+            for index, hand in enumerate(hands):
+                row, column = divmod(index, across)
+                x = (min(xs) + max(xs) - whole) / 2 + whole * (column + 0.5) / across
+                trays[hand.bit] = Tray((x, rim + outward * 150 * (row + 1)), whole / across - 10)
+        return trays
+
+    @cached_property
+    def _on_table(self) -> dict[int, Point]:
         board = self.program.board
         if places := _roomy_loop(board):
             return {bit: (100 * x, -100 * y) for bit, (x, y) in places.items()}
@@ -69,6 +100,9 @@ class Layout:
         return sorted(self.program.board.cells, key=lambda cell: self.centres[cell.bit][1])
 
     def outline(self, cell: Cell) -> str:
+        if tray := self.trays.get(cell.bit):
+            half = tray.width / 2 - 48
+            return f"M{-half:g}-48H{half:g}a48 48 0 0 1 0 96H{-half:g}a48 48 0 0 1 0-96Z"
         if cell.is_store:
             return circle(0, 0, 46 * STORE_SIZE)
         if self.pattern in ("lines", "holes"):
@@ -94,7 +128,8 @@ class Layout:
         for cell in self.program.board.cells:
             if cell.is_store:
                 x, y = self.centres[cell.bit]
-                corners += [(x + dx, y + dy) for dx in (-58, 58) for dy in (-60, 76)]
+                half = self.trays[cell.bit].width / 2 if cell.bit in self.trays else 58
+                corners += [(x + dx, y + dy) for dx in (-half, half) for dy in (-60, 76)]
         if is_hex:
             return _hull(corners)
         xs, ys = zip(*corners, strict=True)
@@ -133,7 +168,7 @@ class Layout:
 def _roomy_loop(board: Board) -> dict[int, Point]:
     """A long loop laid out nearly square, which suits a screen, with its stores inside it."""
     fields = [cell.bit for cell in board.cells if not cell.is_store]
-    stores = [cell.bit for cell in board.cells if cell.is_store]
+    stores = [cell.bit for cell in board.cells if cell.is_store and cell.owner is None]
     half = (len(fields) + 1) // 2
     high = half * 9 // 20
     wide = half - high

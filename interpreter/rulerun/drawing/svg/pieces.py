@@ -1,6 +1,6 @@
 """The pieces on one cell: tiles pile up, and the others stand on top of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil, cos, pi, sin, sqrt
 from xml.etree.ElementTree import Element
@@ -48,6 +48,12 @@ def lift(look: Look, piles: list[Pile]) -> float:
 
 def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]:
     look = layout.look
+    if tray := layout.trays.get(cell.bit):
+        gap = min(100, (tray.width - 16) / max(len(piles), 1))
+        for index, pile in enumerate(piles):
+            whole = _followed(_standing(look, pile, is_alone=False), pile, cell)
+            yield placed([whole], gap * (index - (len(piles) - 1) / 2), -2, gap / 108)
+        return
     tiles = [pile for pile in piles if _style(look, pile).shape == "tile"]
     standing = [pile for pile in piles if pile not in tiles]
     top = -lift(look, piles)
@@ -59,18 +65,17 @@ def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]
         if _style(look, pile).shape == "bar":  # it reaches the middles of the cells on either side
             turned = f"rotate({0 if cell.row % 2 else 90}) scale(2.1 1)"
             drawn = iter([element("g", drawn, transform=turned)])
-        # The studio follows `data-piece` from one picture to the next, to slide it.
-        whole = element(
-            "g",
-            drawn,
-            data_piece=f"{pile.layer.kind} {pile.layer.owner}",
-            data_cell=cell.name,
-            data_count=pile.count,
-        )
+        whole = _followed(drawn, pile, cell)
         yield placed([whole], x * size, top + y * size - 3 * bool(tiles), scale * size)
     if (height := sum(pile.count for pile in tiles)) > 1:
         colour = darker(_style(look, tiles[-1]).colour, 0.55)
         yield placed([badge(str(height), 0, 0, colour)], 0, top + 31, 0.66)
+
+
+def _followed(drawn: Iterable[Element], pile: Pile, cell: Cell) -> Element:
+    """The studio follows `data-piece` from one picture to the next, to slide it."""
+    name = f"{pile.layer.kind} {pile.layer.owner}"
+    return element("g", drawn, data_piece=name, data_cell=cell.name, data_count=pile.count)
 
 
 def _places(count: int) -> list[tuple[float, float, float]]:

@@ -46,7 +46,9 @@ class TextDrawing:
                 return canvas.lines()
         if widest(board) > width:
             board = canvas.lines(band=max(width - 4, 1))
-        board = _with_stores(contents, board, cells, stores, width)
+        shared = [store for store in stores if store.owner is None]
+        board = _with_stores(contents, board, cells, shared, width)
+        board = _with_hands(contents, board, cells[0], stores, width)
         aside = legend(contents, position, width)
         if widest(board) + _GAP + widest(aside) <= width:
             return beside(board, aside, _GAP)
@@ -85,6 +87,16 @@ def _with_stores(
     if right := [store for store in downwards if store.x >= middle]:
         flanked = beside(flanked, store_boxes(contents, right), 1)
     return flanked if widest(flanked) <= width else board + store_list(contents, stores, width)
+
+
+def _with_hands(
+    contents: Contents, board: list[Line], any_cell: Cell, stores: list[Cell], width: int
+) -> list[Line]:
+    above: list[Line] = []
+    below: list[Line] = []
+    for hand in (store for store in stores if store.owner is not None):
+        (above if hand.y > any_cell.y else below).extend(store_list(contents, [hand], width))
+    return above + board + below
 
 
 def plain(program: Program, position: Position, document: Document) -> str:
