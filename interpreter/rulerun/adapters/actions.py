@@ -12,7 +12,7 @@ from rulerun.core.ir import Sort
 from rulerun.core.program import OVER, Action, Program, stage_of
 from rulerun.diagnostics import past_limit
 from rulerun.engine.naming import value_name
-from rulerun.play import Game, IllegalMove, Move, State
+from rulerun.play import Game, IllegalMove, Move, State, internal
 
 # Actions of different phases share their numbers when their moves are written alike.
 _Form: TypeAlias = tuple[str, tuple[Sort, ...]]
@@ -49,7 +49,7 @@ class ActionNumbers:
     """
 
     def __init__(self, game: Game, chance: bool = False) -> None:
-        self._program = program = game._program
+        self._program = program = internal.program(game)
         self._chance = chance
         alike: dict[_Form, list[Action]] = {}
         for stage in sorted(program.stages, key=lambda s: -1 if s.player is None else s.player):
@@ -86,19 +86,19 @@ class ActionNumbers:
 
     def number(self, state: State, move: Move | str) -> int:
         """The number of a move that is legal in `state`."""
-        raw = state.move(move)._raw
+        raw = internal.raw_move(state.move(move))
         if state.is_chance != self._chance:
             raise ValueError("the players' moves and those of chance are numbered apart")
-        return self.legal(state)[state._raw_moves().index(raw)]
+        return self.legal(state)[internal.raw_moves(state).index(raw)]
 
     def legal(self, state: State) -> list[int]:
         """The number of each of `state.moves()`; none if they are of the other kind."""
-        stage = stage_of(state._position)
+        stage = stage_of(internal.visible_position(state))
         if stage == OVER or state.is_chance != self._chance:
             return []
         blocks = [self._blocks[_form(action)] for action in self._program.stages[stage].actions]
         numbers = []
-        for action, *choices in state._raw_moves():
+        for action, *choices in internal.raw_moves(state):
             offset = 0
             for values, choice in zip(self._digits[blocks[action]], choices, strict=True):
                 offset = offset * len(values) + values.index(choice)

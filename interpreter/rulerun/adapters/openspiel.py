@@ -14,7 +14,7 @@ from rulerun import limits
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import rewards
-from rulerun.play import Result, State
+from rulerun.play import Result, State, internal
 from rulerun.play.match import Match
 from rulerun.play.result import unfinished
 from rulerun.play.settings import option_text
@@ -96,7 +96,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             {name: unquote(text) for name, _, text in settings},
             given.get("first"),
         )
-        program = self.rules._program
+        program = internal.program(self.rules)
         self.actions = ActionNumbers(self.rules)
         self.outcomes = ActionNumbers(self.rules, chance=True)
         self.planes = Planes(self.rules)
@@ -173,7 +173,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         # OpenSpiel's algorithms tell states apart by this, and a drawing does not show everything.
-        digest = hashlib.blake2b(repr(self.state._position).encode(), digest_size=8).hexdigest()
+        position = repr(internal.visible_position(self.state))
+        digest = hashlib.blake2b(position.encode(), digest_size=8).hexdigest()
         return f"{self.state}\nphase {self.state.phase or 'over'}, position {digest}"
 
 

@@ -10,9 +10,8 @@ import numpy as np
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import rewards
-from rulerun.core.program import value
 from rulerun.engine.rng import Rng, fresh_seed
-from rulerun.play import Game, IllegalMove, load
+from rulerun.play import Game, IllegalMove, internal, load
 from rulerun.play.match import Match
 
 try:
@@ -138,8 +137,8 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, match.is_over and not state.is_over)
         self.rewards = dict(zip(self.agents, rewards(self.game, state.result), strict=True))
         self.infos: dict[str, dict[str, Any]] = {agent: {"out": False} for agent in self.agents}
-        for agent, slot in zip(self.agents, self.game._program.out, strict=False):
-            self.infos[agent]["out"] = value(state._position, slot) != 0
+        for seat, agent in enumerate(self.agents if internal.program(self.game).out else ()):
+            self.infos[agent]["out"] = internal.is_out(state, seat)
         if state.result is not None:
             for agent, rank in state.result.ranks.items():
                 self.infos[agent]["rank"] = rank

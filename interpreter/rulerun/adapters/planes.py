@@ -12,7 +12,7 @@ from rulerun.adapters.actions import cells_in_order
 from rulerun.core.board import Board
 from rulerun.core.ir import Slot
 from rulerun.core.program import OVER, Layer, Position, Program, Variable, counter, stage_of, value
-from rulerun.play import Game, State
+from rulerun.play import Game, State, internal
 
 # One number for the whole plane, or one for each cell in order.
 _Reader: TypeAlias = Callable[[Position], float | list[float]]
@@ -102,7 +102,7 @@ class Planes:
     """
 
     def __init__(self, game: Game) -> None:
-        program = game._program
+        program = internal.program(game)
         names, self._readers = zip(*_readers(program), strict=True)
         self._game = game
         self.names: tuple[str, ...] = (*names, *(f"seen by {name}" for name in game.players))
@@ -121,7 +121,7 @@ class Planes:
         """Everyone sees the same, but for the last planes, which say who is looking."""
         planes = np.zeros(self.shape, dtype=np.float32)
         for plane, read in zip(planes, self._readers, strict=False):
-            values = read(state._position)
+            values = read(internal.visible_position(state))
             if isinstance(values, list):
                 plane[self._rows, self._columns] = values
             elif values:

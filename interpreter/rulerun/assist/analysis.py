@@ -34,11 +34,11 @@ class Analysis:
     source: Source
     document: Document | None
     diagnostics: tuple[Diagnostic, ...]
-    _names: tuple[Declared, ...]
+    declared: tuple[Declared, ...]
     _resolved: dict[int, Span | None]  # by a use's offset: where the compiler found its meaning
 
     def complete(self, offset: int) -> Completions:
-        return complete(cursor_at(self.source.text, offset), self._names)
+        return complete(cursor_at(self.source.text, offset), self.declared)
 
     def hover(self, offset: int) -> Hover | None:
         cursor = cursor_at(self.source.text, offset)
@@ -69,7 +69,7 @@ class Analysis:
             return None
         if cursor.on_key and cursor.word in cursor.schema.keys:
             return None
-        named = [name for name in self._names if name.name == cursor.word]
+        named = [name for name in self.declared if name.name == cursor.word]
         here = Span(self.source, cursor.start, cursor.end)
         target = self._resolved.get(cursor.start, here)
         if target is None:  # the compiler took it for a built-in
@@ -95,7 +95,7 @@ def analyse(
     """
     source = Source(name, ODD_SPACE.sub(" ", text))
     found: list[Diagnostic] = []
-    names = previous._names if previous else ()
+    names = previous.declared if previous else ()
     resolved: dict[int, Span | None] = {}
     try:
         document = document or parse(text, name, folder)

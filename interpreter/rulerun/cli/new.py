@@ -71,28 +71,25 @@ def _starter(name: str) -> str:
 
 
 def _variant(name: str, parent: str, path: Path) -> str:
-    from rulerun.play import load
-    from rulerun.verify.phases import actions
+    from rulerun.play import internal, load
 
     game = load(parent)
-    if path.resolve() in game._document.paths:
+    if path.resolve() in internal.document(game).paths:
         raise Failure(f"{path} cannot extend itself", "choose another name", USAGE)
     options = ["", "# To change an option, take the `# ` off `options:` and off its line."]
     options.append("# options:")
-    for key, option in game._rules.options.items():
+    for key, option in internal.rules(game).options.items():
         about = printable(f"{option.about or ''} {_option_values(option)}")
         options += textwrap.wrap(
             about.strip(), 100, initial_indent="  # ", subsequent_indent="  # "
         )
         options.append(f"#   {key}: {{default: {_value(option.default)}}}")
-    phases: dict[str, list[str]] = {}
-    for phase, action in actions(game._document.root):
-        phases.setdefault(phase, []).append(action)
+    phases = internal.resolved(game).phases.values()
     return _VARIANT.format(
         parent=_yaml(_link(parent, path)),
         name=name,
         options="\n".join([*options, ""]) if game.options else "",
-        turn="\n".join(f"#   turn: {phase}: {', '.join(names)}" for phase, names in phases.items()),
+        turn="\n".join(f"#   turn: {phase.name}: {', '.join(phase.actions)}" for phase in phases),
         count=len(game.start().moves()),
     )
 

@@ -108,7 +108,9 @@ def load_game(
 
 def warn_of_missed_changes(games: Sequence["Game"]) -> None:
     """A variant with a misspelt key plays like its parent, which would pass for a finding."""
-    if variants := [game for game in games if len(game._document.sources) > 1]:
+    from rulerun.play import internal
+
+    if variants := [game for game in games if len(internal.document(game).sources) > 1]:
         from rulerun.verify import missed_changes
 
         for warning in dict.fromkeys(each for game in variants for each in missed_changes(game)):

@@ -7,6 +7,7 @@ from rulerun.cli import options as shared
 from rulerun.cli.output import note, print_json, say
 from rulerun.engine import perft
 from rulerun.engine.native.race import Count, counted_by
+from rulerun.play import internal
 
 
 @click.command("perft")
@@ -41,16 +42,18 @@ def command(
     An outcome of chance counts as a move, and a game that has ended is not extended.
     """
     game = shared.load_game(name, players, options, first)
-    start = shared.state_after(game, moves)._position
+    state = shared.state_after(game, moves)
+    start = internal.position(state)
 
     def task(count: Count) -> tuple[list[int], dict[str, int]]:
         if not divide:
             return count(start, depth, turns), {}
-        parts = perft.divide(game._engine, start, depth, turns, count)
+        parts = perft.divide(internal.engine(game), start, depth, turns, count)
         counts = [sum(part[length] for part in parts.values()) for length in range(depth)]
-        return counts, {str(game._move(start, raw)): part[-1] for raw, part in parts.items()}
+        shares = {str(internal.named_move(state, raw)): part[-1] for raw, part in parts.items()}
+        return counts, shares
 
-    (counts, shares), used = counted_by(engine, game._engine, task, note)
+    (counts, shares), used = counted_by(engine, internal.engine(game), task, note)
     if output_format == "json":
         print_json({"counts": counts, "engine": used, **({"divide": shares} if divide else {})})
         return

@@ -17,6 +17,7 @@ from rulerun.cli.terminal.screen import Screen
 from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import fresh_seed
+from rulerun.play import internal
 from rulerun.play.match import Match
 from rulerun.resolve import configure
 from rulerun.search.agents import parse_agents
@@ -166,9 +167,10 @@ def _resumed(
     from rulerun.play.records import read_record
 
     match = read_record(path)
-    game, saved = match.game, match.game._configuration
+    game, saved = match.game, internal.configuration(match.game)
     count = saved.players if players is None else players
-    asked = configure(game._rules, count, {**saved.options, **options}, first or saved.first)
+    wanted = {**saved.options, **options}
+    asked = configure(internal.rules(game), count, wanted, first or saved.first)
     if asked != saved or seed not in (None, match.seed):
         raise Failure(
             f"{path} was saved with other players, options or seed",
@@ -181,6 +183,6 @@ def _resumed(
         document = shared.read_rules(name)
     except (Failure, OSError, RuleError):
         document = None
-    if document is None or document.resolved() != game._document.resolved():
+    if document is None or document.resolved() != internal.document(game).resolved():
         note(f"note: going on by the rules of {game.name} saved in {path}, not those of {name}")
     return match

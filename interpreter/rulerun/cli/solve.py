@@ -180,6 +180,8 @@ def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[st
 
 
 def _verdict(state: "State", solution: "Solution") -> str:
+    from rulerun.play import internal
+
     if not solution.exact:
         return f"Not solved: {_SHORTAGES[solution.short_of or 'time']}. These are estimates:"
     if solution.endless:
@@ -187,11 +189,12 @@ def _verdict(state: "State", solution: "Solution") -> str:
     winners = [player for player, value in solution.values.items() if value == 1]
     if winners:
         return f"Solved: {' and '.join(winners)} can force a win."
-    if len(set(state.game._program.sides)) == 1:
+    if internal.count_sides(state.game) == 1:
         if set(solution.values.values()) == {0.5}:
             return "Solved: no play wins, and a game without a winner counts as a half."
         return "Solved: the expected score, where a game without a winner counts as a half."
-    has_dice = any(s.is_chance and s.player is not None for s in state.game._program.stages)
+    stages = internal.program(state.game).stages
+    has_dice = any(stage.is_chance and stage.player is not None for stage in stages)
     if set(solution.values.values()) == {0.5} and not (has_dice or state.is_chance):
         return "Solved: with best play the game is a draw."
     return "Solved: the expected scores with best play."

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rulerun import source
 from rulerun.compiler import compile_rules
@@ -15,8 +15,11 @@ from rulerun.play.notation import MoveNames, MoveReader
 from rulerun.play.state import State
 from rulerun.resolve import configure, declare
 
+if TYPE_CHECKING:
+    from rulerun.drawing.look import Look
+
 # The resolved rules, the number of players, the options, and who goes first.
-_Identity = tuple[str, int, tuple[tuple[str, Any], ...], str | None]
+Identity = tuple[str, int, tuple[tuple[str, Any], ...], str | None]
 
 
 class Game:
@@ -76,7 +79,13 @@ class Game:
         return self._names[stage_of(position)][raw]
 
     @cached_property
-    def _identity(self) -> _Identity:
+    def _look(self) -> "Look":
+        from rulerun.drawing.look import read_look
+
+        return read_look(self._document.root, self._program)
+
+    @cached_property
+    def _identity(self) -> Identity:
         options = tuple(
             (name, tuple(value) if isinstance(value, list) else value)
             for name, value in sorted(self.options.items())
@@ -91,7 +100,7 @@ class Game:
     def __hash__(self) -> int:
         return hash(self._identity)
 
-    def __reduce__(self) -> tuple[object, tuple[str, _Identity]]:
+    def __reduce__(self) -> tuple[object, tuple[str, Identity]]:
         return _restore, (self._document.sources[0].name, self._identity)
 
     def __copy__(self) -> Self:
@@ -118,7 +127,7 @@ def load(
 
 
 @lru_cache(maxsize=16)
-def _restore(name: str, identity: _Identity) -> Game:
+def _restore(name: str, identity: Identity) -> Game:
     """Unpickles a game. A process that is sent many states checks their rules only once."""
     rules, players, options, first = identity
     game = Game(source.parse_resolved(rules, f"{name} (resolved)"), players, dict(options), first)

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from rulerun.core.program import OVER, Action, Guard, Position, Program, Stage, stage_of, value
+from rulerun.core.program import OVER, Guard, Position, Program, Stage, stage_of, value
 from rulerun.diagnostics import Span
 from rulerun.drawing.changes import changed_cells
-from rulerun.drawing.look import entry_at
 from rulerun.engine.naming import value_name
+from rulerun.play import internal
 from rulerun.play.game import Game
 from rulerun.play.move import Move, shortened
 from rulerun.play.state import State
-from rulerun.source.nodes import plain
+from rulerun.resolve.typed import eliminates
 
 _MOST_TRIED = 5_000  # choices, in search of the reasons against one action
 _MOST_NAMED = 6  # choices that one reason rules out
@@ -56,16 +56,11 @@ def _gone_out(program: Program, before: Position, after: Position) -> list[int]:
 
 
 def _elimination(game: Game, stage: Stage, move: Move, seat: int) -> Remark:
-    root, action = game._document.root, stage.actions[move._raw[0]]
-    what = f"{game.players[seat]} is out after `{move}`"
-    if "end" in root.keys and "eliminate" not in _written(game, stage, action, "do"):
-        return Remark(f"{what}, by a rule under `end`.", root.keys["end"].span)
+    tree, action = internal.resolved(game), stage.actions[move._raw[0]]
+    phase, what = tree.phases[stage.phase], f"{game.players[seat]} is out after `{move}`"
+    if eliminates(phase.end) and not eliminates(phase.actions[action.name].effect):
+        return Remark(f"{what}, by a rule under `end`.", tree.key_span("end"))
     return Remark(f"{what}, by the rule for that move.", action.span)
-
-
-def _written(game: Game, stage: Stage, action: Action, key: str) -> str:
-    node = entry_at(game._document.root, "turn", stage.phase, action.name, key)
-    return " ".join(str(plain(node)).split()) if node else ""
 
 
 def _wasted_turn(state: State, stage: Stage, move: Move) -> Iterator[Remark]:
@@ -73,7 +68,7 @@ def _wasted_turn(state: State, stage: Stage, move: Move) -> Iterator[Remark]:
     game, action = state.game, stage.actions[move._raw[0]]
     if stage.is_chance:
         # This may be told every other turn, so it quotes only what the author says of turns.
-        about = re.split(r"(?<=\.) ", _written(game, stage, action, "about"))
+        about = re.split(r"(?<=\.) ", internal.about_action(game, stage.phase, action.name))
         why = " ".join([sentence for sentence in about if "turn" in sentence] or about)
         yield Remark(f"`{move}` ends {state.player}'s turn. {why}".strip(), action.span)
     elif len(stage.actions) > 1 and len(state._raw_moves()) == 1:
@@ -111,7 +106,7 @@ def _reasons(game: Game, position: Position, actions: Sequence[int]) -> tuple[st
     program, sentences, rules = game._program, [], []
     for index in actions:
         action = program.stages[stage_of(position)].actions[index]
-        for guard, tried in obstacles(game, position, index):
+        for guard, tried in obstacles(State(game, position), index):
             named = [
                 " ".join(
                     value_name(program, choice.sort, held)
@@ -126,7 +121,7 @@ def _reasons(game: Game, position: Position, actions: Sequence[int]) -> tuple[st
 
 
 def obstacles(
-    game: Game, position: Position, action: int, chosen: Sequence[int] = ()
+    state: State, action: int, chosen: Sequence[int] = ()
 ) -> list[tuple[Guard, list[tuple[int, ...]]]]:
     """The rules that best explain why no move of an action begins with the `chosen` values.
 
@@ -134,6 +129,7 @@ def obstacles(
     is first. Earlier ones follow if they rule out only a few: the others say the obvious, such
     as that most cells are out of reach.
     """
+    game, position = state.game, internal.visible_position(state)
     broken: dict[int, list[tuple[int, ...]]] = defaultdict(list)
     for index, values in islice(game._engine.refusals(position, action, chosen), _MOST_TRIED):
         broken[index].append(values)

@@ -59,8 +59,3 @@ def scores_for(program: Program, winners: int) -> tuple[int, ...]:
     """Each seat's score, given a bit for each winner. Bots, the solver and rewards all use this."""
     others = LOSS if winners else DRAW
     return tuple(WIN if winners >> seat & 1 else others for seat in range(len(program.players)))
-
-
-def scores_of(result: Result) -> tuple[int, ...]:
-    """By seat; empty for an unfinished game."""
-    return result._scores

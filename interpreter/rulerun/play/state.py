@@ -135,11 +135,9 @@ class State:
 
     def _repr_svg_(self) -> str:
         """The board as a picture, which is how a notebook shows a state."""
-        from rulerun.drawing.look import read_look
-        from rulerun.drawing.svg import svg
+        from rulerun.play.internal import picture
 
-        program = self._game._program
-        return svg(program, read_look(self._game._document.root, program), self._position)
+        return picture(self, self._game._look)
 
     def __repr__(self) -> str:
         standing = self.result or f"{self.phase}, {self.player or 'chance'} to move"

@@ -12,6 +12,7 @@ from rulerun.diagnostics import RuleError
 from rulerun.engine.native import Native, choose_engine
 from rulerun.engine.native.replay import Replayer
 from rulerun.engine.rng import stream
+from rulerun.play import internal
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.tally import Lead, Outcome, Scorer, Tally
 from rulerun.playtest.watching import Stopped, watch, winners_in
@@ -27,7 +28,7 @@ class Batches:
         self, plan: Plan, moves: float = inf, notify: Callable[[str], None] | None = None
     ) -> None:
         self.plan = plan
-        self._program = plan.game._program
+        self._program = internal.program(plan.game)
         self._start = plan.start
         self.native: Native | None = None
         if plan.is_random:
@@ -38,7 +39,7 @@ class Batches:
             from rulerun.search.bot import Bot
             from rulerun.search.runner import Runner
 
-            runner = Runner(plan.game._engine, plan.engine, notify)
+            runner = Runner(internal.engine(plan.game), plan.engine, notify)
             Bot(runner, 0)  # compiles
             self.native = choose_engine(self._program, runner.engine)
         elif plan.engine == "native" and notify:
@@ -134,7 +135,7 @@ class Batches:
 
     def _play_out(self, number: int, stop: Event) -> tuple[int, int, Position]:
         """A random game's first mover, length and last position."""
-        engine, limit = self.plan.game._engine, self.plan.move_limit
+        engine, limit = internal.engine(self.plan.game), self.plan.move_limit
         rng = stream(self.plan.seed, number)
         position, length, first = self._start, 0, None
         while (stage := stage_of(position)) != OVER and length < limit:

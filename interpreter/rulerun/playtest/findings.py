@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rulerun.diagnostics import counted
+from rulerun.play import internal
 from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Share, supported
 from rulerun.playtest.wording import UNSETTLED, estimate, interval, percent
@@ -50,7 +51,7 @@ def _fairness(playtest: "Playtest") -> Iterator[str]:
         ranked = sorted((each for each in group if id(each) in real), key=lambda s: -s.edge.value)
         best = [each for each in ranked[:1] if each.edge.value > 0]
         worst = [each for each in ranked[-1:] if each.edge.value < 0]
-        return best + ([] if best and len(set(plan.game._program.sides)) == 2 else worst)
+        return best + ([] if best and internal.count_sides(plan.game) == 2 else worst)
 
     if playtest._agents:
         strongest = [each for each in extremes(playtest._agents) if each.edge.value > 0]

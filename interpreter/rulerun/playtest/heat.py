@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rulerun.core.bits import bits
 from rulerun.core.program import RawMove
 from rulerun.drawing.changes import changed_cells
+from rulerun.play import internal
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.tally import KEPT_GAMES
 
@@ -33,14 +34,14 @@ def heat_maps(playtest: Playtest) -> list[Heat]:
         for action, times in maps.items()
         if times
     ]
-    if chosen or not playtest.game._program.layers:
+    if chosen or not internal.program(playtest.game).layers:
         return chosen[:_MOST_MAPS]
     changes = _changes(playtest)
     return [changes] if changes.times else []
 
 
 def _changes(playtest: Playtest) -> Heat:
-    plan, engine = playtest._plan, playtest.game._engine
+    plan, engine = playtest._plan, internal.engine(playtest.game)
     times: Counter[int] = Counter()
     games = made = 0
     for number in range(min(KEPT_GAMES, playtest.games)):

@@ -8,9 +8,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from rulerun.diagnostics import counted
-from rulerun.drawing.look import read_look
 from rulerun.drawing.svg import svg
 from rulerun.drawing.templates import fill
+from rulerun.play import internal
 from rulerun.playtest import charts, tables
 from rulerun.playtest.comparison import compare
 from rulerun.playtest.heat import heat_maps
@@ -86,8 +86,8 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
     part = _Part(label, f"{label}: {tables.describe(playtest)}", playtest.findings())
     if not playtest.games:
         return part
-    program = playtest.game._program
-    look = read_look(playtest.game._document.root, program)
+    program = internal.program(playtest.game)
+    look = internal.look(playtest.game)
 
     def wins(standings: list[Standing], table: Table) -> _Panel:
         if not charted:

@@ -13,7 +13,7 @@ from rulerun import limits
 from rulerun.diagnostics import RuleError
 from rulerun.engine import ENGINES
 from rulerun.engine.rng import fresh_seed, stream
-from rulerun.play import Game
+from rulerun.play import Game, internal
 from rulerun.playtest.batches import Batches
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.schedule import Threads, Workers, cores, share_out
@@ -66,7 +66,7 @@ def simulate(
     games = _whole("games", games, 1, limits.GAMES.value)
     seed = fresh_seed() if seed is None else _whole("seed", seed, 0, 2**64 - 1)
     jobs = None if jobs is None else _whole("jobs", jobs, 1, limits.JOBS.value)
-    move_limit = game._program.move_limit if move_limit is None else move_limit
+    move_limit = internal.move_limit(game) if move_limit is None else move_limit
     move_limit = _whole("move_limit", move_limit, 1, limits.MOVE_LIMIT.value)
     sample = None if sample is None else _whole("sample", sample, 0, limits.GAMES.value)
     if engine not in ENGINES:
@@ -76,7 +76,7 @@ def simulate(
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")
     if jobs is None and cluster is None and any(agent.function is not None for agent in seats):
         jobs = 1  # every game shares the function, and whatever it remembers
-    plan = Plan(game, game.start()._position, seats, seed, rotate, move_limit, engine)
+    plan = Plan(game, internal.position(game.start()), seats, seed, rotate, move_limit, engine)
     stop = cancel or Event()
 
     length = _pilot_length(plan)
@@ -127,7 +127,7 @@ def _pilot_length(plan: Plan) -> int:
     """The length of one random game, as a guess at the work."""
     start, limit = plan.start, min(_PILOT_MOVES, plan.move_limit)
     try:
-        return plan.game._engine.playout(start, stream(plan.seed, 0), limit)[1] or 1
+        return internal.engine(plan.game).playout(start, stream(plan.seed, 0), limit)[1] or 1
     except RuleError:
         return 1  # if the run meets this fault too, it will say how
 

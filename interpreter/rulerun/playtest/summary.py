@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from rulerun.diagnostics import Span
+from rulerun.play import internal
 from rulerun.play.match import Match
 from rulerun.play.settings import changed_settings
 from rulerun.playtest import standings
@@ -34,7 +35,7 @@ class Playtest:
         self._seats = standings.by_seat(plan, tally)
         self._order = standings.by_order(plan, tally)
         self._agents = standings.by_agent(plan, tally)
-        self._usages = usages(plan.game._program, tally.details)
+        self._usages = usages(internal.program(plan.game), tally.details)
         self._lengths = Spread(tally.lengths)
         self._turns = Spread(tally.details.turns)
         self._branching = Spread(tally.details.branching)
@@ -52,7 +53,7 @@ class Playtest:
     @property
     def label(self) -> str:
         """The file's name, and whatever settings differ from its defaults."""
-        words = [PurePath(self.game._document.sources[0].name).stem]
+        words = [PurePath(internal.document(self.game).sources[0].name).stem]
         for flag, value in changed_settings(self.game):
             words.append(value if flag == "set" else f"{flag}={value}")
         return " ".join(words)
@@ -74,7 +75,7 @@ class Playtest:
             moves = self._batches.moves_of(number)
         match = Match(self.game, self.seed, self._plan.move_limit)
         for move in moves:
-            match.play(self.game._move(match.state._position, move))
+            match.play(internal.named_move(match.state, move))
         return match
 
     def _number(self, which: str | int) -> int:
@@ -92,7 +93,7 @@ class Playtest:
     def _endings(self) -> list[tuple[Span, str, Share]]:
         """Every rule that can end the game, the commonest first."""
         counts: Counter[Span] = Counter()
-        for number, span in enumerate(self.game._program.verdict.endings):
+        for number, span in enumerate(internal.program(self.game).verdict.endings):
             counts[span] += self._tally.endings[number]
         return [
             (span, rule_text(span, counts), Share(games, self.games))
@@ -150,7 +151,7 @@ class Playtest:
         cells: Counter[int] = Counter()
         for (_, bit), times in self._tally.details.cells.items():
             cells[bit] += times
-        board = self.game._program.board
+        board = internal.program(self.game).board
         return {
             "games": self._tally.details.games,
             "turns": self._turns.as_dict(),

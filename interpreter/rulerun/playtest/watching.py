@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rulerun.core.program import OVER, Ply, Position, stage_of, value
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import stream
+from rulerun.play import internal
 from rulerun.play.match import reached_by
 from rulerun.play.move import shortened
 from rulerun.play.notation import move_of, move_text
@@ -27,7 +28,7 @@ class Watched(NamedTuple):
 
 def watch(plan: Plan, number: int, stop: Event) -> Watched:
     """One game on the reference engine. Every move uses up one draw, whoever makes it."""
-    game, engine, stages = plan.game, plan.game._engine, plan.game._program.stages
+    game, engine, program = plan.game, internal.engine(plan.game), internal.program(plan.game)
     rng = stream(plan.seed, number)
     bots = _bots(plan, number)
     position = plan.start
@@ -35,14 +36,14 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
     while (stage := stage_of(position)) != OVER and len(steps) < plan.move_limit:
         if stop.is_set():
             raise Stopped
-        bot = None if stages[stage].is_chance else bots.get(stages[stage].player)
+        bot = None if program.stages[stage].is_chance else bots.get(program.stages[stage].player)
         if bot is None:
             move = engine.random_move(position, rng)
         else:
             try:
-                move = bot(game._state(position))._raw
+                move = internal.raw_move(bot(internal.state_at(game, position)))
             except AgentFault as fault:
-                played = ", ".join(move_text(game._program, *step[:2]) for step in steps)
+                played = ", ".join(move_text(program, *step[:2]) for step in steps)
                 way = f"after: {shortened(played, _MOST_QUOTED)}" if steps else "at the start"
                 raise AgentFault(f"{fault} (in game {number}, {way})") from fault.__cause__
             rng.draw()
@@ -50,10 +51,10 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
         try:
             position, turn_ended = engine.advance(position, move)
         except RuleError as error:
-            if plan.start != game.start()._position:
+            if plan.start != internal.position(game.start()):
                 raise  # no list of moves leads there
             made = [*(step[:2] for step in steps), (stage, move)]
-            raise reached_by(error, game, [move_of(game._program, *m) for m in made]) from None
+            raise reached_by(error, game, [move_of(program, *m) for m in made]) from None
         steps.append((stage, move, options, turn_ended))
     return Watched(steps, position)
 
@@ -69,4 +70,4 @@ def _bots(plan: Plan, number: int) -> Mapping[int | None, Agent]:
 
 def winners_in(plan: Plan, last: Position) -> int:
     """A bit for each seat that won; none in a drawn or unfinished game."""
-    return value(last, plan.game._program.verdict.winners) if stage_of(last) == OVER else 0
+    return value(last, internal.program(plan.game).verdict.winners) if stage_of(last) == OVER else 0

@@ -8,16 +8,16 @@ from markupsafe import Markup
 from rulerun.core.program import Position, Program, value
 from rulerun.diagnostics import counted
 from rulerun.drawing.colours import lighter, luminance
-from rulerun.drawing.look import Look, read_look
+from rulerun.drawing.look import Look
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
 from rulerun.drawing.svg.layout import Layout
 from rulerun.drawing.svg.picture import piece_name
 from rulerun.drawing.svg.scores import declared
 from rulerun.drawing.templates import fill
 from rulerun.engine.naming import value_name
-from rulerun.play import Game
+from rulerun.play import Game, internal
 from rulerun.play.settings import option_text
-from rulerun.rulebook.prose import names, phases, words
+from rulerun.rulebook.prose import phases, quote, terms
 from rulerun.rulebook.sheets import cell_size_for, is_better_turned, sheets, turned
 
 _MOST_THROWS = 12  # pictured for one set of dice
@@ -25,8 +25,8 @@ _MOST_THROWS = 12  # pictured for one set of dice
 
 def rulebook(game: Game, cell_size: float | None = None) -> str:
     """One HTML page that needs no other file. `cell_size` is a cell's width in millimetres."""
-    root, program, start = game._document.root, game._program, game.start()
-    look = _sparing(read_look(root, program))
+    program, start = internal.program(game), game.start()
+    look = _sparing(internal.look(game))
     box = Layout(program, look).box if program.board.cells else None
     is_turned = box is not None and is_better_turned(box, cell_size)
     printed = turned(box) if box and is_turned else box
@@ -35,21 +35,20 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
     return fill(
         Path(__file__).with_name("page.html"),
         game=game,
-        words=lambda *keys: words(root, *keys),
+        quote=lambda *keys: quote(game, *keys),
+        about=lambda name: internal.about(game, name),
         teams=_teams(program),
         first=start.player,
         options=[
-            (name, option_text(held), game._rules.options[name].about)
+            (name, option_text(held), internal.rules(game).options[name].about)
             for name, held in game.options.items()
         ],
-        things=_things(game, look, start._position),
+        things=_things(game, look, internal.visible_position(start)),
         dice=_dice(program, look),
-        variables=_variables(program, start._position),
-        start=Markup(svg(program, look, start._position)),
-        phases=phases(root, program),
-        terms=[
-            (name, text) for name in names(root, "terms") if (text := words(root, "terms", name))
-        ],
+        variables=_variables(program, internal.visible_position(start)),
+        start=Markup(internal.picture(start, look)),
+        phases=phases(game),
+        terms=terms(game),
         board=Markup(svg(program, look, zoom=1)),
         box=box,
         cell_size=cell_size,
@@ -78,10 +77,10 @@ def _teams(program: Program) -> list[list[str]]:
 
 def _things(game: Game, look: Look, start: Position) -> list[tuple[Markup, str, str]]:
     """A picture, a name and a remark for each kind of piece and each region that is shown."""
-    program, remarks = game._program, {}
+    program, remarks = internal.program(game), {}
     for layer in program.layers:
         count = sum(layer.height(start, cell.bit) for cell in program.board.cells)
-        about = words(game._document.root, "pieces", layer.kind, "about")
+        about = internal.about(game, layer.kind)
         remarks[piece_name(program, layer.kind, layer.owner)] = (
             f"{count or 'None'} on the board at the start. {about}"
         )

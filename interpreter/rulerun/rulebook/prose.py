@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from rulerun.core.ir import Const
 from rulerun.core.program import Program
 from rulerun.drawing.look import entry_at
-from rulerun.source import Mapping, Node, Scalar, Sequence
+from rulerun.play import Game, internal
+from rulerun.resolve.entries import pairs
+from rulerun.source import Node, Scalar, Sequence
 
 
 @dataclass(frozen=True)
-class Deed:
-    """An action. `reasons` say when it is refused, and `rules` stand in for a missing `about`."""
+class ActionText:
+    """`reasons` say when it is refused, and `rules` stand in for a missing `about`."""
 
     name: str
     about: str
@@ -20,15 +22,15 @@ class Deed:
 
 
 @dataclass(frozen=True)
-class Phase:
+class PhaseText:
     name: str
-    deeds: tuple[Deed, ...]
+    actions: tuple[ActionText, ...]
     stuck: str
 
 
-def words(root: Mapping, *keys: str) -> str:
-    """The text under some keys, an item a line; empty if there is none."""
-    return _text(entry_at(root, *keys))
+def quote(game: Game, *keys: str) -> str:
+    """What is written under some keys of the file, an item a line; empty if nothing is."""
+    return _text(entry_at(internal.document(game).root, *keys))
 
 
 def _text(node: Node | None) -> str:
@@ -37,27 +39,24 @@ def _text(node: Node | None) -> str:
     return node.text.strip() if isinstance(node, Scalar) else ""
 
 
-def about_action(root: Mapping, phase: str, action: str) -> str:
-    return " ".join(words(root, "turn", phase, action, "about").split())
+def terms(game: Game) -> list[tuple[str, str]]:
+    """Each term with its parameters, and its meaning, as they are written."""
+    written = pairs(entry_at(internal.document(game).root, "terms"))
+    return [(key.text, text) for key, node in written if (text := _text(node))]
 
 
-def names(root: Mapping, *keys: str) -> list[str]:
-    node = entry_at(root, *keys)
-    return list(node.entries) if isinstance(node, Mapping) else []
-
-
-def phases(root: Mapping, program: Program) -> list[Phase]:
+def phases(game: Game) -> list[PhaseText]:
     return [
-        Phase(
-            phase,
+        PhaseText(
+            phase.name,
             tuple(
-                _deed(root, program, phase, name)
-                for name in names(root, "turn", phase)
-                if name != "stuck" and not _is_ruled_out(program, phase, name)
+                _action_text(game, phase.name, name)
+                for name in phase.actions
+                if not _is_ruled_out(internal.program(game), phase.name, name)
             ),
-            words(root, "turn", phase, "stuck"),
+            quote(game, "turn", phase.name, "stuck"),
         )
-        for phase in names(root, "turn")
+        for phase in internal.resolved(game).phases.values()
     ]
 
 
@@ -72,10 +71,10 @@ def _is_ruled_out(program: Program, phase: str, name: str) -> bool:
     return bool(refusals) and all(refusals)
 
 
-def _deed(root: Mapping, program: Program, phase: str, name: str) -> Deed:
+def _action_text(game: Game, phase: str, name: str) -> ActionText:
     reasons = (
         guard.reason
-        for stage in program.stages
+        for stage in internal.program(game).stages
         for action in stage.actions
         for guard in action.guards
         if stage.phase == phase and action.name == name and guard.reason
@@ -84,12 +83,12 @@ def _deed(root: Mapping, program: Program, phase: str, name: str) -> Deed:
     rules = [
         f"{key}: " + text.replace("\n", "\n" + " " * (len(key) + 2))
         for key in ("when", "choose", "roll", "require", "do")
-        if (text := words(root, "turn", phase, name, key))
+        if (text := quote(game, "turn", phase, name, key))
     ]
-    return Deed(
+    return ActionText(
         name,
-        about_action(root, phase, name),
+        internal.about_action(game, phase, name),
         tuple(dict.fromkeys(reasons)),
         "\n".join(rules),
-        words(root, "turn", phase, name, "then"),
+        quote(game, "turn", phase, name, "then"),
     )

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from rulerun import limits
 from rulerun.diagnostics import RuleError, closest, counted
 from rulerun.engine.rng import stream
-from rulerun.play import Game, IllegalMove, Move, State
+from rulerun.play import Game, IllegalMove, Move, State, internal
 
 if TYPE_CHECKING:
     from rulerun.search.bot import Bot
@@ -196,7 +196,7 @@ def _bot(
     from rulerun.search.bot import Bot
     from rulerun.search.runner import Runner
 
-    return Bot(Runner(game._engine, engine, notify), seed)
+    return Bot(Runner(internal.engine(game), engine, notify), seed)
 
 
 def _random_agent(seed: int) -> Agent:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rulerun.engine.native.abi import FIRST_ROOM
 from rulerun.engine.rng import stream
-from rulerun.play import Move, State
+from rulerun.play import Move, State, internal
 from rulerun.search import mcts
 from rulerun.search.evaluators import Evaluator, random_playout
 from rulerun.search.mcts import COUNTERS, STEP, TOO_MANY_MOVES, Workspace
@@ -78,16 +78,16 @@ class Bot:
         """Searches until either bound is reached, or the result is proven."""
         if state.is_over or state.is_chance:
             raise ValueError("the game is over" if state.is_over else "chance makes the next move")
-        position = self._runner.pack(state._position)
+        position = self._runner.pack(internal.position(state))
         before = int(self._counters["simulations"])
         edges = self.explore(position, simulations, seconds)
         # By a lower confidence bound, so that a lucky few visits do not count.
         best = edges[np.argmax(edges["mean"] - edges["uncertainty"])]
-        raw = state._raw_moves()[self._runner.listed(position).index(best["move"])]
+        raw = internal.raw_moves(state)[self._runner.listed(position).index(best["move"])]
         proven = bool(self._tree.nodes[self._root]["outcome"] != UNPROVEN or best["mean"] == WON)
         is_drawn = proven and best["uncertainty"] == 0
         return Decision(
-            state.game._move(state._position, raw),
+            internal.named_move(state, raw),
             0.5 if is_drawn else min(1.0, max(0.0, float(best["mean"]))),
             proven,
             int(self._counters["simulations"]) - before,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal
 
-from rulerun.play import Game, Move, State
+from rulerun.play import Game, Move, State, internal
 from rulerun.play.result import DRAW, WIN
 from rulerun.search.bot import Bot
 from rulerun.search.budget import (
@@ -61,11 +61,11 @@ def solve(
         raise ValueError(f"the time must be above zero, not {seconds}")
     if memory < LEAST_MEMORY:
         raise ValueError(f"the memory must be at least {LEAST_MEMORY:,} bytes, not {memory:,}")
-    if (sides := len(set(state.game._program.sides))) > 2:
+    if (sides := internal.count_sides(state.game)) > 2:
         raise TooManySides(
             f"only a game of one or two sides has a value under best play, and this has {sides}"
         )
-    runner = Runner(state.game._engine, engine, notify)
+    runner = Runner(internal.engine(state.game), engine, notify)
     return _Solver(
         state, runner, Budget(runner.now, seconds, int(memory), progress), all_moves
     ).run()
@@ -79,7 +79,7 @@ class _Solver:
         self._runner = runner
         self._budget = budget
         self._sides = dict(zip(state.game.players, map(int, runner.game.sides), strict=True))
-        self._root = runner.pack(state._position)
+        self._root = runner.pack(internal.position(state))
         self._moves = state.moves()
         self._all_moves = all_moves
         self._bounds = Bounds()
@@ -164,7 +164,7 @@ class _Solver:
         if state.is_over:
             found[state] = self._final(state)
             return
-        position = self._runner.pack(state._position)
+        position = self._runner.pack(internal.position(state))
         for target in (DRAW, WIN) if self._side_to_move(state) else (WIN, DRAW):
             bounds, word = prover.ask(position, target)
             found[state] = found.get(state, Bounds()) & bounds
@@ -177,7 +177,8 @@ class _Solver:
                 return
 
     def _final(self, state: State) -> Bounds:
-        value = value_of(first_score(self._runner.game, self._runner.pack(state._position)))
+        position = self._runner.pack(internal.position(state))
+        value = value_of(first_score(self._runner.game, position))
         return Bounds(value, value)
 
     def _side_to_move(self, state: State) -> int:
@@ -239,7 +240,7 @@ def _openings(state: State) -> dict[State, Fraction]:
         state, odds = waiting.pop()
         if not state.is_chance:
             settled[state] = settled.get(state, 0) + odds
-        elif len(state._raw_moves()) + len(waiting) > _OPENINGS:
+        elif len(internal.raw_moves(state)) + len(waiting) > _OPENINGS:
             break
         else:
             waiting += [(state.play(move), odds * p) for move, p in state.chances().items()]

@@ -12,7 +12,7 @@ from rulerun import limits
 from rulerun.core.facts import locals_in
 from rulerun.core.program import Action, Guard, RawMove
 from rulerun.diagnostics import Span
-from rulerun.play import Move, State
+from rulerun.play import Move, State, internal
 from rulerun.play.narration import obstacles, reason
 from rulerun.studio.pointing import Pointer
 
@@ -51,13 +51,13 @@ class Clicks:
     """The clicks of one state that is not over."""
 
     def __init__(self, state: State) -> None:
-        assert state._stage is not None
+        stage = internal.stage(state)
+        assert stage is not None
         self._state = state
-        self._stage = state._stage
-        self._program = state.game._program
-        self._pointers = [
-            Pointer(state.game._engine, a, state._position) for a in self._stage.actions
-        ]
+        self._stage = stage
+        self._program = internal.program(state.game)
+        engine, position = internal.engine(state.game), internal.visible_position(state)
+        self._pointers = [Pointer(engine, action, position) for action in stage.actions]
 
     def cells(self, raw: RawMove) -> list[str | None]:
         """The cell that each choice of a move stands for."""
@@ -66,11 +66,12 @@ class Clicks:
     @cached_property
     def _routes(self) -> list[_Route]:
         routes: list[_Route] = []
-        if len(self._state._raw_moves()) > limits.STUDIO_CLICKS.value:
+        if len(internal.raw_moves(self._state)) > limits.STUDIO_CLICKS.value:
             return routes
         for move in self._state.moves():
+            raw = internal.raw_move(move)
             # What chance will choose is not marked on the board, as if it were the player's to.
-            cells = [None] * len(move.choices) if self._stage.is_chance else self.cells(move._raw)
+            cells = [None] * len(move.choices) if self._stage.is_chance else self.cells(raw)
             keys = (cell or _words(move, n) for n, cell in enumerate(cells, 1))
             routes.append(_Route(move, tuple(keys)))
         return routes
@@ -114,7 +115,7 @@ class Clicks:
             return Objection("there are too many moves here to click: type one", None)
         if picked and cell not in picked and self._is_own(picked[0]) and self._is_own(cell):
             picked = []  # the player means to move that piece instead
-        open_now = {raw[0] for raw in self._state._raw_moves()}
+        open_now = {raw[0] for raw in internal.raw_moves(self._state)}
         found: list[tuple[int, Objection]] = []
         for index, action in enumerate(self._stage.actions):
             values = self._values(index, picked, cell)
@@ -143,7 +144,8 @@ class Clicks:
 
     def _is_own(self, name: str) -> bool:
         """Whether a piece of the mover's stands on the cell."""
-        cell, position = self._program.board.by_name.get(name), self._state._position
+        cell = self._program.board.by_name.get(name)
+        position = internal.visible_position(self._state)
         own = (layer for layer in self._program.layers if layer.owner == self._stage.player)
         return cell is not None and any(layer.height(position, cell.bit) for layer in own)
 
@@ -151,7 +153,7 @@ class Clicks:
         """These choices break no rule yet, but every way to go on from them does."""
         action = self._stage.actions[index]
         stop = f"no `{action.name}` goes on from there"
-        for guard, _ in obstacles(self._state.game, self._state._position, index, values):
+        for guard, _ in obstacles(self._state, index, values):
             return Objection(f"{stop}: {reason(guard)}", guard.span)
         return Objection(stop, action.span)
 
@@ -162,7 +164,7 @@ class Clicks:
             return None
         values: list[int] = []
         if picked:
-            raws = (route.move._raw for route in self._following(picked))
+            raws = (internal.raw_move(route.move) for route in self._following(picked))
             raw = next((raw for raw in raws if raw[0] == index), None)
             values = list(raw[1 : 1 + len(picked)]) if raw else []
         for name in [*picked[len(values) :], cell]:

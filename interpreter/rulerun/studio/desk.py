@@ -5,7 +5,7 @@ from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import RuleError, counted
-from rulerun.play import Game, IllegalMove, records
+from rulerun.play import Game, IllegalMove, internal, records
 from rulerun.play.match import Match
 from rulerun.play.settings import option_text
 from rulerun.resolve import configure, declare
@@ -135,7 +135,7 @@ class Desk:
     def bot(self, text: str, settings: Sent, seed: str, moves: list[str], bot: str) -> Json:
         """The next move, by chance if it is chance's."""
         match = self._open_match(text, settings, seed, moves)
-        if bot == "random" or match.state.is_chance or len(match.state._raw_moves()) == 1:
+        if bot == "random" or match.state.is_chance or len(internal.raw_moves(match.state)) == 1:
             return {"move": str(match.random_move())}
         return {"move": str(agents.make_agent(bot, match.game, match.seed)(match.state))}
 
@@ -144,7 +144,7 @@ class Desk:
         if match.state.is_chance:
             raise Refusal("The next move is up to chance.")
         hint = agents.hint(match.state, match.seed)
-        cells = Clicks(match.state).cells(hint.move._raw)
+        cells = Clicks(match.state).cells(internal.raw_move(hint.move))
         return {"text": str(hint), "move": str(hint.move), "cells": cells}
 
     def pin(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Json:
@@ -159,10 +159,10 @@ class Desk:
         match = records.loads(record, "The record")
         if len(match.moves) > limits.STUDIO_MOVES.value:
             raise too_much(limits.STUDIO_MOVES)
-        rules, players, options, first = match.game._identity
+        rules, players, options, first = internal.identity(match.game)
         settings = Settings(players, tuple((n, option_text(v)) for n, v in options), first)
         try:
-            is_same = self._replays.game(text, settings)._identity[0] == rules
+            is_same = internal.identity(self._replays.game(text, settings))[0] == rules
         except RuleError:
             is_same = False
         return {
@@ -217,6 +217,6 @@ def _setup(game: Game) -> Json:
     """What a game's figures depend on besides its text."""
     settings = [counted(len(game.players), "player")]
     settings += [f"{name} {option_text(value)}" for name, value in game.options.items()]
-    if first := game._configuration.first:
+    if first := internal.configuration(game).first:
         settings.append(f"first {first}")
     return {"fingerprint": fingerprint(game), "settings": settings}

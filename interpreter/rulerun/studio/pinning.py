@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from rulerun.diagnostics import RuleError
-from rulerun.play import State
+from rulerun.play import State, internal
 from rulerun.play.match import Match
 from rulerun.play.settings import changed_options, option_text
 from rulerun.source import Mapping
@@ -21,7 +21,7 @@ _WIDTH = 84
 
 def with_test(file: RuleFile, text: str, match: Match) -> tuple[str, str]:
     """The text with a test of the match's last position at the end of `tests:`, and its name."""
-    tests = match.game._document.root.entries.get("tests")
+    tests = internal.document(match.game).root.entries.get("tests")
     taken = tests.entries if isinstance(tests, Mapping) else {}
     stem = f"after move {len(match.moves)}" if match.moves else "at the start"
     name = next(n for k in count(1) if (n := stem + f" ({k})" * (k > 1)) not in taken)
@@ -43,7 +43,7 @@ def with_test(file: RuleFile, text: str, match: Match) -> tuple[str, str]:
 
 def _test(match: Match) -> Iterator[str]:
     game = match.game
-    rules, configuration = game._rules, game._configuration
+    rules, configuration = internal.rules(game), internal.configuration(game)
     if configuration.players != rules.default_count:
         yield f"players: {configuration.players}"
     changed = [

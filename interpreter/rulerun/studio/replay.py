@@ -10,8 +10,8 @@ from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import Diagnostic, RuleError
-from rulerun.drawing.look import Look, read_look
-from rulerun.play import Game, IllegalMove
+from rulerun.drawing.look import Look
+from rulerun.play import Game, IllegalMove, internal
 from rulerun.play.match import Match
 from rulerun.play.narration import Remark, remarks
 from rulerun.play.settings import changed_options, option_text
@@ -39,9 +39,9 @@ class Settings:
         """A value that is the file's default is left out, so that editing the default counts."""
         count = len(game.players)
         return cls(
-            None if count == game._rules.default_count else count,
+            None if count == internal.rules(game).default_count else count,
             tuple((name, option_text(value)) for name, value in changed_options(game).items()),
-            game._configuration.first,
+            internal.configuration(game).first,
         )
 
     def to_json(self) -> dict[str, object]:
@@ -81,7 +81,7 @@ def fitted(document: Document, wanted: Settings) -> Game:
 
 def fingerprint(game: Game) -> str:
     """The same for games with the same merged rules and settings, from launch to launch."""
-    return hashlib.sha256(ascii(game._identity).encode()).hexdigest()[:32]
+    return hashlib.sha256(ascii(internal.identity(game)).encode()).hexdigest()[:32]
 
 
 class Replays:
@@ -94,7 +94,7 @@ class Replays:
 
     def _compile(self, text: str, wanted: Settings, _parents: str) -> tuple[Game, Look]:
         game = fitted(self._file.parse(text), wanted)
-        return game, read_look(game._document.root, game._program)
+        return game, internal.look(game)
 
     def game(self, text: str, wanted: Settings) -> Game:
         return self._compiled(text, wanted, self._file.parents_version())[0]
@@ -126,7 +126,8 @@ class Replays:
         """A match of its own, so that requests never wait for one another."""
         last = self._last
         if last is None or last.match.game is not game or last.match.seed != seed:
-            return Match(game, seed, min(game._program.move_limit, limits.STUDIO_MOVES.value)), []
+            limit = min(internal.move_limit(game), limits.STUDIO_MOVES.value)
+            return Match(game, seed, limit), []
         match = copy.copy(last.match)
         pairs = zip(match.moves, moves, strict=False)
         same = next((n for n, (a, b) in enumerate(pairs) if str(a) != b), len(moves))

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from rulerun.core.board import Cell
 from rulerun.core.program import Program, value
 from rulerun.diagnostics import counted
-from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.look import Look
 from rulerun.drawing.svg import (
     Throw,
@@ -14,17 +13,15 @@ from rulerun.drawing.svg import (
     describe,
     dice_picture,
     player_picture,
-    svg,
     swatches,
 )
 from rulerun.drawing.svg.layout import STORE_SIZE, Layout
 from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
-from rulerun.play import Game, State
+from rulerun.play import Game, State, internal
 from rulerun.play.match import Match
 from rulerun.play.settings import option_text
-from rulerun.rulebook.prose import about_action, words
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import place
 from rulerun.studio.replay import Replay, fingerprint
@@ -36,7 +33,7 @@ Json = dict[str, object]
 
 def game_view(replay: Replay) -> Json:
     game, look = replay.match.game, replay.look
-    program, rules = game._program, game._rules
+    program, rules = internal.program(game), internal.rules(game)
     return {
         "name": game.name,
         "about": game.about,
@@ -58,7 +55,7 @@ def game_view(replay: Replay) -> Json:
 
 
 def _option(game: Game, name: str) -> Json:
-    option = game._rules.options[name]
+    option = internal.rules(game).options[name]
     choices = (True, False) if isinstance(option.default, bool) else option.choices or ()
     is_number = isinstance(option.default, int) and not choices
     return {
@@ -76,7 +73,7 @@ def history(replay: Replay) -> list[Json]:
     return [
         {
             "move": str(move),
-            "seat": state._seat,
+            "seat": internal.seat(state),
             "chance": state.is_chance,
             "remarks": [{"text": remark.text, "rule": place(remark.rule)} for remark in told],
         }
@@ -87,16 +84,16 @@ def history(replay: Replay) -> list[Json]:
 def position_view(replay: Replay, shown: int) -> Json:
     """The position after the first `shown` moves."""
     match, look = replay.match, replay.look
-    state, program = match.states[shown], match.game._program
+    state, program = match.states[shown], internal.program(match.game)
     throw = _last_throw(match, shown)
     is_hollow = bool(program.board.cells and Layout(program, look).hollow)
     is_stopped = shown >= match.move_limit and not state.is_over
     return {
-        "picture": svg(program, look, state._position, throw=throw or _unthrown(program)),
+        "picture": internal.picture(state, look, throw or _unthrown(program)),
         "dice": dice_picture(program, look, throw) if throw and not is_hollow else None,
         "cells": _cells(replay, state),
         "last": _last_cells(match, shown) if shown else [],
-        "seat": state._seat,
+        "seat": internal.seat(state),
         "chance": state.is_chance,
         "actions": _actions(state),
         "facts": [_facts(state, seat) for seat in (*range(len(program.players)), None)],
@@ -113,12 +110,12 @@ def choices(state: State, picked: Sequence[str]) -> Json:
     return {
         "picked": picked,
         "offers": [asdict(offer) | {"odds": odds.get(offer.move or "")} for offer in kept],
-        "more": len(offers) - len(kept) if offers else len(state._raw_moves()),
+        "more": len(offers) - len(kept) if offers else len(internal.raw_moves(state)),
     }
 
 
 def _cells(replay: Replay, state: State) -> list[Json]:
-    program, position = state.game._program, state._position
+    program, position = internal.program(state.game), internal.visible_position(state)
     layout = Layout(program, replay.look)
     return [
         {
@@ -145,34 +142,33 @@ def _lane(look: Look, cell: Cell) -> int | None:
 
 def _last_cells(match: Match, shown: int) -> list[str]:
     """The cells that the move chose and, if it only took a piece somewhere, both of its ends."""
-    before, program = match.states[shown - 1], match.game._program
-    chosen = Clicks(before).cells(match.moves[shown - 1]._raw)
-    changed = changed_cells(program, before._position, match.states[shown]._position)
+    before, program = match.states[shown - 1], internal.program(match.game)
+    chosen = Clicks(before).cells(internal.raw_move(match.moves[shown - 1]))
+    changed = internal.changed_cells(before, match.states[shown])
     ends = [cell.name for cell in program.board.cells if changed >> cell.bit & 1]
     return sorted({*filter(None, chosen), *(ends if len(ends) <= 2 else ())})
 
 
 def _actions(state: State) -> list[Json]:
-    if state._stage is None:
+    if (stage := internal.stage(state)) is None:
         return []
-    actions = [state._stage.actions[index] for index in sorted({r[0] for r in state._raw_moves()})]
-    root, phase = state.game._document.root, state._stage.phase
-    return [{"name": a.name, "about": about_action(root, phase, a.name)} for a in actions]
+    legal = sorted({raw[0] for raw in internal.raw_moves(state)})
+    names = [stage.actions[index].name for index in legal]
+    return [{"name": n, "about": internal.about_action(state.game, stage.phase, n)} for n in names]
 
 
 def _facts(state: State, owner: int | None) -> list[str]:
     """A player's variables, or the game's. Those that are false or name nothing are left out."""
-    program, position = state.game._program, state._position
+    program, position = internal.program(state.game), internal.visible_position(state)
     has_teams = len(set(program.sides)) < len(program.players)
     facts = [f"team {program.sides[owner] + 1}"] if has_teams and owner is not None else []
     for variable in declared(program) if program.board.cells else ():
         held = value_name(program, variable.sort, value(position, variable.slot))
         if variable.owner == owner and held not in ("false", "nowhere", "nobody"):
-            about = words(state.game._document.root, "variables", variable.name, "about")
-            name = " ".join(about.split()).partition(". ")[0].rstrip(".")
+            name = internal.about(state.game, variable.name).partition(". ")[0].rstrip(".")
             name = name or variable.name.replace("_", " ")
             facts.append(name if variable.sort == "truth" else f"{name}: {held}")
-    if owner is not None and program.out and value(position, program.out[owner]):
+    if owner is not None and internal.is_out(state, owner):
         facts.append("out")
     return facts
 
@@ -180,7 +176,7 @@ def _facts(state: State, owner: int | None) -> list[str]:
 def _last_throw(match: Match, shown: int) -> Throw | None:
     """The dice stay on the table until they are thrown again."""
     for before in reversed(range(shown)):
-        stage, raw = match.states[before]._stage, match.moves[before]._raw
+        stage, raw = internal.stage(match.states[before]), internal.raw_move(match.moves[before])
         if stage and stage.is_chance and len(raw) == 2:
             action = stage.actions[raw[0]]
             if action.choices[0].sort == "number":
@@ -204,5 +200,5 @@ def _ending(match: Match, state: State) -> Json:
         "text": str(result),
         "winners": result.winners,
         "places": places if len(set(places)) > 1 else [],
-        "rule": place(result._rule) if result._rule else None,
+        "rule": place(rule) if (rule := internal.ending_rule(result)) else None,
     }

@@ -9,7 +9,7 @@ from itertools import islice
 from rulerun import limits, source
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import check_look
-from rulerun.play import Game
+from rulerun.play import Game, internal
 from rulerun.verify.phases import unreachable_phases
 from rulerun.verify.report import Report, TestOutcome, unseen
 from rulerun.verify.sampling import Coverage
@@ -59,20 +59,20 @@ def check_document(
         tests = tuple(run_tests(games, coverage))
         warnings: list[Diagnostic] = []
         for game in compiled.values():  # after the tests, whose own rules may add some
-            warnings += unseen(game._compiled.warnings, warnings)
+            warnings += unseen(internal.compiled(game).warnings, warnings)
         trial = Trial(games, compiled, coverage, len(changes)) if sample else None
         for settings, game in each_way:
-            warnings += unseen(game._compiled.warnings, warnings)
+            warnings += unseen(internal.compiled(game).warnings, warnings)
             if trial:
                 trial.add(settings, game)
     except RuleError as error:
         return _report(document, error.diagnostics)
     fullest = max(compiled.values(), key=lambda game: len(game.players))
     found = [
-        *check_look(document.root, fullest._program),
+        *check_look(document.root, internal.program(fullest)),
         *warnings,
-        *unused_names(fullest._compiled.resolved),
-        *unreachable_phases(document.root),
+        *unused_names(internal.resolved(fullest)),
+        *unreachable_phases(internal.resolved(fullest)),
     ]
     if trial:
         progress("playing sample games")
@@ -84,9 +84,9 @@ def check_document(
 
 def missed_changes(game: Game) -> list[Diagnostic]:
     """What a variant seems meant to change and does not, as far as that shows without play."""
-    own = game._document.sources[0]
-    phases = (each for each in unreachable_phases(game._document.root) if each.span.source is own)
-    return [*unused_names(game._compiled.resolved, only_misspelt=True), *phases]
+    own, tree = internal.document(game).sources[0], internal.resolved(game)
+    phases = (each for each in unreachable_phases(tree) if each.span.source is own)
+    return [*unused_names(tree, only_misspelt=True), *phases]
 
 
 def _compiled_every_way(

@@ -12,13 +12,15 @@ from rulerun import limits
 from rulerun.core.program import OVER, stage_of
 from rulerun.diagnostics import Diagnostic, RuleError, Span, past_limit
 from rulerun.engine.rng import stream
+from rulerun.play import internal
 from rulerun.resolve.entries import field, pairs
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.verify.allowance import Allowance, cost_of
 from rulerun.verify.scene import WRONG_TEST, Scene
 
 if TYPE_CHECKING:
-    from rulerun.playtest import Playtest
+    from rulerun.playtest.plan import Plan
+    from rulerun.playtest.tally import Tally
 
 _GAMES = 2_000
 _SAMPLE = 100  # in the lightest moves
@@ -36,6 +38,8 @@ class _Bounds:
 
 
 def balance(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    from rulerun.playtest.standings import by_order, by_seat
+
     assert isinstance(node, Mapping)
     shares = {
         key: _bounds(node.entries[key], "%")
@@ -51,21 +55,22 @@ def balance(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         hint = "add a line such as `each_seat: at most 60%`"
         raise WRONG_TEST.error(node.span, "this balance expects nothing", hint)
 
-    playtest = _play(scene, _whole(node, "games", _GAMES), _whole(node, "seed", 0), node.span)
-    games = playtest.games
+    plan, tally = _play(scene, _whole(node, "games", _GAMES), _whole(node, "seed", 0), node.span)
+    games = tally.games
     counted = [
-        (shares.get("first_mover"), "the first mover wins", playtest._order[0].wins.count),
-        (shares.get("draws"), "a draw ends", playtest.draws),
-        (shares.get("unfinished"), "the move limit stops", playtest.unfinished),
+        (shares.get("first_mover"), "the first mover wins", by_order(plan, tally)[0].wins.count),
+        (shares.get("draws"), "a draw ends", tally.draws),
+        (shares.get("unfinished"), "the move limit stops", tally.unfinished),
     ]
-    for seat, (name, count) in enumerate(playtest.wins.items()):
+    for seat, standing in enumerate(by_seat(plan, tally)):
+        name, count = standing.name, standing.wins.count
         counted += [(b, f"{name} wins", count) for b in (shares.get("each_seat"), named.get(seat))]
     for bounds, event, count in counted:
         if bounds and not bounds.hold(Fraction(100 * count, games)):
             found = f"{event} {count:,} of {games:,} games ({count / games:.1%})"
             yield _failure(scene, bounds, found)
-    if length and not length.hold(Fraction(playtest._tally.moves, games)):
-        yield _failure(scene, length, f"a game takes {playtest.mean_moves:,.2f} moves on average")
+    if length and not length.hold(Fraction(tally.moves, games)):
+        yield _failure(scene, length, f"a game takes {tally.moves / games:,.2f} moves on average")
 
 
 def _failure(scene: Scene, bounds: _Bounds, found: str) -> Diagnostic:
@@ -103,9 +108,9 @@ def _bounds(node: Node, unit: str) -> _Bounds:
 
 def _move_cost(scene: Scene) -> float:
     """The mean of some random moves from the test's position."""
-    engine, position, rng = scene.game._engine, scene.state._position, stream(0, 0)
+    engine, position = internal.engine(scene.game), internal.position(scene.state)
     scene.allowance.pay(engine, 0)
-    sample, moves = Allowance(_SAMPLE), 0
+    sample, moves, rng = Allowance(_SAMPLE), 0, stream(0, 0)
     with suppress(RuleError):  # the games themselves will show it, with the way to it
         while sample.left > 0 and stage_of(position) != OVER:
             moves += 1
@@ -113,9 +118,8 @@ def _move_cost(scene: Scene) -> float:
     return (_SAMPLE - sample.left) / moves if moves else cost_of(engine.program)
 
 
-def _play(scene: Scene, games: int, seed: int, span: Span) -> "Playtest":
+def _play(scene: Scene, games: int, seed: int, span: Span) -> tuple["Plan", "Tally"]:
     """No batch can go past what the file's tests may still spend, however long its games are."""
-    from rulerun.playtest import Playtest
     from rulerun.playtest.batches import Batches
     from rulerun.playtest.plan import Plan
     from rulerun.playtest.tally import Tally
@@ -123,10 +127,10 @@ def _play(scene: Scene, games: int, seed: int, span: Span) -> "Playtest":
 
     game, allowance = scene.game, scene.allowance
     price = _move_cost(scene) * limits.TEST_MOVES.value / limits.BALANCE_MOVES.value
-    limit = min(game._program.move_limit, int(allowance.left / price) + 1)
+    limit = min(internal.move_limit(game), int(allowance.left / price) + 1)
     agents = parse_agents("random", len(game.players))
-    batches = Batches(Plan(game, scene.state._position, agents, seed, False, limit, "auto"))
-    tally, stop = Tally(), Event()
+    plan = Plan(game, internal.position(scene.state), agents, seed, False, limit, "auto")
+    batches, tally, stop = Batches(plan), Tally(), Event()
     timer = Timer(limits.BALANCE_SECONDS.value, stop.set)  # the sample may have missed the worst
     timer.daemon = True
     timer.start()
@@ -140,4 +144,4 @@ def _play(scene: Scene, games: int, seed: int, span: Span) -> "Playtest":
             passed = limits.BALANCE_SECONDS if stop.is_set() else limits.BALANCE_MOVES
             raise past_limit(span, passed, "ask for fewer `games`")
     timer.cancel()
-    return Playtest(batches, tally, tally.seconds, partial=False)
+    return plan, tally

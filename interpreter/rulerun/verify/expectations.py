@@ -13,7 +13,7 @@ from rulerun.core.program import Position, Program
 from rulerun.diagnostics import Diagnostic, RuleError, Span, listing
 from rulerun.engine.naming import value_name
 from rulerun.lower.values import Cell, Cells, Number, Pieces
-from rulerun.play import AmbiguousMove, IllegalMove, MalformedMove, Move
+from rulerun.play import AmbiguousMove, IllegalMove, MalformedMove, Move, internal
 from rulerun.play.move import shortened
 from rulerun.play.result import unfinished
 from rulerun.resolve.entries import pairs, scalars
@@ -129,7 +129,7 @@ def _standing(scene: Scene) -> str:
 
 def _board(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     assert isinstance(node, Scalar)
-    program, actual = scene.game._program, scene.state._position
+    program, actual = internal.program(scene.game), internal.position(scene.state)
     expected = scene.drawn(node, actual)
     differences = [
         f"{cell.name} holds {found}, not {wanted}"
@@ -139,7 +139,7 @@ def _board(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     ]
     if differences:
         more = f", and {len(differences) - 1} more differ" if differences[1:] else ""
-        boards = (f"found:\n{scene.state}", f"expected:\n{scene.game._state(expected)}")
+        boards = (f"found:\n{scene.state}", f"expected:\n{internal.state_at(scene.game, expected)}")
         notes = (*boards, "\n".join(differences)) if more else boards
         yield scene.failure(node.span, differences[0] + more, notes=notes)
 
@@ -157,7 +157,7 @@ def _that(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     for scalar in scalars(node):
         for condition in syntax.conditions(scalar):
             scene.pay(condition.span)
-            test = scene.game._compiled.expression(condition.test, scene.seat).truth()
+            test = internal.compiled(scene.game).expression(condition.test, scene.seat).truth()
             if not scene.evaluate(test, condition.span):
                 difference = condition.reason or f"`{condition.span.text}` does not hold"
                 found = ", and ".join(_compared(scene, condition.test))
@@ -170,15 +170,15 @@ def _compared(scene: Scene, test: tree.Expression) -> Iterator[str]:
         return
     for side in test.left, test.right:
         try:
-            operand = scene.game._compiled.expression(side, scene.seat)
+            operand = internal.compiled(scene.game).expression(side, scene.seat)
         except RuleError:  # a word that only the other side gives a meaning
             continue
         value = operand.value
         if isinstance(value, Number | Cell | Cells | Pieces) and facts(value.expr).slots:
             found = scene.evaluate(value.expr, side.span)
-            name = shortened(value_name(scene.game._program, _SORTS[type(value)], found), 80)
+            name = value_name(internal.program(scene.game), _SORTS[type(value)], found)
             verb = "is on" if isinstance(value, Pieces) and found else "is"
-            yield f"`{operand.text}` {verb} {name}"
+            yield f"`{operand.text}` {verb} {shortened(name, 80)}"
 
 
 def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:
@@ -196,7 +196,7 @@ def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         raise WRONG_TEST.error(node.span, f"`{node.text}` is not a result", hint)
     if not as_expected:
         difference = f"expected `{node.text}`, but {_standing(scene)}"
-        yield scene.failure(node.span, difference, rule=result._rule)
+        yield scene.failure(node.span, difference, rule=internal.ending_rule(result))
 
 
 def _ranks(scene: Scene, node: Node) -> Iterator[Diagnostic]:
@@ -214,8 +214,8 @@ def _ranks(scene: Scene, node: Node) -> Iterator[Diagnostic]:
 
 def _counts(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     """Pays as it goes, so that a count cannot run away."""
-    engine = scene.game._engine
-    level = Counter([scene.state._position])
+    engine = internal.engine(scene.game)
+    level = Counter([internal.position(scene.state)])
     for depth, expected in enumerate(scalars(node), 1):
         if depth > 1:
             before, level = level, Counter()

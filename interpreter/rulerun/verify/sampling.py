@@ -9,7 +9,7 @@ from rulerun.core.program import OVER, Position, Program, RawMove, stage_of
 from rulerun.diagnostics import Diagnostic, RuleError, Span
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng, stream
-from rulerun.play import Game
+from rulerun.play import Game, internal
 from rulerun.verify.allowance import Allowance, cost_of
 from rulerun.verify.watcher import Watcher
 
@@ -79,9 +79,9 @@ class Sampler:
         self.unfinished: Trail | None = None  # the longest evenly random game that was cut short
         self.moves = 0
         self._coverage = coverage
-        self._watcher = watcher = Watcher(game._compiled.watched)
-        is_plain = watcher.program is game._program
-        self._engine = game._engine if is_plain else Reference(watcher.program, watcher)
+        self._watcher = watcher = Watcher(internal.compiled(game).watched)
+        is_plain = watcher.program is internal.program(game)
+        self._engine = internal.engine(game) if is_plain else Reference(watcher.program, watcher)
         self._spent = 0.0
         self._covered: set[int] = set()  # stages
         self._games = 0
@@ -102,11 +102,11 @@ class Sampler:
     @property
     def move_cost(self) -> float:
         """The mean so far."""
-        return self._spent / self.moves if self.moves else cost_of(self.game._program)
+        return self._spent / self.moves if self.moves else cost_of(internal.program(self.game))
 
     @property
     def has_ended(self) -> bool:
-        return self.game._program in self._coverage.ended
+        return internal.program(self.game) in self._coverage.ended
 
     @property
     def is_progressing(self) -> bool:
@@ -168,7 +168,8 @@ class Sampler:
             moves = self._engine.moves(position)
             stage = stage_of(position)
             if stage not in likings:
-                likings[stage] = rng.below(3 + len(self.game._program.stages[stage].actions)) - 3
+                actions = internal.program(self.game).stages[stage].actions
+                likings[stage] = rng.below(3 + len(actions)) - 3
             liking = likings[stage]
             if rng.below(8):
                 if liking in (-1, -2):
@@ -187,7 +188,8 @@ class Sampler:
         explores: bool = False,
     ) -> Trail | None:
         """Plays until the game ends or the trail has `length`. None if the rules fail."""
-        limit = min(length or self.game._program.move_limit, self.game._program.move_limit)
+        most = internal.move_limit(self.game)
+        limit = min(length or most, most)
         while trail.position[0] != OVER and trail.length < limit and allowance.left > 0:
             move, before = policy(trail.position), allowance.left
             self.moves += 1
@@ -204,7 +206,7 @@ class Sampler:
         return trail
 
     def _arrive(self, trail: Trail) -> None:
-        stage, program = stage_of(trail.position), self.game._program
+        stage, program = stage_of(trail.position), internal.program(self.game)
         if stage not in self._covered and self._coverage.note(
             self._engine, program, trail.position
         ):
@@ -216,7 +218,7 @@ class Sampler:
         """Keeps a position in which some measure has a value that it never had."""
         assert trail.before is not None
         self._explored += 1
-        fresh = set(_measures(self.game._program, trail.before.position, trail.position))
+        fresh = set(_measures(internal.program(self.game), trail.before.position, trail.position))
         fresh -= self._seen
         self._seen |= fresh
         if not fresh or trail.position[0] == OVER:

@@ -8,7 +8,7 @@ from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.program import Position
 from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, did_you_mean, past_limit
-from rulerun.play import Game, IllegalMove, State
+from rulerun.play import Game, IllegalMove, State, internal
 from rulerun.resolve import configure
 from rulerun.resolve.entries import field, pairs, scalars
 from rulerun.source.nodes import Mapping, Node, Scalar
@@ -54,7 +54,7 @@ class Scene:
         return FAILED.at(span, f"{self.title.text}: {difference}", hint, labels, shown)
 
     def pay(self, span: Span, moves: int = 1) -> None:
-        self.allowance.pay(self.game._engine, moves)
+        self.allowance.pay(internal.engine(self.game), moves)
         if self.allowance.left < 0:
             hint = "leave deep counts to `rulerun perft`"
             raise past_limit(span, limits.TEST_MOVES, hint)
@@ -67,7 +67,7 @@ class Scene:
         return players.index(name)
 
     def phase_named(self, name: Scalar) -> str:
-        phases = [key.text for key, _ in pairs(field(self.game._document.root, "turn"))]
+        phases = internal.resolved(self.game).phases
         if name.text not in phases:
             message = f"no phase is called `{name.text}`"
             raise WRONG_TEST.error(name.span, message, did_you_mean(name.text, phases))
@@ -76,12 +76,12 @@ class Scene:
     def drawn(self, drawing: Scalar, position: Position) -> Position:
         """The position with the drawing's pieces in place of those on the grid."""
         self.pay(drawing.span)
-        block = self.game._compiled.drawing(drawing, self.legend)
-        return self.game._engine.run(block, position, drawing.span)
+        block = internal.compiled(self.game).drawing(drawing, self.legend)
+        return internal.engine(self.game).run(block, position, drawing.span)
 
     def evaluate(self, expr: ir.Expr, span: Span) -> int:
-        runnable = self.game._compiled.runnable(expr, span)
-        return self.game._engine.evaluate(runnable, self.state._position, span)
+        runnable = internal.compiled(self.game).runnable(expr, span)
+        return internal.engine(self.game).evaluate(runnable, internal.position(self.state), span)
 
 
 def written_moves(node: Node | None) -> Iterator[tuple[str, Span]]:
@@ -105,7 +105,7 @@ def stage_scene(
     scene = Scene(title, game, legend, start, allowance)
     _arrive(scene, scene.state, coverage)
     if test.keys.keys() & {"board", "setup", "turn", "phase"}:
-        _arrive(scene, game._state(_arranged(scene, test)), coverage)
+        _arrive(scene, internal.state_at(game, _arranged(scene, test)), coverage)
     for text, span in written_moves(field(test, "moves")):
         scene.pay(span)
         try:
@@ -133,7 +133,8 @@ def _arrive(scene: Scene, state: State, coverage: Coverage) -> None:
     scene.state = state
     if state.player is not None:
         scene.seat = scene.game.players.index(state.player)
-    coverage.note(scene.game._engine, scene.game._program, state._position)
+    game = scene.game
+    coverage.note(internal.engine(game), internal.program(game), internal.position(state))
 
 
 def _settings(test: Mapping, games: Games) -> Settings:
@@ -162,27 +163,27 @@ def _settings(test: Mapping, games: Games) -> Settings:
 
 def _arranged(scene: Scene, test: Mapping) -> Position:
     game = scene.game
-    phase = first_phase(game._document.root)
+    phase = first_phase(internal.resolved(game))
     for name in scalars(field(test, "phase")):
         phase = scene.phase_named(name)
     for name in scalars(field(test, "turn")):
         scene.seat = scene.seat_of(name.text, name.span)
-    stages = [(stage.phase, stage.player) for stage in game._program.stages]
+    stages = [(stage.phase, stage.player) for stage in internal.program(game).stages]
     if (phase, scene.seat) not in stages:
         message = f"{game.players[scene.seat]} never plays the phase `{phase}`"
         raise WRONG_TEST.error(scene.title.span, message)
     stage = stages.index((phase, scene.seat))
-    program = game._program
+    program = internal.program(game)
     for slot in program.remembered:
         if slot not in program.stages[stage].forgets:
             message = f"the phase `{phase}` needs `{slot.name}`, which this test has not chosen"
             hint = "reach the phase by `moves`, from one in which that choice is still to come"
             raise WRONG_TEST.error(scene.title.span, message, hint)
-    position: Position = (stage, *scene.state._position[1:])
+    position: Position = (stage, *internal.position(scene.state)[1:])
     for drawing in scalars(field(test, "board")):
         position = scene.drawn(drawing, position)
     if statements := field(test, "setup"):
         scene.pay(statements.span)
-        block = game._compiled.statements(statements, scene.seat)
-        position = game._engine.run(block, position, statements.span)
-    return game._engine.enter(position, stage)
+        block = internal.compiled(game).statements(statements, scene.seat)
+        position = internal.engine(game).run(block, position, statements.span)
+    return internal.engine(game).enter(position, stage)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulerun.core.program import Position, RawMove
 from rulerun.diagnostics import Diagnostic, RuleError
-from rulerun.play import Game
+from rulerun.play import Game, internal
 from rulerun.verify.allowance import Allowance
 from rulerun.verify.sampling import Fault, Trail
 from rulerun.verify.settings import Settings
@@ -29,9 +29,9 @@ def with_moves(
         state = game.start()
         texts = []
         for number, move in enumerate(moves, 1):
-            texts.append(str(game._move(state._position, move)))
+            texts.append(str(internal.named_move(state, move)))
             if number < len(moves) or not fails:
-                state = state._after(move)
+                state = internal.after(state, move)
         flags.append(f'--moves "{", ".join(texts)}"')
         notes += (f"before `{texts[-1]}`:\n{state}" if fails else str(state),)
     if not flags:
@@ -50,8 +50,8 @@ def _same(error: RuleError, fault: Fault) -> Diagnostic | None:
 
 def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
     """Searches breadth first."""
-    engine = game._engine
-    start = game.start()._position
+    engine = internal.engine(game)
+    start = internal.position(game.start())
     waiting, seen = deque([Trail(start)]), {start}
     while waiting and waiting[0].length + 1 < len(fault.moves):
         trail = waiting.popleft()
@@ -85,8 +85,8 @@ def _pruned(fault: Fault, game: Game, allowance: Allowance) -> Fault:
 
 def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
     """Plays those of the moves that are still legal when they come."""
-    engine = game._engine
-    position: Position = game.start()._position
+    engine = internal.engine(game)
+    position: Position = internal.position(game.start())
     legal = engine.moves(position)
     made = []
     for move in moves:

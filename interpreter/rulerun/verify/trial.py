@@ -11,9 +11,9 @@ from rulerun.core.blocks import walk
 from rulerun.core.ir import Offer
 from rulerun.core.program import OVER, Position, Program
 from rulerun.diagnostics import Code, Diagnostic, RuleError, Span
-from rulerun.play import Game
+from rulerun.play import Game, internal
 from rulerun.verify.allowance import Allowance
-from rulerun.verify.phases import actions, reachable
+from rulerun.verify.phases import reachable
 from rulerun.verify.sampling import Coverage, Sampler, Trail
 from rulerun.verify.settings import Games, Settings, mixtures
 from rulerun.verify.shortening import shortened, with_moves
@@ -68,7 +68,7 @@ class Trial:
     def add(self, settings: Settings, game: Game) -> None:
         sampler, legal = Sampler(game, self._coverage), self._coverage.legal
         self._sample({settings: sampler}, _SAMPLE / self._total)
-        offered = set(_offered(game._program))
+        offered = set(_offered(internal.program(game)))
         self._offered |= offered
         if _can_search(sampler):
             sampler.explore(Allowance(_SEARCH / 2 / self._total), lambda: offered <= legal)
@@ -123,10 +123,10 @@ def _faults(samplers: dict[Settings, Sampler], known: set[tuple[str, Span]]) -> 
 def _endless(
     games: Games, samplers: dict[Settings, Sampler], shown_to_end: bool, reserve: Allowance
 ) -> Diagnostic | None:
-    root = games.document.root
-    span = root.keys["end" if "end" in root.keys else "turn"].span
+    keys = games.document.root.keys
+    span = keys["end" if "end" in keys else "turn"].span
     for settings, sampler in samplers.items():
-        if not sampler.game._program.verdict.endings:
+        if not internal.program(sampler.game).verdict.endings:
             return NEVER_ENDS.at(span, "no rule ends the game", _SAY_WHEN)
         if not (sampler.has_ended or shown_to_end) and _can_search(sampler):
             allowance = reserve.portion(reserve.left / 2)
@@ -152,7 +152,7 @@ def _trap(sampler: Sampler) -> Trail | None:
     trail = sampler.unfinished
     if trail is None or not _repeats(trail):
         return None
-    engine = sampler.game._engine
+    engine = internal.engine(sampler.game)
     allowance = Allowance(_TRAP)
     seen, waiting = {trail.position}, [trail.position]
     while waiting:
@@ -189,17 +189,22 @@ def _never_legal(
     elsewhere: set[tuple[str, str]],
 ) -> Iterator[Diagnostic]:
     """`elsewhere` are the actions offered under settings that have had their search."""
-    root = games.document.root
-    phases = reachable(root)
-    wanted = {key: span for key, span in actions(root).items() if key[0] in phases}
+    tree = internal.resolved(next(iter(samplers.values())).game)
+    phases = reachable(tree)
+    wanted = {
+        (phase.name, action.name): action.span
+        for phase in tree.phases.values()
+        if phase.name in phases
+        for action in phase.actions.values()
+    }
     if coverage.legal.issuperset(wanted):
         return
-    searchers = {sampler.game._program: sampler for sampler in samplers.values()}
+    searchers = {internal.program(sampler.game): sampler for sampler in samplers.values()}
     for settings in mixtures(games.rules, _MIXTURES):
         with suppress(RuleError):  # the file never promised that these go together
-            game = games.get(settings, root.span)
-            if game._program not in searchers:
-                searchers[game._program] = Sampler(game, coverage)
+            game = games.get(settings, games.document.root.span)
+            if internal.program(game) not in searchers:
+                searchers[internal.program(game)] = Sampler(game, coverage)
     offered = {key for program in searchers for key in _offered(program)} & wanted.keys()
     conclusive = _search(list(searchers.values()), lambda: offered <= coverage.legal)
     offered |= elsewhere

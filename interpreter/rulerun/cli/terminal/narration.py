@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from rulerun.cli.terminal.screen import Screen
-from rulerun.core.program import stage_of
 from rulerun.diagnostics import counted
-from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
-from rulerun.play import Move, State
+from rulerun.play import Move, State, internal
 from rulerun.play.match import Match
 from rulerun.play.narration import remarks
 from rulerun.play.settings import changed_settings
@@ -54,14 +52,13 @@ class Narrator:
                 remarked = remarks(state, move)
                 self.told += 1
                 state = match.states[self.told]
-                if remarked or self.told == len(match.moves) or state._seat != before._seat:
+                if remarked or self.told == len(match.moves) or state.player != before.player:
                     break
-            self._tell(start + 1, before._seat, words)
+            self._tell(start + 1, internal.seat(before), words)
             for remark in remarked:
                 self._show([(Run(word),) for word in (_MARGIN[1:], *remark.text.split())])
             if boards and self.told < len(match.moves):
-                ends = before._position, state._position
-                self.screen.board(state, changed_cells(match.game._program, *ends))
+                self.screen.board(state, internal.changed_cells(before, state))
 
     def _tell(self, number: int, seat: int | None, moves: Sequence[Line]) -> None:
         opening: Line = (Run(f"{number:>4}.", FAINT),)
@@ -88,9 +85,8 @@ class Narrator:
 
 def _faces(state: State, move: Move) -> str:
     """How dice with named faces fell, which the move's text does not say."""
-    program = state.game._program
-    action = program.stages[stage_of(state._position)].actions[move._raw[0]]
-    for dice in program.dice:
+    action = internal.action_of(state, move)
+    for dice in internal.program(state.game).dice:
         if action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
-            return f" ({' '.join(dice.throws[move._raw[1]])})"
+            return f" ({' '.join(dice.throws[internal.raw_move(move)[1]])})"
     return ""

@@ -11,7 +11,7 @@ from rulerun.cli.output import wants_colour, write
 from rulerun.diagnostics import printable
 from rulerun.drawing.text import TextDrawing
 from rulerun.drawing.text.canvas import Line, Run, text_of
-from rulerun.play import State
+from rulerun.play import State, internal
 from rulerun.play.game import Game
 
 _PAGE = (100, 28)  # assumed of a stream that is no terminal
@@ -41,7 +41,8 @@ def _shows_unicode(stream: TextIO) -> bool:
 class Screen:
     def __init__(self, game: Game, stream: TextIO) -> None:
         self.stream = stream
-        self._drawing = TextDrawing(game._program, game._document, unicode=_shows_unicode(stream))
+        program, document = internal.program(game), internal.document(game)
+        self._drawing = TextDrawing(program, document, unicode=_shows_unicode(stream))
         self._console = None
         if wants_colour(stream):
             from rich.console import Console
@@ -79,4 +80,5 @@ class Screen:
 
     def board(self, state: State, marked: int = 0) -> None:
         height = max(self._size().lines - _TALK, 19)
-        self.show([(), *self._drawing.lines(state._position, self.width, height, marked), ()])
+        lines = self._drawing.lines(internal.visible_position(state), self.width, height, marked)
+        self.show([(), *lines, ()])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from rulerun.cli.output import note
-from rulerun.play import State
+from rulerun.play import State, internal
 from rulerun.play.match import Match
 from rulerun.search.agents import Agent, AgentSpec, make_agent
 
@@ -20,7 +20,7 @@ class Seats:
         self.match = match
         self.specs = specs
         self.has_people = any(spec.kind == "human" for spec in specs)
-        self._all_chance = all(stage.is_chance for stage in match.game._program.stages)
+        self._all_chance = all(stage.is_chance for stage in internal.program(match.game).stages)
         self.reseat()
 
     def reseat(self) -> None:
@@ -33,7 +33,7 @@ class Seats:
 
     def asks_person(self, state: State) -> bool:
         """Dice throw themselves, except in a game where a person has nothing else to do."""
-        seat = state._seat
+        seat = internal.seat(state)
         if seat is None or self.specs[seat].kind != "human":
             return False
         return self._all_chance or not state.is_chance
@@ -43,7 +43,7 @@ class Seats:
 
     def is_slow(self) -> bool:
         """Whether the next move may take a while."""
-        seat = self.match.state._seat
+        seat = internal.seat(self.match.state)
         if seat is None or self.match.state.is_chance or self._opening:
             return False
         return self.specs[seat].kind in ("mcts", "custom")
@@ -51,7 +51,7 @@ class Seats:
     def move(self) -> None:
         """Makes the move of chance or of a bot."""
         match, state = self.match, self.match.state
-        seat = state._seat
+        seat = internal.seat(state)
         if seat is None or state.is_chance or self.specs[seat].kind == "random":
             match.play_random()
         elif self._opening and self.specs[seat].text == "mcts":
@@ -70,7 +70,7 @@ class Seats:
     def _bot(self, seat: int) -> Agent:
         if seat not in self._bots:
             match = self.match
-            earlier = (s for s in self._past() if s._seat == seat and not s.is_chance)
+            earlier = (s for s in self._past() if internal.seat(s) == seat and not s.is_chance)
             self._bots[seat] = make_agent(
                 self.specs[seat], match.game, match.seed, seat=seat, earlier=earlier, notify=note
             )

@@ -11,12 +11,10 @@ from rulerun.cli.terminal.keyboard import Keyboard
 from rulerun.cli.terminal.narration import Narrator
 from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import closest, printable
-from rulerun.drawing.changes import changed_cells
 from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
-from rulerun.play import IllegalMove, MalformedMove, Move
+from rulerun.play import IllegalMove, MalformedMove, Move, internal
 from rulerun.play.notation import usage
 from rulerun.search import agents
-from rulerun.source.nodes import plain
 
 _HELP = {
     "moves": "list every legal move",
@@ -75,12 +73,12 @@ class Session:
 
     def _show(self) -> None:
         state, screen = self.match.state, self.screen
-        marked = changed_cells(state.game._program, self._seen._position, state._position)
+        marked = internal.changed_cells(self._seen, state)
         self._seen = state
         # What happened goes under the board, where a short terminal still shows it.
         screen.board(state, marked)
         self.narrator.catch_up()
-        seat = state._seat
+        seat = internal.seat(state)
         assert seat is not None
         opening = (screen.player(seat), Run(" to move:"))
         screen.show(self._offer(opening))
@@ -188,11 +186,9 @@ class Session:
 
     def _help(self, _: str) -> None:
         game, screen = self.match.game, self.screen
-        phases = plain(game._document.root.entries["turn"])
-        assert isinstance(phases, dict)
         actions = {
-            usage(action): (phases[stage.phase][action.name] or {}).get("about", "")
-            for stage in game._program.stages
+            usage(action): internal.about_action(game, stage.phase, action.name)
+            for stage in internal.program(game).stages
             if not stage.is_chance
             for action in stage.actions
         }

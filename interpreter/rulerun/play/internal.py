@@ -1,0 +1,177 @@
+"""The internal interface: all that other packages may ask of a game or a state beyond the public.
+
+Nothing here is promised to users. It has three parts:
+
+- **The rules**, which every seat knows.
+- **What a seat is shown.** Whatever is drawn, listed or observed for a player comes from here, so
+  this is the one place at which a state would be cut down to that player's view.
+- **The true position**, for code that plays the game itself: search, playtests, perft and checks.
+  The front ends that face a player may not use this part.
+
+`tests/test_privacy.py` holds the other packages to this.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rulerun.compiler import Compiled
+from rulerun.core.program import Action, Position, Program, RawMove, Stage, value
+from rulerun.diagnostics import Span
+from rulerun.drawing import changes
+from rulerun.engine.reference import Reference
+from rulerun.play.game import Game, Identity
+from rulerun.play.move import Move
+from rulerun.play.result import Result
+from rulerun.play.state import State
+from rulerun.resolve import Configuration, Resolved, Rules
+from rulerun.source import Document
+
+if TYPE_CHECKING:
+    from rulerun.drawing.look import Look
+    from rulerun.drawing.svg import Throw
+
+# The rules.
+
+
+def document(game: Game) -> Document:
+    """The files as written: for their names, to quote them, and for `tests:` and `look:`."""
+    return game._document
+
+
+def rules(game: Game) -> Rules:
+    """The players and options that the file offers."""
+    return game._rules
+
+
+def configuration(game: Game) -> Configuration:
+    """The players and options that were chosen."""
+    return game._configuration
+
+
+def resolved(game: Game) -> Resolved:
+    """The typed tree, which holds under every setting."""
+    return game._compiled.resolved
+
+
+def compiled(game: Game) -> Compiled:
+    """For its warnings, and to compile rules that are no part of the game, such as a test's."""
+    return game._compiled
+
+
+def program(game: Game) -> Program:
+    return game._program
+
+
+def engine(game: Game) -> Reference:
+    return game._engine
+
+
+def identity(game: Game) -> Identity:
+    return game._identity
+
+
+def look(game: Game) -> "Look":
+    return game._look
+
+
+def move_limit(game: Game) -> int:
+    return game._program.move_limit
+
+
+def count_sides(game: Game) -> int:
+    """The number of teams or, without teams, of players."""
+    return len(set(game._program.sides))
+
+
+def about(game: Game, name: str) -> str:
+    """What the author says of a piece, a variable or a set of dice, on one line."""
+    return " ".join(resolved(game).names.declared[name].definition.about.split())
+
+
+def about_action(game: Game, phase: str, name: str) -> str:
+    """What the author says of an action, on one line."""
+    tree = resolved(game)
+    span = tree.phases[phase].actions[name].span
+    return " ".join(next(each.about for each in tree.definitions if each.span == span).split())
+
+
+# What a seat is shown.
+
+
+def visible_position(state: State) -> Position:
+    """The position to draw or observe. No rule can hide a part of it yet."""
+    return state._position
+
+
+def stage(state: State) -> Stage | None:
+    """None after the end."""
+    return state._stage
+
+
+def seat(state: State) -> int | None:
+    """That of `state.player`."""
+    return state._seat
+
+
+def is_out(state: State, seat: int) -> bool:
+    """Whether the player has been eliminated."""
+    slots = state.game._program.out
+    return bool(slots and value(visible_position(state), slots[seat]))
+
+
+def changed_cells(before: State, after: State) -> int:
+    """The set of cells whose pieces differ."""
+    return changes.changed_cells(after.game._program, *map(visible_position, (before, after)))
+
+
+def raw_moves(state: State) -> Sequence[RawMove]:
+    """`state.moves()` as numbers, in the same order."""
+    return state._raw_moves()
+
+
+def raw_move(move: Move) -> RawMove:
+    """It has a meaning only in a state whose `moves` or `move` gave the move."""
+    return move._raw
+
+
+def named_move(state: State, raw: RawMove) -> Move:
+    return state.game._move(state._position, raw)
+
+
+def action_of(state: State, move: Move) -> Action:
+    """The action of a move that is legal here."""
+    assert state._stage is not None
+    return state._stage.actions[move._raw[0]]
+
+
+def picture(state: State, look: "Look", throw: "Throw | None" = None) -> str:
+    """The state as SVG."""
+    from rulerun.drawing.svg import svg
+
+    return svg(state.game._program, look, visible_position(state), throw=throw)
+
+
+def ending_rule(result: Result) -> Span | None:
+    """The rule that ended the game, if it has ended."""
+    return result._rule
+
+
+def scores(result: Result) -> tuple[int, ...]:
+    """By seat; empty for an unfinished game."""
+    return result._scores
+
+
+# The true position.
+
+
+def position(state: State) -> Position:
+    return state._position
+
+
+def state_at(game: Game, position: Position) -> State:
+    return State(game, position)
+
+
+def after(state: State, raw: RawMove) -> State:
+    """Plays a move that is known to be legal."""
+    return state._after(raw)
