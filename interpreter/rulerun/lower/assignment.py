@@ -17,7 +17,8 @@ OUT_OF_RANGE = Code(
 )
 
 
-def assign(node: typed.Assign, change: Change) -> None:
+def assign(node: typed.Assign, change: Change, drawn: int | None = None) -> None:
+    """`drawn` is the mask of the cells, if a drawing gives them."""
     values, scope, out = change.values, change.scope, change.out
     copies = values.equipment.variable(node.variable.text, node.variable.span)
     first, given = copies[0], values.lower(node.value, scope)
@@ -32,6 +33,9 @@ def assign(node: typed.Assign, change: Change) -> None:
         case sort:
             value = {"number": given.number, "truth": given.truth, "cells": given.cells}[sort]()
     value = out.hold(value)
+    if drawn is not None:
+        _assign_cells(node, first, value, ir.Cells(drawn), change)
+        return
     if node.owner is None:
         values.lower(node.variable, scope)  # which says so if it needs an owner
         out.block += _store(node, first, value)

@@ -48,7 +48,7 @@ class Statements:
         return _reachable(lowered)
 
     def drawn(self, items: list[Drawn]) -> ir.Block:
-        """Places the pieces of a drawing."""
+        """Places the pieces of a drawing, and sets its variables."""
         errors, lowered = Errors(), list[ir.Stmt]()
         for node, places in items:
             out = Emitter(node, self.values.locals)
@@ -56,7 +56,12 @@ class Statements:
                 if isinstance(node, typed.Invalid):
                     raise RuleError(node.diagnostics)
                 bit_at = self.values.equipment.geometry.bit_at
-                Change(self.values, Scope(), out).put(node, sum(1 << bit_at[at] for at in places))
+                cells = sum(1 << bit_at[at] for at in places)
+                change = Change(self.values, Scope(), out)
+                if isinstance(node, typed.Assign):
+                    assign(node, change, cells)
+                else:
+                    change.put(node, cells)
                 lowered += out.block
         errors.raise_any()
         return tuple(lowered)

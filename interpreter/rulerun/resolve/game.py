@@ -21,8 +21,8 @@ from rulerun.resolve.types import TRUTH, WRONG_TYPE
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 
-# A `put` of the legend, and the places where it is drawn.
-Drawn = tuple[typed.Put | Invalid, list[Vector]]
+# A `put` or `set` of the legend, and the places where it is drawn.
+Drawn = tuple[typed.Put | typed.Assign | Invalid, list[Vector]]
 
 
 @lru_cache(maxsize=8)
@@ -131,13 +131,18 @@ class Resolved:
         return self._checker().block(block, Scope())
 
     def drawing(self, drawing: Scalar, legend: Node | None) -> tuple[set[Vector], list[Drawn]]:
-        """The places of a drawing, and its pieces. `legend` adds to the board's own."""
+        """The places of a drawing, and what is on them. `legend` adds to the board's own.
+
+        A variable that either legend names is back at its start wherever it is not drawn.
+        """
         board = entries.field(self.rules.root, "board")
         if not self.names.is_grid:
             raise BAD_DRAWING.error(drawing.span, "only a grid can be drawn", "use `setup` instead")
         symbols = read_legend(entries.field(board, "legend"), legend)
         marks = read_drawing(drawing, entries.text_at(board, "grid"), symbols)
-        return set(marks), _drawn(marks, self._checker())
+        statements = self._checker()
+        resets = statements.resets(item for mark in symbols.values() for item in mark.pieces)
+        return set(marks), [*((each, list(marks)) for each in resets), *_drawn(marks, statements)]
 
     def _checker(self) -> StatementChecker:
         values = ExpressionChecker(self.names, self._phases, Index(), self._empty_sets)

@@ -1,10 +1,12 @@
 """Resolves and types blocks of statements, and finds those that cannot stand where they do."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar, assert_never
 
 from rulerun.diagnostics import Code, RuleError, Span, did_you_mean
 from rulerun.resolve import names, typed, types
+from rulerun.resolve.builtins import BUILTINS
 from rulerun.resolve.expressions import ExpressionChecker, expect_domain
 from rulerun.resolve.names import UNKNOWN_NAME, Binding, Declared, Scope
 from rulerun.resolve.operators import expect
@@ -49,8 +51,10 @@ class StatementChecker:
                 scope = self._naming(node.name, CELLS if type == PIECES else type, scope)
         return tuple(checked)
 
-    def placement(self, item: tree.Placement) -> typed.Put | typed.Invalid:
-        """An item of a legend, as a `put` whose cells are left for the drawing to give."""
+    def placement(self, item: tree.Placement) -> typed.Put | typed.Assign | typed.Invalid:
+        """An item of a legend, as a `put` or `set` whose cells are left for the drawing to give."""
+        if variable := self._cell_variable(item.piece):
+            return self._setting(item, variable)
         put = tree.Put(item.span, item.amount or item.owner, item.piece, item.piece)
         if item.amount and item.owner:
             put = replace(put, piece=tree.Of(item.span, item.piece, item.owner))
@@ -60,6 +64,36 @@ class StatementChecker:
             return invalid(item.span, error)
         piece = expect(self.expressions.check(put.piece, Scope()), PIECES)
         return typed.Put(item.span, self._maybe(put.amount, Scope(), NUMBER), piece, piece)
+
+    def resets(self, items: Iterable[tree.Placement]) -> Iterator[typed.Assign]:
+        """For each variable that a legend names, a `set` to its start."""
+        for name in {item.piece.text: item.piece for item in items}.values():
+            if variable := self._cell_variable(name):
+                yield self._set(name, variable, self.expressions.start(variable))
+
+    def _cell_variable(self, name: tree.Name) -> Declared | None:
+        declared = self.expressions.names.declared.get(name.text)
+        return declared if declared and declared.belongs_to == "cell" else None
+
+    def _setting(self, item: tree.Placement, variable: Declared) -> typed.Assign | typed.Invalid:
+        """`3 level`; or `marked`, which is true."""
+        name, given = item.piece, item.amount or item.owner
+        if item.amount and item.owner:
+            message = f"`{name.text}` belongs to a cell, not to a player"
+            return invalid(item.span, WRONG_TYPE.error(item.span, message))
+        if given:
+            return self._set(name, variable, self.expressions.check(given, Scope(), "number"))
+        if self.expressions.variable_type(variable) == NUMBER:
+            message, hint = f"`{name.text}` needs a number", f"write it like `3 {name.text}`"
+            return invalid(item.span, WRONG_TYPE.error(item.span, message, hint))
+        true = typed.BuiltinUse(name.span, types.TRUTH, BUILTINS["true"], ())
+        return self._set(name, variable, true)
+
+    def _set(self, name: tree.Name, variable: Declared, value: Expression) -> typed.Assign:
+        self.expressions.index.refer(name.span, variable.definition)
+        type = self.expressions.variable_type(variable)
+        target = typed.Name(name.span, type, "variable", name.text)
+        return typed.Assign(name.span, "set", target, None, expect(value, type))
 
     def phase(self, text: str, span: Span) -> str:
         phases = self.expressions.phases

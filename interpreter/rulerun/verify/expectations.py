@@ -9,7 +9,7 @@ from typing import TypeAlias
 from rulerun import syntax
 from rulerun.core.facts import facts
 from rulerun.core.ir import Sort
-from rulerun.core.program import Position, Program
+from rulerun.core.program import Position, Program, Variable, counter, value
 from rulerun.diagnostics import Diagnostic, RuleError, Span, listing
 from rulerun.engine.naming import value_name
 from rulerun.lower.values import Cell, Cells, Number, Pieces
@@ -94,15 +94,15 @@ def _chances(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     if not chances:
         yield scene.failure(node.span, "the next move is not made by chance")
         return
-    for text, value in node.entries.items():
-        assert isinstance(value, Scalar)
-        if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?", value.text):
-            raise WRONG_TEST.error(value.span, "this is not a chance", "write it like `1/6`")
+    for text, share in node.entries.items():
+        assert isinstance(share, Scalar)
+        if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?", share.text):
+            raise WRONG_TEST.error(share.span, "this is not a chance", "write it like `1/6`")
         moves, refused = _read(scene, [(text, node.keys[text].span)])
         yield from refused
         for move in moves:
-            if chances[move] != Fraction(value.text):
-                yield scene.failure(value.span, f"the chance of `{move}` is {chances[move]}")
+            if chances[move] != Fraction(share.text):
+                yield scene.failure(share.span, f"the chance of `{move}` is {chances[move]}")
 
 
 def _turn(scene: Scene, node: Node) -> Iterator[Diagnostic]:
@@ -137,11 +137,25 @@ def _board(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         if (found := _pieces(program, actual, cell.bit))
         != (wanted := _pieces(program, expected, cell.bit))
     ]
+    differences += _variables_apart(program, actual, expected)
     if differences:
         more = f", and {len(differences) - 1} more differ" if differences[1:] else ""
         boards = (f"found:\n{scene.state}", f"expected:\n{internal.state_at(scene.game, expected)}")
         notes = (*boards, "\n".join(differences)) if more else boards
         yield scene.failure(node.span, differences[0] + more, notes=notes)
+
+
+def _variables_apart(program: Program, actual: Position, expected: Position) -> Iterator[str]:
+    def reading(variable: Variable, position: Position, bit: int) -> str:
+        if variable.sort == "truth":
+            return value_name(program, "truth", value(position, variable.slot) >> bit & 1)
+        return str(counter(position, variable.slot, bit))
+
+    for variable in (each for each in program.variables if each.per_cell):
+        for cell in program.board.cells:
+            found, wanted = (reading(variable, each, cell.bit) for each in (actual, expected))
+            if found != wanted:
+                yield f"`{variable.name}` of {cell.name} is {found}, not {wanted}"
 
 
 def _pieces(program: Program, position: Position, bit: int) -> str:
