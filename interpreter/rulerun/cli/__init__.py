@@ -27,6 +27,7 @@ COMMANDS = {
     "simulate": "Playtest a game with many bot games.",
     "solve": "Find a game's value under best play.",
     "perft": "Count the sequences of moves of each length.",
+    "profile": "Show where the time goes, by line of the rules.",
     "lsp": "Serve an editor by the Language Server Protocol.",
     "schema": "Print the JSON Schema of rule files.",
 }

@@ -1,6 +1,7 @@
 """The arguments that several commands share, and the game and position that they name."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,24 @@ if TYPE_CHECKING:
     from rulerun.source import Document
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
+
+_AMOUNT = re.compile(r"([0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+) *([a-z]*)")
+_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+
+
+def amount(text: str, units: dict[str, int]) -> float:
+    """0 if the text is not a number and one of the units."""
+    found = _AMOUNT.fullmatch(text.strip().lower())
+    return float(found[1]) * units.get(found[2], 0) if found else 0
+
+
+def read_time(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
+    """The callback of a `--time`, which gives seconds."""
+    if text is None:
+        return None
+    if (seconds := amount(text, _SECONDS)) <= 0:
+        raise click.BadParameter(f"`{text}` is not a time above zero, such as 30, 0.5s, 5m or 2h")
+    return seconds
 
 
 def _settings(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """`rulerun solve`: the value of a game under best play."""
 
 import math
-import re
 import sys
 import threading
 from collections import deque
@@ -13,11 +12,13 @@ import click
 
 from rulerun.cli.errors import USAGE, Failure
 from rulerun.cli.options import (
+    amount,
     engine_option,
     format_option,
     game_argument,
     load_game,
     moves_option,
+    read_time,
     setup_options,
     state_after,
 )
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
     from rulerun.play import State
     from rulerun.search.solution import Solution
 
-_AMOUNT = re.compile(r"([0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+) *([a-z]*)")
-_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"": 2**20} | {
     prefix + suffix: 2**power
     for prefix, power in (("k", 10), ("m", 20), ("g", 30), ("t", 40))
@@ -44,20 +43,8 @@ _SHORTAGES = {
 }
 
 
-def _amount(text: str, units: dict[str, int]) -> float:
-    """0 if the text is not a number and one of the units."""
-    found = _AMOUNT.fullmatch(text.strip().lower())
-    return float(found[1]) * units.get(found[2], 0) if found else 0
-
-
-def _time(ctx: click.Context, param: click.Parameter, text: str) -> float:
-    if (seconds := _amount(text, _SECONDS)) <= 0:
-        raise click.BadParameter(f"`{text}` is not a time above zero, such as 30, 0.5s, 5m or 2h")
-    return seconds
-
-
 def _memory(ctx: click.Context, param: click.Parameter, text: str) -> int:
-    if (size := _amount(text, _BYTES)) < LEAST_MEMORY:
+    if (size := amount(text, _BYTES)) < LEAST_MEMORY:
         raise click.BadParameter(f"`{text}` is not a size of 1M or more, such as 500M or 4G")
     return int(size)
 
@@ -72,7 +59,7 @@ def _memory(ctx: click.Context, param: click.Parameter, text: str) -> int:
     default=f"{DEFAULT_SECONDS:g}",
     show_default=True,
     metavar="SECONDS",
-    callback=_time,
+    callback=read_time,
     help="Give up after this long; 5m and 2h are read too.",
 )
 @click.option(
