@@ -73,6 +73,15 @@ def test_what_a_loop_does_not_change_is_counted_once(tmp_path):
     assert 0 < 30 * lines[TERM + 1]["share"] < lines[TERM]["share"]
 
 
+def test_a_term_keeps_its_line_where_a_short_choice_is_written_out(tmp_path):
+    text = CROWDS.replace("spot in cells", "n in 1..3\n      require: not busy(n) or made < 8")
+    text = text.replace("on spot\n", "on field(n)\n").replace("looked_at)", "1)")
+    busy = "  busy(n): count(token on ahead(first(token), n)) * (made + n) mod 7 > made - n\n"
+    (tmp_path / "crowds.game").write_text(text.replace("turn:\n", busy + "turn:\n"))
+    lines = by_line(profile("--games 1"))
+    assert lines[TERM + 1]["share"] > 3 * lines[TERM + 6]["share"]  # the `require`
+
+
 def test_a_variant_shows_its_own_lines_and_its_parents(tmp_path):
     (tmp_path / "variant.game").write_text(
         "extends: crowds.game\nend: if some (cells where crowded(it)) or made is 8 then draw\n"

@@ -207,15 +207,20 @@ def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
     return simplify(with_operands(expr, change))
 
 
-def substitute(expr: ir.Expr, local: ir.Local, value: ir.Expr) -> ir.Expr:
-    """Puts a number in place of a local."""
+def substitute(
+    expr: ir.Expr,
+    local: ir.Local,
+    value: ir.Expr,
+    derived: Callable[[ir.Expr, ir.Expr], ir.Expr] = lambda new, old: new,
+) -> ir.Expr:
+    """Puts a number in place of a local. Each changed part goes through `derived`."""
     done: dict[ir.Expr, ir.Expr] = {}
 
     def visit(part: ir.Expr) -> ir.Expr:
         if local.index not in locals_in(part):
             return part
         if part not in done:
-            done[part] = value if isinstance(part, ir.Local) else inside(part)
+            done[part] = value if isinstance(part, ir.Local) else derived(inside(part), part)
         return done[part]
 
     def inside(part: ir.Expr) -> ir.Expr:

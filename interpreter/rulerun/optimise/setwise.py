@@ -83,7 +83,7 @@ class SetForms:
         return sorted(found) if found and len(found) <= _MOST_SHIFTS else []
 
     def substituted(self, expr: ir.Expr, local: ir.Local, value: ir.Expr) -> ir.Expr:
-        return self.derived(self._substitute(expr, local, value), expr)
+        return self._substitute(expr, local, value, self.derived)
 
     def derived(self, new: ir.Expr, old: ir.Expr) -> ir.Expr:
         if old in self._origins and facts(new).size > 1:
@@ -259,7 +259,8 @@ class _Solver:
 
     def meeting(self, cells: ir.Expr, goal: ir.Expr) -> ir.Expr:
         """The cells for which `cells` holds one of `goal`, which does not depend on the cell."""
-        return self._once((cells, goal), partial(self._meeting, cells, goal))
+        found = self._once((cells, goal), partial(self._meeting, cells, goal))
+        return self.forms.derived(found, cells)
 
     def _meeting(self, cells: ir.Expr, goal: ir.Expr) -> ir.Expr:
         if self.free(cells):
