@@ -46,6 +46,11 @@ class Compiled:
                 pass
         return self.program
 
+    @property
+    def directions(self) -> tuple[str, ...]:
+        """The program's, then any leaps that only rules compiled since have used."""
+        return self._statements().values.equipment.geometry.direction_names
+
     def expression(self, node: tree.Expression, player: int | None) -> Operand:
         """With `player` as `me`. Its IR must go through `runnable`."""
         statements = self._statements()

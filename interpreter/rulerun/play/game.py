@@ -10,6 +10,7 @@ from rulerun import source
 from rulerun.compiler import compile_rules
 from rulerun.core.program import Position, RawMove, stage_of
 from rulerun.engine.reference import Reference
+from rulerun.play.inspection import Inspector
 from rulerun.play.move import Move
 from rulerun.play.notation import MoveNames, MoveReader
 from rulerun.play.state import State
@@ -43,6 +44,7 @@ class Game:
         self._program = self._compiled.program
         self._engine = Reference(self._program)
         self._reader = MoveReader(self._engine)
+        self._inspector = Inspector(self._compiled, self._engine)
         self._names = [MoveNames(self._program, n) for n in range(len(self._program.stages))]
 
     @property

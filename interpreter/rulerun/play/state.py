@@ -1,9 +1,10 @@
 """A position of a game, with what can be asked of it and played in it."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rulerun.core.program import OVER, Position, RawMove, Stage, stage_of
+from rulerun.play.inspection import Piece
 from rulerun.play.move import Move
 from rulerun.play.result import Result, result_of
 
@@ -85,6 +86,18 @@ class State:
     def play(self, move: Move | str) -> "State":
         """The state after a move. Raises `IllegalMove`, or `RuleError` if the rules fail on it."""
         return self._after(self.move(move)._raw)
+
+    def pieces(self, cell: str | int) -> tuple[Piece, ...]:
+        """Those on a cell or in a store, bottom first. Raises `ValueError` for a wrong name."""
+        return self._game._inspector.pieces(self._position, cell)
+
+    def value(self, name: str, of: str | int | None = None) -> Any:
+        """A variable or a term, `of` a player or a cell, or else of the player to move.
+
+        It is an `int`, a `bool`, a name, None for `nobody` and `nowhere`, or a tuple for a set.
+        Raises `ValueError` for a wrong name.
+        """
+        return self._game._inspector.value(self._position, name, of, self._seat)
 
     def _after(self, raw: RawMove) -> "State":
         return State(self._game, self._game._engine.trace(self._position, raw)[0])

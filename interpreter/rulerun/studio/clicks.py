@@ -144,10 +144,8 @@ class Clicks:
 
     def _is_own(self, name: str) -> bool:
         """Whether a piece of the mover's stands on the cell."""
-        cell = self._program.board.by_name.get(name)
-        position = internal.visible_position(self._state)
-        own = (layer for layer in self._program.layers if layer.owner == self._stage.player)
-        return cell is not None and any(layer.height(position, cell.bit) for layer in own)
+        pieces = self._state.pieces(name) if name in self._program.board.by_name else ()
+        return any(piece.owner == self._state.player for piece in pieces)
 
     def _dead_end(self, index: int, values: list[int]) -> Objection:
         """These choices break no rule yet, but every way to go on from them does."""

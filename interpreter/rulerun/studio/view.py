@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from rulerun.core.board import Cell
+from rulerun.core.piles import piles_on
 from rulerun.core.program import Program, value
 from rulerun.diagnostics import counted
 from rulerun.drawing.look import Look
@@ -16,7 +17,7 @@ from rulerun.drawing.svg import (
     swatches,
 )
 from rulerun.drawing.svg.layout import STORE_SIZE, Layout
-from rulerun.drawing.svg.pieces import is_tiled, lift, piles_on
+from rulerun.drawing.svg.pieces import is_tiled, lift
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
 from rulerun.play import Game, State, internal
@@ -122,7 +123,7 @@ def _cells(replay: Replay, state: State) -> list[Json]:
             "name": cell.name,
             "x": layout.centres[cell.bit][0],
             "y": layout.centres[cell.bit][1],
-            "lift": lift(replay.look, piles := piles_on(program, position, cell)),
+            "lift": lift(replay.look, piles := piles_on(program, position, cell.bit)),
             "outline": layout.face(cell, is_tiled=is_tiled(replay.look, piles)),
             "tiled": is_tiled(replay.look, piles),
             "bare": all(is_tiled(replay.look, [pile]) for pile in piles),

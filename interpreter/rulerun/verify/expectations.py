@@ -9,6 +9,7 @@ from typing import TypeAlias
 from rulerun import syntax
 from rulerun.core.facts import facts
 from rulerun.core.ir import Sort
+from rulerun.core.piles import piles_on
 from rulerun.core.program import Position, Program, Variable, counter, value
 from rulerun.diagnostics import Diagnostic, RuleError, Span, listing
 from rulerun.engine.naming import value_name
@@ -160,10 +161,9 @@ def _variables_apart(program: Program, actual: Position, expected: Position) -> 
 
 def _pieces(program: Program, position: Position, bit: int) -> str:
     held = []
-    for layer in program.layers:
-        if height := layer.height(position, bit):
-            owner = "" if layer.owner is None else f"{program.players[layer.owner]} "
-            held.append(f"{height} {owner}{layer.kind}".removeprefix("1 "))
+    for pile in piles_on(program, position, bit):
+        owner = "" if pile.layer.owner is None else f"{program.players[pile.layer.owner]} "
+        held.append(f"{pile.count} {owner}{pile.layer.kind}".removeprefix("1 "))
     return f"`{', '.join(held)}`" if held else "nothing"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
+from rulerun.core.piles import piles_on
 from rulerun.core.program import Position, Program, counter, value
 from rulerun.drawing.colours import ink, mix
 from rulerun.drawing.look import Look
@@ -12,7 +13,7 @@ from rulerun.drawing.svg.dice import Throw, faces_of, fallen
 from rulerun.drawing.svg.ground import ground, region_mark
 from rulerun.drawing.svg.layout import Layout
 from rulerun.drawing.svg.markup import badge, document, element, label, placed
-from rulerun.drawing.svg.pieces import contents, piece, piles_on
+from rulerun.drawing.svg.pieces import contents, piece
 from rulerun.drawing.svg.scores import reading, scoreboard
 
 _LONGEST_SIDE = 480  # pixels, unless the page says otherwise
@@ -43,7 +44,7 @@ def svg(
         tip = describe(program, position, cell)
         drawn = [element("path", d=layout.outline(cell), fill="none", pointer_events="all")]
         if position is not None:
-            drawn += contents(layout, cell, piles_on(program, position, cell))
+            drawn += contents(layout, cell, piles_on(program, position, cell.bit))
             if values := " ".join(_cell_values(program, position, cell).values()):
                 drawn.append(placed([badge(values, 0, 0, "#f8f6f0")], -26, -30, 0.8))
         if heat is not None:
@@ -94,7 +95,7 @@ def describe(program: Program, position: Position | None, cell: Cell) -> str:
         return name
     held = [
         f"{pile.count} " * (pile.count > 1) + piece_name(program, pile.layer.kind, pile.layer.owner)
-        for pile in piles_on(program, position, cell)
+        for pile in piles_on(program, position, cell.bit)
     ]
     held += [" ".join(item) for item in _cell_values(program, position, cell).items()]
     return f"{name}: {', '.join(held) or 'empty'}"

@@ -1,12 +1,11 @@
 """The pieces on one cell: tiles pile up, and the others stand on top of them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from math import ceil, cos, pi, sin, sqrt
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
-from rulerun.core.program import Layer, Position, Program
+from rulerun.core.piles import Pile
 from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
 from rulerun.drawing.look import Look, Style
 from rulerun.drawing.shapes import OUTLINES
@@ -17,19 +16,6 @@ _THICKNESS = 7
 _MOST_TILES = 6
 _MOST_PEBBLES = 30
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
-
-
-@dataclass(frozen=True)
-class Pile:
-    """The pieces of one kind and owner on one cell."""
-
-    layer: Layer
-    count: int
-
-
-def piles_on(program: Program, position: Position, cell: Cell) -> list[Pile]:
-    heights = ((layer, layer.height(position, cell.bit)) for layer in program.layers)
-    return [Pile(layer, count) for layer, count in heights if count]
 
 
 def _style(look: Look, pile: Pile) -> Style:

@@ -4,6 +4,7 @@ import sys
 from typing import NamedTuple
 
 from rulerun.core.board import Cell
+from rulerun.core.piles import piles_on
 from rulerun.core.program import Position, Program, Variable, counter, value
 from rulerun.drawing.text.canvas import Line, Run, centred, joined, width_of
 from rulerun.drawing.text.glyphs import Glyphs, legible
@@ -34,9 +35,9 @@ class Contents:
     def _read(self, bit: int) -> list[_Token]:
         values = (self._value(v, bit) for v in self.program.variables if v.per_cell)
         tokens = [_Token(Run(text)) for text in values if text]
-        for layer in self.program.layers:
-            if height := layer.height(self._position, bit):
-                tokens.append(_Token(self.glyphs.piece(layer, height), layer.capacity > 1))
+        for pile in piles_on(self.program, self._position, bit):
+            run = self.glyphs.piece(pile.layer, pile.count)
+            tokens.append(_Token(run, pile.layer.capacity > 1))
         return tokens
 
     def _packed(self, bit: int) -> Line:
@@ -52,8 +53,8 @@ class Contents:
 
     def _kinds(self, bit: int) -> Line:
         """One column for each kind of piece that is there."""
-        layers = (layer for layer in self.program.layers if layer is not self.glyphs.heap)
-        runs = (self.glyphs.piece(each) for each in layers if each.height(self._position, bit))
+        layers = (pile.layer for pile in piles_on(self.program, self._position, bit))
+        runs = (self.glyphs.piece(layer) for layer in layers if layer is not self.glyphs.heap)
         return tuple(run for run in runs if width_of(run.text) == 1)
 
     def _value(self, variable: Variable, bit: int) -> str:
