@@ -85,6 +85,23 @@ def test_a_move_limit_that_no_record_could_hold_is_refused():
         Match(rulerun.load("tic-tac-toe"), 0, 2.5)
 
 
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))]
+)
+def test_copied_states_are_a_list_and_a_copied_match_plays_on(clone):
+    match = rulerun.Match(rulerun.load("tic-tac-toe"), 1)
+    match.play("a1")
+    start = match.game.start()
+    kept = [start, start.play("a1")]
+    states, twin = clone(match.states), clone(match)
+    assert states.pop() == kept[1]
+    twin.undo()
+    twin.play_all("b2, c3")
+    assert twin.states == [start, start.play("b2"), start.play("b2").play("c3")]
+    assert (states, match.states, len(match.moves)) == ([start], kept, 1)
+    assert match.states * 2 == 2 * match.states == kept + kept
+
+
 def test_the_states_of_a_long_game_read_like_a_list(tmp_path):
     match, rng = Match(marks(tmp_path), 1), random.Random(1)
     kept = [match.game.start()]

@@ -1,7 +1,7 @@
 """The states of a long game, in little more memory than its moves."""
 
 from collections.abc import Iterator, Sequence
-from typing import overload
+from typing import TypeAlias, overload
 
 from rulerun.core.program import Position, RawMove
 from rulerun.play.state import State
@@ -9,9 +9,11 @@ from rulerun.play.state import State
 _STRIDE = 64  # moves from one checkpoint to the next
 _KEPT = 4  # strides of states that stay at hand, the latest used
 
+_Saved: TypeAlias = tuple[State, tuple[RawMove, ...], tuple[Position, ...]]
+
 
 class History(Sequence[State]):
-    """Reads like a list of states, and equals one. A slice of it is a list.
+    """Reads like a list of states, and equals one. A slice, a copy or a pickle of it is a list.
 
     Only every `_STRIDE`th position is stored. The states between are played again when they are
     asked for, so reading in order costs one move a state.
@@ -51,7 +53,7 @@ class History(Sequence[State]):
         return states
 
     def _keep(self, number: int, states: tuple[State, ...]) -> None:
-        # A new dictionary each time, so that threads and copies may read one history together.
+        # A new dictionary each time, so that threads may read one history together.
         others = [item for item in self._strides.items() if item[0] != number]
         self._strides = dict([*others[1 - _KEPT :], (number, states)])
 
@@ -65,7 +67,10 @@ class History(Sequence[State]):
     def __getitem__(self, index: int | slice) -> State | list[State]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        moves = range(len(self))[index]
+        try:
+            moves = range(len(self))[index]
+        except IndexError:
+            raise IndexError(f"there is no state {index} among {len(self)}") from None
         if moves == len(self._moves):
             return self._latest
         number, offset = divmod(moves, _STRIDE)
@@ -89,14 +94,27 @@ class History(Sequence[State]):
     def __radd__(self, other: Sequence[State]) -> list[State]:
         return [*other, *self]
 
+    def __mul__(self, times: int) -> list[State]:
+        return list(self) * times
+
+    __rmul__ = __mul__
+
     def copy(self) -> list[State]:
         return list(self)
 
-    def __copy__(self) -> "History":
-        twin = History(self._latest)
-        twin._moves, twin._checkpoints = self._moves.copy(), self._checkpoints.copy()
-        twin._strides = self._strides
-        return twin
+    def __reduce__(self) -> tuple[type[list[State]], tuple[list[State]]]:
+        return list, (list(self),)
+
+    def _saved(self) -> _Saved:
+        """All that `_restored` needs. It does not change as the game goes on."""
+        return self._latest, tuple(self._moves), tuple(self._checkpoints)
+
+    @classmethod
+    def _restored(cls, saved: _Saved) -> "History":
+        latest, moves, checkpoints = saved
+        history = cls(latest)
+        history._moves, history._checkpoints = list(moves), list(checkpoints)
+        return history
 
     def __repr__(self) -> str:
         return repr(list(self))

@@ -1,9 +1,9 @@
 """A game in progress: its seed, its moves, and the way back."""
 
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import replace
 from operator import index
+from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import RuleError, counted
@@ -83,11 +83,12 @@ class Match:
         self.states._go_back(kept)
         del self.moves[kept:]
 
-    def __copy__(self) -> "Match":
-        """A match that goes on, or back, by itself."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), moves=self.moves.copy(), states=copy(self.states))
-        return twin
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy goes on, or back, by itself."""
+        return vars(self) | {"moves": self.moves.copy(), "states": self.states._saved()}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, states=History._restored(saved["states"]))
 
     def __repr__(self) -> str:
         length = counted(len(self.moves), "move")
