@@ -13,6 +13,7 @@ from rulerun.diagnostics import RuleError
 from rulerun.diagnostics.wording import counted
 from rulerun.engine.profile import Profile, Share
 from rulerun.engine.rng import stream
+from rulerun.play import internal
 
 _GAMES = 100
 _SECONDS = 3
@@ -54,7 +55,7 @@ def command(
     A term's work is counted on its own line. "Inclusive" adds all that a line sets going.
     """
     game = shared.load_game(name, players, options, first)
-    profile = Profile(game._program, shared.state_after(game, moves)._position)
+    profile = Profile(internal.program(game), internal.position(shared.state_after(game, moves)))
     seed = shared.choose_seed(seed)
     if games is None and seconds is None:
         games, seconds = _GAMES, _SECONDS
@@ -65,13 +66,13 @@ def command(
 
     try:
         for number in range(games or limits.GAMES.value):
-            profile.play(stream(seed, number), move_limit or game._program.move_limit, is_late)
+            profile.play(stream(seed, number), move_limit or internal.move_limit(game), is_late)
             if is_late():
                 break
     except RuleError as error:
         if output_format == "text":  # the fault may be that a move takes too many steps
             say(_table(profile) + "\n")
-        raise RuleError(game._document.explained(error.diagnostics)) from None
+        raise RuleError(internal.document(game).explained(error.diagnostics)) from None
     if output_format == "json":
         rules = [_as_json(share) for share in profile.shares()]
         print_json({"games": profile.games, "moves": profile.moves, "seed": seed, "rules": rules})
