@@ -117,7 +117,7 @@ class Xiangqi(_Fairy):
 
 def read_fen(fen):
     board, _, hands = fen.split()[0].rstrip("]").partition("[")
-    position = {("hand", piece): hands.count(piece) for piece in hands}
+    position = {("hand", piece): hands.count(piece) for piece in hands.strip("-")}
     for row, text in enumerate(reversed(board.split("/")), 1):
         cells = re.findall(r"\+?\D", re.sub(r"\d", lambda gap: "." * int(gap[0]), text))
         position |= {f"{c}{row}": p for c, p in zip("abcdefghi", cells, strict=True) if p != "."}

@@ -203,3 +203,12 @@ def test_yacht_scores_as_openspiel_does_but_for_two_stated_points():
             if category == "full_house" and len(set(dice)) == 1:
                 theirs = 0
             assert yacht.score(category, dice) == theirs, (category, dice)
+
+
+def test_five_placed_in_pentago_win_with_no_twist():
+    side = Pentago()
+    for cell in ("a1", "a4", "b1", "b4", "c1", "a5", "d1", "b6"):
+        wanted = side.position | {cell: "Mm"[side.player]}
+        side = next(after for after in side.moves() if after.position == wanted)
+    ends = [after for after in side.moves() if after.position == side.position | {"e1": "M"}]
+    assert [end.winners for end in ends] == [{0}]

@@ -123,7 +123,7 @@ class PigThatKeepsTheDie(Pig):
         (Pig(player=1), "mover"),
         (Pig(faces=(1, 2, 3, 4, 5)), "changes that only one side allows"),
         (Pig(faces=(1, 2, 3, 4, 5, 6, 6)), "the chance of"),
-        (Pig(goal=21), "winners"),
+        (Pig(goal=21), "changes that only one side allows"),
         (PigWonByTheOther(), "winners"),
         (PigThatKeepsTheDie(), "whether dice are thrown"),
     ],
