@@ -15,7 +15,7 @@ from rulerun.drawing import colours
 from rulerun.drawing.look import check_look, read_look
 from rulerun.drawing.shapes import OUTLINES, Pattern, Shape
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
-from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.play import Game
 from rulerun.play.match import Match
 from rulerun.source.schema import merged_schema
@@ -52,7 +52,7 @@ def test_every_shipped_game_is_drawn_with_its_cells_apart_and_in_view(name):
     picture = drawn(match.state)
     assert len(titles(picture)) == len(program.board.cells)
     left, top, width, height = map(float, picture.get("viewBox").split())
-    centres = Layout(program, look).centres.values()
+    centres = BoardLayout(program, look).centres.values()
     assert all(left + 50 < x < left + width - 50 for x, _ in centres)
     assert all(top + 50 < y < top + height - 50 for _, y in centres)
     assert all(dist(a, b) > 99 for a, b in combinations(centres, 2))
@@ -61,7 +61,7 @@ def test_every_shipped_game_is_drawn_with_its_cells_apart_and_in_view(name):
 @pytest.mark.parametrize("sections", [2, 3, 5, 6, 7, 9, 40])
 def test_neighbours_on_a_loop_lie_side_by_side(sections):
     game = rulerun.load("totolospi", options={"sections": sections})
-    centres = Layout(game._program, look_of(game)).centres
+    centres = BoardLayout(game._program, look_of(game)).centres
     assert all(dist(centres[n], centres[n + 1]) == 100 for n in range(5 * sections - 1))
     assert len(set(centres.values())) == 5 * sections + 1
 
@@ -69,7 +69,7 @@ def test_neighbours_on_a_loop_lie_side_by_side(sections):
 @pytest.mark.parametrize(("name", "corner"), [("hex", "k11"), ("reversi", "h8")])
 def test_coordinates_continue_the_lines_of_a_grid(name, corner):
     game = rulerun.load(name)
-    centres = Layout(game._program, look_of(game)).centres
+    centres = BoardLayout(game._program, look_of(game)).centres
     at = {cell.name: complex(*centres[cell.bit]) for cell in game._program.board.cells}
     for text in drawn(game.start()).iterfind(f"{SVG}text"):
         rise = 0.35 * float(text.get("font-size"))

@@ -164,14 +164,14 @@ def test_a_game_that_chooses_no_cell_has_a_heat_map_of_changes(folder):
 @pytest.fixture
 def ctrl_c(monkeypatch):
     """Presses it as soon as some game of the variant `odds=0` is complete."""
-    show = simulate_progress.Run._show
+    show = simulate_progress.ProgressDisplay._show
 
     def show_and_press(run, label, done, total):
         show(run, label, done, total)
         if label in ("toss", "odds=0") and done % 100_000 and not run.cancel.is_set():
             signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr(simulate_progress.Run, "_show", show_and_press)
+    monkeypatch.setattr(simulate_progress.ProgressDisplay, "_show", show_and_press)
 
 
 def test_ctrl_c_prints_what_is_complete(ctrl_c, folder):
@@ -197,7 +197,7 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_gets_lines(monkeypatch, capsy
     shown = []
     for is_terminal in (False, True):
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
-        with simulate_progress.Run(2) as run, run.variant(1, "[red]a") as progress:
+        with simulate_progress.ProgressDisplay(2) as run, run.variant(1, "[red]a") as progress:
             progress(500, 1000)
         shown.append(capsys.readouterr().err)
     assert shown[0] == "played 1,500 of 2,000 games\n"

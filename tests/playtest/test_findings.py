@@ -10,7 +10,7 @@ import pytest
 import rulerun
 from rulerun.playtest import Playtest
 from rulerun.playtest.spreadsheet import spreadsheet
-from rulerun.playtest.tally import Outcome, Tally
+from rulerun.playtest.tally import FinishedGame, Tally
 from tests.playtest.runs import game
 
 
@@ -21,11 +21,11 @@ def batches(agents):
 
 def outcome(first, second, draws=0, agents="random"):
     """A playtest of two players, in which the first and the second mover won so often."""
-    outcomes = Counter({Outcome(0, 0, 0): draws})
+    outcomes = Counter({FinishedGame(0, 0, 0): draws})
     for wins, place in (first, 0), (second, 1):
         starts = (wins // 2, wins - wins // 2) if agents == "random" else (wins, 0)
         for starter, games in enumerate(starts):
-            outcomes[Outcome(0, starter, 1 << (starter + place) % 2)] += games
+            outcomes[FinishedGame(0, starter, 1 << (starter + place) % 2)] += games
     tally = Tally(
         games=outcomes.total(), outcomes=+outcomes, lengths=Counter({9: outcomes.total()})
     )

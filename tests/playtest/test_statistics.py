@@ -6,9 +6,9 @@ from math import comb
 import pytest
 
 from rulerun.playtest.statistics import (
+    Distribution,
     Mean,
     Share,
-    Spread,
     luck_of_gap,
     luck_of_surplus,
     supported,
@@ -38,7 +38,7 @@ def test_intervals_at_the_edges():
 def test_a_spread_agrees_with_the_standard_library():
     rng = random.Random(1)
     lengths = [rng.randrange(3, 500) for _ in range(1001)]
-    spread = Spread(Counter(lengths))
+    spread = Distribution(Counter(lengths))
     assert spread.mean.value == pytest.approx(statistics.mean(lengths))
     assert spread.mean.deviation == pytest.approx(statistics.stdev(lengths))
     quantiles = [spread.quantile(share) for share in (0, 50, 100)]

@@ -10,11 +10,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from rulerun.play.settings import Settings
 from rulerun.studio.desk import Desk
-from rulerun.studio.replay import Settings
 from rulerun.studio.rulefile import RuleFile
 from rulerun.studio.server import Studio
-from rulerun.studio.store import Store
+from rulerun.studio.store import EntryStore
 from tests.studio.visitor import Visitor
 
 QUIET = [
@@ -31,7 +31,7 @@ class Launch:
     def __init__(self, game, database, settings, seed, port):
         file = RuleFile(str(game))
         self.path, self.text = file.path, file.read().text
-        self.studio = Studio(Desk(file, Store(database, file.path), settings, seed), port)
+        self.studio = Studio(Desk(file, EntryStore(database, file.path), settings, seed), port)
         address = urlsplit(self.studio.address)
         self.port, self.token = address.port, parse_qs(address.query)["token"][0]
         self.thread = threading.Thread(target=self.studio.run, daemon=True)

@@ -17,7 +17,7 @@ import pytest
 from rulerun import limits, shipped
 from rulerun.cli import run
 from rulerun.studio import replay, rulefile
-from rulerun.studio.store import Store
+from rulerun.studio.store import EntryStore
 
 
 def test_only_its_own_page_gets_in(launch, own_file):
@@ -157,13 +157,13 @@ def test_a_save_waits_for_a_poll_that_has_the_file_open(own_file, monkeypatch):
 
 
 def test_the_store_keeps_the_latest_entries_of_each_kind_and_file(database, own_file):
-    store, most = Store(database, own_file), limits.STUDIO_KEPT.value
+    store, most = EntryStore(database, own_file), limits.STUDIO_KEPT.value
     store.keep({"id": "tab", "kind": "sitting", "time": 2})
     store.keep({"id": "tab", "kind": "sitting", "time": 1})  # an earlier request, overtaken
     for time in range(10, 10 + most + 1):
         store.keep({"id": str(time), "kind": "game", "time": time})
     assert sorted(entry["time"] for entry in store.entries()) == [2, *range(11, 11 + most)]
-    assert Store(database, own_file.with_name("other.game")).entries() == []
+    assert EntryStore(database, own_file.with_name("other.game")).entries() == []
 
 
 def test_nothing_is_written_into_the_package(launch, own_file, monkeypatch):

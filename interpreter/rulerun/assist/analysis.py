@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rulerun.assist.completion import Completions, complete
 from rulerun.assist.cursor import Cursor, cursor_at
-from rulerun.assist.outline import Declared, outline
+from rulerun.assist.outline import Symbol, outline
 from rulerun.compiler import compile_rules
 from rulerun.diagnostics import Diagnostic, Label, RuleError, Source, Span
 from rulerun.diagnostics.record import moved
@@ -34,7 +34,7 @@ class Analysis:
     source: Source
     document: Document | None
     diagnostics: tuple[Diagnostic, ...]
-    declared: tuple[Declared, ...]
+    declared: tuple[Symbol, ...]
     _resolved: dict[int, Span | None]  # by a use's offset: where the compiler found its meaning
 
     def complete(self, offset: int) -> Completions:
@@ -64,7 +64,7 @@ class Analysis:
         name = self._declared(cursor)
         return self._resolved.get(cursor.start) or (name.span if name else None)
 
-    def _declared(self, cursor: Cursor) -> Declared | None:
+    def _declared(self, cursor: Cursor) -> Symbol | None:
         if cursor.in_prose or cursor.schema.format in ("text", "drawing"):
             return None
         if cursor.on_key and cursor.word in cursor.schema.keys:

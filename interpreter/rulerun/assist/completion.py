@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rulerun import shipped
 from rulerun.assist.cursor import Cursor
-from rulerun.assist.outline import Declared
+from rulerun.assist.outline import Symbol
 from rulerun.resolve.builtins import BUILTINS
 from rulerun.syntax.words import KEYWORDS
 
@@ -47,7 +47,7 @@ class Completions:
     items: tuple[Completion, ...]
 
 
-def complete(cursor: Cursor, names: Iterable[Declared]) -> Completions:
+def complete(cursor: Cursor, names: Iterable[Symbol]) -> Completions:
     visible = [name for name in names if cursor.path[: len(name.scope)] == name.scope]
     items: Iterable[Completion] = ()
     start = cursor.start
@@ -62,18 +62,18 @@ def complete(cursor: Cursor, names: Iterable[Declared]) -> Completions:
     return Completions(start, cursor.end, tuple(unique.values()))
 
 
-def _named(names: list[Declared], *kinds: str | None) -> Iterator[Completion]:
+def _named(names: list[Symbol], *kinds: str | None) -> Iterator[Completion]:
     return (Completion(n.name, n.kind, n.detail, n.about) for n in names if n.kind in kinds)
 
 
-def _keys(cursor: Cursor, names: list[Declared]) -> Iterator[Completion]:
+def _keys(cursor: Cursor, names: list[Symbol]) -> Iterator[Completion]:
     schema = cursor.schema
     fixed = [Completion(key, "key", about=schema.child(key).description) for key in schema.keys]
     kinds = (kind for path, kind in _KEYS.items() if path == cursor.path)
     return (key for key in (*fixed, *_named(names, *kinds)) if key.label not in cursor.siblings)
 
 
-def _values(cursor: Cursor, names: list[Declared]) -> Iterator[Completion]:
+def _values(cursor: Cursor, names: list[Symbol]) -> Iterator[Completion]:
     schema = cursor.schema
     if schema.format == "rule":
         yield from _rule_words(cursor, names)
@@ -85,7 +85,7 @@ def _values(cursor: Cursor, names: list[Declared]) -> Iterator[Completion]:
         yield from _named(names, *(kind for path, kind in _VALUES.items() if path == cursor.path))
 
 
-def _rule_words(cursor: Cursor, names: list[Declared]) -> Iterator[Completion]:
+def _rule_words(cursor: Cursor, names: list[Symbol]) -> Iterator[Completion]:
     for lead_in, kinds in _AFTER.items():
         if lead_in.search(cursor.before):
             yield from _named(names, *kinds)

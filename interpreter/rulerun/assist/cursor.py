@@ -11,7 +11,7 @@ from rulerun.source.schema import Schema, game_schema
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s:#"'\[{][^:#"]*?) *:(?: +|$)""")
 _FLOW_TOKEN = re.compile(r"""[\[\]{},]|:(?= |$)|"[^"]*"|'[^']*'|[^\[\]{},:"']+|.""")
 
-Step = str | int
+PathItem = str | int
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Cursor:
     start: int
     end: int
     word: str
-    path: tuple[Step, ...]
+    path: tuple[PathItem, ...]
     on_key: bool
     before: str  # the value's text on this line, up to the word
     in_prose: bool  # in a comment or a quoted reason
@@ -32,7 +32,7 @@ class Cursor:
         return _schema_at(self.path)
 
 
-def _schema_at(path: tuple[Step, ...]) -> Schema:
+def _schema_at(path: tuple[PathItem, ...]) -> Schema:
     schema = game_schema()
     for step in path:
         schema = schema.child(step)
@@ -80,9 +80,9 @@ def _ancestors(above: list[str], line: str) -> list[str]:
     return found[::-1][: limits.NESTING.value]
 
 
-def _descend(lines: list[str]) -> tuple[list[Step], str, bool]:
+def _descend(lines: list[str]) -> tuple[list[PathItem], str, bool]:
     """The steps that the lines open, what is left of the last, and whether a key may start."""
-    steps: list[Step] = []
+    steps: list[PathItem] = []
     rest, keyed = "", False
     for line in lines:
         if rest.startswith(("[", "{")):
@@ -102,7 +102,7 @@ def _descend(lines: list[str]) -> tuple[list[Step], str, bool]:
     return steps, rest, not keyed and "object" in schema.types and not (rest and schema.format)
 
 
-def _inside_brackets(text: str, steps: list[Step]) -> tuple[str, bool, set[str]]:
+def _inside_brackets(text: str, steps: list[PathItem]) -> tuple[str, bool, set[str]]:
     """Follow `{a: [b, ` to its end, adding to `steps`."""
     opened: list[tuple[str, int, set[str]]] = []
     piece = ""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulerun.assist.cursor import Step
+from rulerun.assist.cursor import PathItem
 from rulerun.diagnostics import Span
 from rulerun.source import Mapping, Node, Scalar, Sequence
 
@@ -26,7 +26,7 @@ _PICKED = re.compile(r"^ *(\w+) +(?:in|from)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Declared:
+class Symbol:
     """A name. `scope` is the path of the section that can use it; `detail` is how it is written."""
 
     name: str
@@ -34,27 +34,27 @@ class Declared:
     span: Span
     about: str = ""
     detail: str = ""
-    scope: tuple[Step, ...] = ()
+    scope: tuple[PathItem, ...] = ()
 
 
-def outline(root: Mapping) -> Iterator[Declared]:
+def outline(root: Mapping) -> Iterator[Symbol]:
     players = _at(root, "players", "names") or _at(root, "players")
     for name, _ in _members(players):
-        yield Declared(name.text, "player", name.span)
+        yield Symbol(name.text, "player", name.span)
     for path, kind in _SECTIONS.items():
         for name, body in _members(_at(root, *path)):
             word = name.text.partition("(")[0].strip()
             detail = name.text
             if isinstance(body, Scalar):
                 detail += f": {' '.join(body.text.split())}"
-            yield Declared(word, kind, name.part(0, len(word)), _about(body), detail)
+            yield Symbol(word, kind, name.part(0, len(word)), _about(body), detail)
             for parameter in list(re.finditer(r"\w+", name.text))[1:] if kind == "term" else ():
                 span = name.part(*parameter.span())
-                yield Declared(parameter[0], "parameter", span, scope=(*path, name.text))
+                yield Symbol(parameter[0], "parameter", span, scope=(*path, name.text))
     for option, body in _members(_at(root, "options")):
         for choice, _ in _members(_at(body, "choices")):
             if isinstance(choice.value, str):
-                yield Declared(choice.text, "value", choice.span, f"A value of `{option.text}`.")
+                yield Symbol(choice.text, "value", choice.span, f"A value of `{option.text}`.")
     for key in ("setup", "end"):
         yield from _bound(_at(root, key), _BOUND, "local", (key,))
     for phase, actions in _members(_at(root, "turn")):
@@ -62,23 +62,23 @@ def outline(root: Mapping) -> Iterator[Declared]:
             yield from _action(action, body, ("turn", phase.text, action.text))
 
 
-def _action(name: Scalar, body: Node | None, path: tuple[Step, ...]) -> Iterator[Declared]:
+def _action(name: Scalar, body: Node | None, path: tuple[PathItem, ...]) -> Iterator[Symbol]:
     if name.text == "stuck":
         yield from _bound(body, _BOUND, "local", path)
         return
-    yield Declared(name.text, "action", name.span, _about(body))
+    yield Symbol(name.text, "action", name.span, _about(body))
     yield from _bound(_at(body, "do"), _BOUND, "local", path)
     yield from _bound(_at(body, "choose"), _PICKED, "choice", path)
     yield from _bound(_at(body, "roll"), _PICKED, "roll", ())
 
 
 def _bound(
-    lines: Node | None, binder: re.Pattern[str], kind: str, scope: tuple[Step, ...]
-) -> Iterator[Declared]:
+    lines: Node | None, binder: re.Pattern[str], kind: str, scope: tuple[PathItem, ...]
+) -> Iterator[Symbol]:
     for line in [lines] if isinstance(lines, Scalar) else [item for item, _ in _members(lines)]:
         for match in binder.finditer(line.text):
             start, end = match.span(match.lastindex or 1)
-            yield Declared(line.text[start:end], kind, line.part(start, end), scope=scope)
+            yield Symbol(line.text[start:end], kind, line.part(start, end), scope=scope)
 
 
 def _at(node: Node | None, *path: str) -> Node | None:

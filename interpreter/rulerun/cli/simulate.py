@@ -190,11 +190,11 @@ def _write_report(
 
 def _play(planned: Sequence["Variant"], settings: dict[str, Any]) -> list["Playtest"]:
     """Those that are complete, and the one that Ctrl-C cut short."""
-    from rulerun.cli.simulate_progress import Run
+    from rulerun.cli.simulate_progress import ProgressDisplay
     from rulerun.playtest import simulate
 
     playtests: list[Playtest] = []
-    with Run(len(planned)) as run:
+    with ProgressDisplay(len(planned)) as run:
         try:
             for number, variant in enumerate(planned):
                 with run.variant(number, variant.label) as progress:

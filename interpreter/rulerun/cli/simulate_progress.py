@@ -18,7 +18,7 @@ _QUIET = 0.5  # seconds before a bar appears, so that a short run shows none
 _LOG_EVERY = 10.0  # seconds between lines of progress, where there is no terminal
 
 
-class Run:
+class ProgressDisplay:
     """During play Ctrl-C sets `cancel`. Before play, or a second time, it interrupts as ever."""
 
     def __init__(self, variants: int) -> None:

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rulerun.cli.output import say
 from rulerun.diagnostics import printable
 from rulerun.playtest import Playtest, compare, tables
-from rulerun.playtest.tables import Table
+from rulerun.playtest.tables import ReportTable
 
 _GAP = "  "
 _WIDEST = 100
@@ -55,7 +55,7 @@ def _show_speed(playtests: Sequence[Playtest]) -> None:
     say(f"\n{seconds:.2f} s on the {engines} engine, {speed} games a second")
 
 
-def _show_table(table: Table) -> None:
+def _show_table(table: ReportTable) -> None:
     if not table.rows:
         return
     for columns in _blocks(_widths(table)):
@@ -72,7 +72,7 @@ def _show_table(table: Table) -> None:
             say(textwrap.fill(part.note, _width()))
 
 
-def _widths(table: Table) -> list[int]:
+def _widths(table: ReportTable) -> list[int]:
     columns = zip(table.header, *table.rows, strict=True)
     return [max(cell_len(printable(cell)) for cell in column) for column in columns]
 

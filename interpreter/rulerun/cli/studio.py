@@ -44,11 +44,11 @@ def command(
     import webbrowser
 
     from rulerun.engine.native.choice import warn_if_unavailable
+    from rulerun.play.settings import Settings
     from rulerun.studio.desk import Desk
-    from rulerun.studio.replay import Settings
     from rulerun.studio.rulefile import RuleFile
     from rulerun.studio.server import Studio
-    from rulerun.studio.store import Store, usual_place
+    from rulerun.studio.store import EntryStore, usual_place
 
     name = name or next(iter(shipped.games()))
     with missing_game_explained():
@@ -58,7 +58,7 @@ def command(
         # The page would drop a wrong setting in silence.
         load_game(str(file.path) if is_own_copy else name, players, options, first)
     settings = Settings(players, tuple(options.items()), first)
-    desk = Desk(file, Store(usual_place(), file.path), settings, seed)
+    desk = Desk(file, EntryStore(usual_place(), file.path), settings, seed)
     try:
         studio = Studio(desk, port)
     except OSError as error:

@@ -13,7 +13,7 @@ from rulerun.play.history import History
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.notation import split_moves
 from rulerun.play.result import Result, unfinished
-from rulerun.play.settings import changed_settings
+from rulerun.play.settings import Settings
 from rulerun.play.state import State
 
 
@@ -110,7 +110,7 @@ class Match:
 
 def reached_by(error: RuleError, game: Game, moves: Iterable[Move | str]) -> RuleError:
     """A fault in play, with a note of the flags that make it happen again."""
-    flags = [f"--{flag} {value}" for flag, value in changed_settings(game)]
+    flags = Settings.of(game).flags()
     flags.append(f'--moves "{", ".join(map(str, moves))}"')
     note = f"to see it again, play with: {' '.join(flags)}"
     return RuleError(replace(each, notes=(*each.notes, note)) for each in error.diagnostics)

@@ -14,7 +14,7 @@ from rulerun.engine.native.replay import Replayer
 from rulerun.engine.rng import stream
 from rulerun.play import internal
 from rulerun.playtest.plan import Plan
-from rulerun.playtest.tally import Lead, Outcome, Scorer, Tally
+from rulerun.playtest.tally import FinishedGame, Lead, Scorer, Tally
 from rulerun.playtest.watching import Stopped, watch, winners_in
 
 _NEVER = Event()
@@ -127,7 +127,7 @@ class Batches:
             )
             if totals.games < len(games):
                 raise Stopped
-            outcomes = Counter({Outcome(0, *key): n for key, n in totals.outcomes.items()})
+            outcomes = Counter({FinishedGame(0, *key): n for key, n in totals.outcomes.items()})
             endings, lengths = Counter(totals.endings), Counter(totals.lengths)
             tally = Tally(totals.games, totals.unfinished, outcomes, endings, lengths)
         tally.note_leads(games)
@@ -151,7 +151,7 @@ class Batches:
         tally.games += 1
         tally.lengths[length] += 1
         if stage_of(last) == OVER:
-            tally.outcomes[Outcome(rotation, first, winners_in(self.plan, last))] += 1
+            tally.outcomes[FinishedGame(rotation, first, winners_in(self.plan, last))] += 1
             tally.endings[value(last, self._program.verdict.ending)] += 1
         else:
             tally.unfinished += 1

@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from rulerun.diagnostics import printable
 from rulerun.playtest.comparison import EDGE, Measure
 from rulerun.playtest.standings import Standing
-from rulerun.playtest.statistics import Spread
+from rulerun.playtest.statistics import Distribution
 from rulerun.playtest.wording import percent
 
 PLAIN = "#5b7fa6"
@@ -63,7 +63,7 @@ def shares(standings: Sequence[Standing], colours: Sequence[str], *, even: bool)
         return _svg(axes)
 
 
-def histogram(spread: Spread, unit: str) -> str:
+def histogram(spread: Distribution, unit: str) -> str:
     with _axes(2.3) as axes:
         bars = spread.histogram()
         total, width = sum(games for *_, games in bars), bars[0][1] - bars[0][0] + 1

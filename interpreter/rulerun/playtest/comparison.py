@@ -49,7 +49,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Measurement:
     """Wins are `per_table`: with more players they fall, which is no news."""
 
     name: str
@@ -171,28 +171,28 @@ def _are_apart(one: Share | Mean, other: Share | Mean) -> bool:
     return one.interval[1] < other.interval[0] or other.interval[1] < one.interval[0]
 
 
-def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Reading]]:
+def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Measurement]]:
     """Each with the number of its group of rows."""
     if not playtest.games:
         return
     for agent in playtest._agents:
-        yield 0, _Reading(f"{agent.name} wins", agent.wins, per_table=True)
+        yield 0, _Measurement(f"{agent.name} wins", agent.wins, per_table=True)
     for seat in playtest._seats:
-        yield 1, _Reading(f"{seat.name} wins", seat.wins, per_table=True)
+        yield 1, _Measurement(f"{seat.name} wins", seat.wins, per_table=True)
     if len(playtest.wins) > 1:
         if with_order:
-            yield 2, _Reading("first mover wins", playtest._order[0].wins, per_table=True)
-        yield 2, _Reading(EDGE, playtest._order[0].edge)
-    yield 3, _Reading("draws", Share(playtest.draws, playtest.games))
-    yield 3, _Reading("unfinished", Share(playtest.unfinished, playtest.games))
-    yield 4, _Reading("mean moves", playtest._lengths.mean)
+            yield 2, _Measurement("first mover wins", playtest._order[0].wins, per_table=True)
+        yield 2, _Measurement(EDGE, playtest._order[0].edge)
+    yield 3, _Measurement("draws", Share(playtest.draws, playtest.games))
+    yield 3, _Measurement("unfinished", Share(playtest.unfinished, playtest.games))
+    yield 4, _Measurement("mean moves", playtest._lengths.mean)
     if playtest._tally.details.games:
-        yield 4, _Reading(_TURNS, playtest._turns.mean)
+        yield 4, _Measurement(_TURNS, playtest._turns.mean)
         for usage in playtest._usages:
-            yield 5, _Reading(f"games with {usage.action}", usage.games)
+            yield 5, _Measurement(f"games with {usage.action}", usage.games)
 
 
-def _is_dull(row: list[_Reading | None]) -> bool:
+def _is_dull(row: list[_Measurement | None]) -> bool:
     """Whether a row would say "never" or "always" throughout, of anything but wins."""
     if any(r is None or r.per_table or isinstance(r.measured, Mean) for r in row):
         return False

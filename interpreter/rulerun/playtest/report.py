@@ -16,7 +16,7 @@ from rulerun.playtest.comparison import compare
 from rulerun.playtest.heat import heat_maps
 from rulerun.playtest.standings import Standing
 from rulerun.playtest.summary import Playtest
-from rulerun.playtest.tables import Table
+from rulerun.playtest.tables import ReportTable
 
 _CHARTED_VARIANTS = 12  # beyond these, a variant has its tables only
 _CHARTED_MEASURES = 16
@@ -31,7 +31,7 @@ class _Panel:
     title: str = ""
     chart: str = ""
     board: Markup | None = None
-    table: Table | None = None
+    table: ReportTable | None = None
     caption: str = ""
 
 
@@ -40,7 +40,7 @@ class _Part:
     title: str
     subtitle: str
     findings: Sequence[str]
-    overview: Sequence[Table] = ()
+    overview: Sequence[ReportTable] = ()
     sections: dict[str, list[_Panel]] = field(default_factory=dict)
 
 
@@ -89,7 +89,7 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
     program = internal.program(playtest.game)
     look = internal.look(playtest.game)
 
-    def wins(standings: list[Standing], table: Table) -> _Panel:
+    def wins(standings: list[Standing], table: ReportTable) -> _Panel:
         if not charted:
             return _Panel(table=table)
         colours = [charts.PLAIN] * len(standings)

@@ -6,7 +6,7 @@ from functools import partial
 
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.statistics import RISK, Mean, Share, luck_of_surplus
-from rulerun.playtest.tally import Outcome, Tally
+from rulerun.playtest.tally import FinishedGame, Tally
 from rulerun.search.agents import AgentSpec
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -39,7 +39,7 @@ class Standing:
 
 
 def by_seat(plan: Plan, tally: Tally) -> list[Standing]:
-    def held(seat: int, outcome: Outcome) -> int:
+    def held(seat: int, outcome: FinishedGame) -> int:
         return 1 << seat
 
     return [
@@ -52,7 +52,7 @@ def by_order(plan: Plan, tally: Tally) -> list[Standing]:
     """Counting round the table from whoever began."""
     count = len(plan.agents)
 
-    def held(place: int, outcome: Outcome) -> int:
+    def held(place: int, outcome: FinishedGame) -> int:
         return 1 << (max(outcome.first, 0) + place) % count
 
     return [
@@ -64,7 +64,7 @@ def by_order(plan: Plan, tally: Tally) -> list[Standing]:
 def by_agent(plan: Plan, tally: Tally) -> list[Standing]:
     """An agent wins a game if any of its seats does. Empty if all are alike."""
 
-    def held(agent: AgentSpec, outcome: Outcome) -> int:
+    def held(agent: AgentSpec, outcome: FinishedGame) -> int:
         seating = plan.seating(outcome.rotation)
         return sum(1 << seat for seat, seated in enumerate(seating) if seated == agent)
 
@@ -81,7 +81,7 @@ def only_starter(tally: Tally) -> int | None:
 
 
 def _standing(
-    plan: Plan, tally: Tally, name: str, seats: int, held: Callable[[Outcome], int]
+    plan: Plan, tally: Tally, name: str, seats: int, held: Callable[[FinishedGame], int]
 ) -> Standing:
     wins, if_fair = 0, 0.0
     surpluses = [(0.0, tally.unfinished)]

@@ -75,7 +75,7 @@ class Mean:
 
 
 @dataclass(frozen=True)
-class Spread:
+class Distribution:
     """How many games had each length."""
 
     counts: Mapping[int, int]

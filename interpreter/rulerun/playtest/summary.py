@@ -8,11 +8,11 @@ from typing import Any
 from rulerun.diagnostics import Span
 from rulerun.play import internal
 from rulerun.play.match import Match
-from rulerun.play.settings import changed_settings
+from rulerun.play.settings import Settings
 from rulerun.playtest import standings
 from rulerun.playtest.batches import Batches
 from rulerun.playtest.findings import findings
-from rulerun.playtest.statistics import Share, Spread
+from rulerun.playtest.statistics import Distribution, Share
 from rulerun.playtest.tally import NOTABLE, Tally
 from rulerun.playtest.usage import usages
 from rulerun.playtest.wording import rule_text
@@ -36,9 +36,9 @@ class Playtest:
         self._order = standings.by_order(plan, tally)
         self._agents = standings.by_agent(plan, tally)
         self._usages = usages(internal.program(plan.game), tally.details)
-        self._lengths = Spread(tally.lengths)
-        self._turns = Spread(tally.details.turns)
-        self._branching = Spread(tally.details.branching)
+        self._lengths = Distribution(tally.lengths)
+        self._turns = Distribution(tally.details.turns)
+        self._branching = Distribution(tally.details.branching)
         self.game = plan.game
         self.games = tally.games
         self.wins = {seat.name: seat.wins.count for seat in self._seats}
@@ -54,9 +54,9 @@ class Playtest:
     def label(self) -> str:
         """The file's name, and whatever settings differ from its defaults."""
         words = [PurePath(internal.document(self.game).sources[0].name).stem]
-        for flag, value in changed_settings(self.game):
-            words.append(value if flag == "set" else f"{flag}={value}")
-        return " ".join(words)
+        settings = Settings.of(self.game)
+        changes = [("players", settings.players), *settings.options, ("first", settings.first)]
+        return " ".join(words + [f"{name}={held}" for name, held in changes if held is not None])
 
     def findings(self) -> list[str]:
         """What stands out, in plain sentences."""

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from rulerun.diagnostics import counted
 from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
 from rulerun.playtest.standings import Standing, only_starter
-from rulerun.playtest.statistics import Mean, Share, Spread
+from rulerun.playtest.statistics import Distribution, Mean, Share
 from rulerun.playtest.summary import Playtest
 from rulerun.playtest.wording import interval, percent
 
@@ -16,18 +16,18 @@ MARK = "*"
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The first column holds names, and the others figures."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
 
-    def part(self, columns: Sequence[int]) -> "Table":
+    def part(self, columns: Sequence[int]) -> "ReportTable":
         """The names and some of the figures. The note goes with the last column."""
         header, *rows = ([row[at] for at in (0, *columns)] for row in (self.header, *self.rows))
         rows = [row for row in rows if any(cell.strip() != "-" for cell in row[1:])]
-        return Table(header, rows, self.note if len(self.header) - 1 in columns else "")
+        return ReportTable(header, rows, self.note if len(self.header) - 1 in columns else "")
 
 
 def describe(playtest: Playtest) -> str:
@@ -41,14 +41,14 @@ def describe(playtest: Playtest) -> str:
     return f"{counted(playtest.games, 'game')}, {who}, seed {playtest.seed}"
 
 
-def wins(playtest: Playtest) -> list[tuple[list[Standing], Table]]:
+def wins(playtest: Playtest) -> list[tuple[list[Standing], ReportTable]]:
     """Each table with the standings that it shows."""
 
     def table(
         heading: str, standings: list[Standing], *more: Sequence[str]
-    ) -> tuple[list[Standing], Table]:
+    ) -> tuple[list[Standing], ReportTable]:
         rows = [_share_row(_title(each), each.wins) for each in standings]
-        return standings, Table((heading, "games", "share", "95% interval"), [*rows, *more])
+        return standings, ReportTable((heading, "games", "share", "95% interval"), [*rows, *more])
 
     tables = [table("Wins by agent", playtest._agents)] if playtest._agents else []
     draws = _share_row("(drawn)", Share(playtest.draws, playtest.games))
@@ -68,8 +68,8 @@ def _share_row(name: str, share: Share) -> tuple[str, ...]:
     return name, f"{share.count:,}", percent(share.value), interval(share)
 
 
-def lengths(playtest: Playtest) -> Table:
-    def row(name: str, spread: Spread) -> tuple[str, ...]:
+def lengths(playtest: Playtest) -> ReportTable:
+    def row(name: str, spread: Distribution) -> tuple[str, ...]:
         quantiles = (f"{spread.quantile(share):,}" for share in (0, 5, 50, 95, 100))
         return name, f"{spread.mean.value:,.1f}", *quantiles
 
@@ -79,10 +79,10 @@ def lengths(playtest: Playtest) -> Table:
         "branching": playtest._branching,
     }
     rows = [row(name, spread) for name, spread in spreads.items() if spread.counts]
-    return Table(("Length", "mean", "least", "5%", "median", "95%", "most"), rows)
+    return ReportTable(("Length", "mean", "least", "5%", "median", "95%", "most"), rows)
 
 
-def actions(playtest: Playtest) -> Table:
+def actions(playtest: Playtest) -> ReportTable:
     sampled = playtest._tally.details.games
     rows = [
         (
@@ -98,10 +98,10 @@ def actions(playtest: Playtest) -> Table:
     whole = sampled == playtest.games
     note = f"Turns, branching and actions are from the first {counted(sampled, 'game')}."
     header = ("Action", "a game", "in games", "95% interval", "first user wins")
-    return Table(header, rows, "" if whole else note)
+    return ReportTable(header, rows, "" if whole else note)
 
 
-def endings(playtest: Playtest) -> Table:
+def endings(playtest: Playtest) -> ReportTable:
     rows = [
         (
             f"{PurePath(span.source.name).name}:{span.line}  {text}",
@@ -110,10 +110,10 @@ def endings(playtest: Playtest) -> Table:
         )
         for span, text, share in playtest._endings
     ]
-    return Table(("Ended by", "games", "share"), rows)
+    return ReportTable(("Ended by", "games", "share"), rows)
 
 
-def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> Table:
+def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> ReportTable:
     def cell(measure: Measure, figure: Figure | None) -> str:
         if figure is None:
             return "-  "
@@ -136,7 +136,7 @@ def side_by_side(comparison: Comparison, playtests: Sequence[Playtest]) -> Table
     if sampled:
         size = f"{sampled[0]:,}" + (f" to {sampled[-1]:,}" if len(sampled) > 1 else "")
         note += f" Turns and actions are from the first {size} games."
-    return Table(("", *(f"{label}  " for label in comparison.labels)), rows, note)
+    return ReportTable(("", *(f"{label}  " for label in comparison.labels)), rows, note)
 
 
 def _margin(measured: Share | Mean, scale: int) -> str:

@@ -14,7 +14,7 @@ KEPT_GAMES = 100
 _KEPT_LENGTH = 1_000
 
 
-class Outcome(NamedTuple):
+class FinishedGame(NamedTuple):
     """A finished game. `first` is the seat that began; `winners` has a bit for each seat."""
 
     rotation: int
@@ -103,7 +103,7 @@ class Tally:
 
     games: int = 0
     unfinished: int = 0
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    outcomes: Counter[FinishedGame] = field(default_factory=Counter)
     endings: Counter[int] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
     leads: dict[str, Lead] = field(default_factory=dict)

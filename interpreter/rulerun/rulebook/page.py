@@ -10,7 +10,7 @@ from rulerun.diagnostics import counted
 from rulerun.drawing.colours import lighter, luminance
 from rulerun.drawing.look import Look
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
-from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.picture import piece_name
 from rulerun.drawing.svg.scores import declared
 from rulerun.drawing.templates import fill
@@ -27,7 +27,7 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
     """One HTML page that needs no other file. `cell_size` is a cell's width in millimetres."""
     program, start = internal.program(game), game.start()
     look = _sparing(internal.look(game))
-    box = Layout(program, look).box if program.board.cells else None
+    box = BoardLayout(program, look).box if program.board.cells else None
     is_turned = box is not None and is_better_turned(box, cell_size)
     printed = turned(box) if box and is_turned else box
     if printed and not cell_size:

@@ -3,11 +3,11 @@
 Each method has an inner loop in restricted Python (`engine.native.restricted`), over flat arrays,
 and a class in ordinary Python that owns the arrays and calls the loop a slice of time at once.
 
-| Method          | Inner loop                                  | Driven by |
-|-----------------|---------------------------------------------|-----------|
-| Tree search     | `mcts`, `mcts_solver`, `tree`, `evaluators` | `bot`     |
-| Proof search    | `proof`, `ordering`, `transpositions`       | `prover`  |
-| Value iteration | `graph`, `components`, `iteration`          | `valuer`  |
+| Method          | Inner loop                                  | Driven by         |
+|-----------------|---------------------------------------------|-------------------|
+| Tree search     | `mcts`, `mcts_solver`, `tree`, `evaluators` | `bot`             |
+| Proof search    | `proof`, `ordering`, `transpositions`       | `prover`          |
+| Value iteration | `graph`, `components`, `iteration`          | `value_iteration` |
 
 The loops see a game only through `kernels`, and `runner` runs them on either engine.
 """

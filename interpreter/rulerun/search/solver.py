@@ -24,7 +24,7 @@ from rulerun.search.kernels import first_score
 from rulerun.search.prover import Prover, Unprovable
 from rulerun.search.runner import Runner
 from rulerun.search.solution import Solution
-from rulerun.search.valuer import Valuer
+from rulerun.search.value_iteration import ValueIteration
 
 # A first look this far settles small games, and short wins that a depth-first search would miss.
 _GLANCE = {"native": 30_000, "reference": 6_000}
@@ -112,24 +112,24 @@ class _Solver:
         return all(bounds.gap < TOLERANCE for bounds in wanted)
 
     def _iterate(self, positions: float, sweeps: float) -> None:
-        valuer = Valuer(self._runner, self._budget, self._root)
+        values = ValueIteration(self._runner, self._budget, self._root)
         self._method = "value iteration"
         try:
             # What is left of the time can still narrow the bounds on an incomplete graph.
-            valuer.explore(positions, self._budget.left * 0.7)
-            if not valuer.is_complete:
-                self._short_of = "memory" if valuer.is_out_of_memory else "time"
+            values.explore(positions, self._budget.left * 0.7)
+            if not values.is_complete:
+                self._short_of = "memory" if values.is_out_of_memory else "time"
             else:
                 self._short_of = "convergence"
-            valuer.iterate(sweeps)
+            values.iterate(sweeps)
         finally:
-            self._positions = valuer.positions
-            self._bounds &= valuer.bounds()
-            for move, bounds in zip(self._moves, valuer.move_bounds(), strict=False):
+            self._positions = values.positions
+            self._bounds &= values.bounds()
+            for move, bounds in zip(self._moves, values.move_bounds(), strict=False):
                 self._after[move] &= bounds
         is_even = abs(self._bounds.low - 0.5) < TOLERANCE
         if self._is_done() and (is_even or len(self._best()) > 1):
-            distance, after = valuer.distances(self._mover)
+            distance, after = values.distances(self._mover)
             self._distances = dict(zip(self._moves, after, strict=False))
             self._endless = is_even and math.isinf(distance)
 

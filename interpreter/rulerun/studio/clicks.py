@@ -20,7 +20,7 @@ _MOST_TRIED = 4_096  # numbers, in search of the one that stands for a cell
 
 
 @dataclass(frozen=True)
-class Offer:
+class ClickTarget:
     """One thing to click. It makes `move` or, with none, adds `key` to what has been picked.
 
     `number` is what the move calls the cell, if not by its name.
@@ -79,7 +79,7 @@ class Clicks:
     def _following(self, picked: Sequence[str]) -> list[_Route]:
         return [route for route in self._routes if route.keys[: len(picked)] == tuple(picked)]
 
-    def offers(self, picked: Sequence[str]) -> list[Offer]:
+    def offers(self, picked: Sequence[str]) -> list[ClickTarget]:
         depth = len(picked)
         groups: dict[str, list[_Route]] = defaultdict(list)
         for route in self._following(picked):
@@ -91,10 +91,12 @@ class Clicks:
             label = " or ".join(dict.fromkeys(_words(route.move, depth + 1) for route in routes))
             move = str(routes[0].move) if is_last else None
             number = self._number(key, routes, depth) if is_cell else None
-            offers.append(Offer(key, key if is_cell else None, move or f"{label} …", move, number))
+            offers.append(
+                ClickTarget(key, key if is_cell else None, move or f"{label} …", move, number)
+            )
         return offers
 
-    def after(self, picked: Sequence[str]) -> tuple[list[str], list[Offer]]:
+    def after(self, picked: Sequence[str]) -> tuple[list[str], list[ClickTarget]]:
         """The picks and what is then on offer. A cell that leaves no choice picks itself."""
         keys = list(picked)
         while len(offers := self.offers(keys)) == 1 and offers[0].cell and not offers[0].move:

@@ -7,7 +7,7 @@ from rulerun import limits
 from rulerun.diagnostics import RuleError, counted
 from rulerun.play import Game, IllegalMove, internal, records
 from rulerun.play.match import Match
-from rulerun.play.settings import option_text
+from rulerun.play.settings import Settings, option_text
 from rulerun.resolve import configure, declare
 from rulerun.rulebook import rulebook
 from rulerun.search import agents
@@ -15,10 +15,10 @@ from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import Assistant, place, problem
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal, too_much
-from rulerun.studio.replay import Replays, Settings, fingerprint
+from rulerun.studio.replay import Replays, fingerprint
 from rulerun.studio.rulefile import RuleFile
-from rulerun.studio.store import Store
-from rulerun.studio.trial import Trial
+from rulerun.studio.store import EntryStore
+from rulerun.studio.trial import BackgroundComparison
 from rulerun.studio.view import Json, choices, game_view, history, position_view
 from rulerun.syntax import KEYWORDS
 
@@ -34,13 +34,15 @@ CALLS = (
 class Desk:
     """Its methods run on worker threads, several at once."""
 
-    def __init__(self, file: RuleFile, store: Store, start: Settings, seed: int | None) -> None:
+    def __init__(
+        self, file: RuleFile, store: EntryStore, start: Settings, seed: int | None
+    ) -> None:
         self._file = file
         self._store = store
         self._flags = {"settings": start.to_json(), "seed": None if seed is None else str(seed)}
         self._assistant = Assistant(file)
         self._replays = Replays(file)
-        self._trial: Trial | None = None
+        self._trial: BackgroundComparison | None = None
         self._trial_lock = threading.Lock()
 
     def file(self) -> Json:
@@ -189,7 +191,9 @@ class Desk:
         versions = dict(zip(labels, played.values(), strict=True))
         with self._trial_lock:
             self.close()
-            self._trial = trial = Trial(versions, games, playtester, int(seed) % 2**64)
+            self._trial = trial = BackgroundComparison(
+                versions, games, playtester, int(seed) % 2**64
+            )
         return {
             "id": trial.id,
             "broken": broken,

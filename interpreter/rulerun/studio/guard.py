@@ -20,7 +20,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class AccessControl:
     """Checks Host against DNS rebinding, Origin against other sites, and the launch's token."""
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:

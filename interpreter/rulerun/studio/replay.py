@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from time import monotonic
-from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import Diagnostic, RuleError
@@ -14,38 +13,11 @@ from rulerun.drawing.look import Look
 from rulerun.play import Game, IllegalMove, internal
 from rulerun.play.match import Match
 from rulerun.play.narration import Remark, remarks
-from rulerun.play.settings import changed_options, option_text
+from rulerun.play.settings import Settings
 from rulerun.resolve import configure, declare
 from rulerun.source import Document
 from rulerun.studio.refusal import too_much
 from rulerun.studio.rulefile import RuleFile
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What differs from the file's defaults. Options are written as for `--set`."""
-
-    players: int | None = None
-    options: tuple[tuple[str, str], ...] = ()
-    first: str | None = None
-
-    @classmethod
-    def from_json(cls, sent: dict[str, Any]) -> "Settings":
-        players = None if sent["players"] is None else int(sent["players"])
-        return cls(players, tuple(sent["options"].items()), sent["first"])
-
-    @classmethod
-    def of(cls, game: Game) -> "Settings":
-        """A value that is the file's default is left out, so that editing the default counts."""
-        count = len(game.players)
-        return cls(
-            None if count == internal.rules(game).default_count else count,
-            tuple((name, option_text(value)) for name, value in changed_options(game).items()),
-            internal.configuration(game).first,
-        )
-
-    def to_json(self) -> dict[str, object]:
-        return {"players": self.players, "options": dict(self.options), "first": self.first}
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from rulerun.diagnostics import RuleError
 from rulerun.play.records import RecordError
 from rulerun.studio.desk import CALLS, Desk
 from rulerun.studio.editing import problem
-from rulerun.studio.guard import Guard
+from rulerun.studio.guard import AccessControl
 from rulerun.studio.refusal import Refusal
 from rulerun.studio.requests import body_of, fields_of
 
@@ -60,7 +60,7 @@ def application(desk: Desk, port: int, token: str) -> Starlette:
             Mount("/page", StaticFiles(directory=_HERE / "page")),
             Mount("/vendor", StaticFiles(directory=_HERE / "vendor")),
         ],
-        middleware=[Middleware(Guard, port=port, token=token)],
+        middleware=[Middleware(AccessControl, port=port, token=token)],
     )
 
 

@@ -34,7 +34,7 @@ def usual_place() -> Path:
     return user_state_path("rulerun", appauthor=False) / "studio.sqlite"
 
 
-class Store:
+class EntryStore:
     """The entries of one rule file. Beyond `id`, `kind` and `time`, only the page reads them."""
 
     def __init__(self, database: Path, rule_file: Path) -> None:

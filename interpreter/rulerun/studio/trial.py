@@ -9,7 +9,7 @@ from rulerun.play import Game
 from rulerun.studio.editing import problem
 
 
-class Trial:
+class BackgroundComparison:
     """Plays each of the labelled games from the same seed, and compares the others to the first."""
 
     def __init__(self, versions: dict[str, Game], games: int, agent: str, seed: int) -> None:

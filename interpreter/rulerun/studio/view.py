@@ -16,7 +16,7 @@ from rulerun.drawing.svg import (
     player_picture,
     swatches,
 )
-from rulerun.drawing.svg.layout import STORE_SIZE, Layout
+from rulerun.drawing.svg.layout import STORE_SIZE, BoardLayout
 from rulerun.drawing.svg.pieces import is_tiled, lift
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
@@ -87,7 +87,7 @@ def position_view(replay: Replay, shown: int) -> Json:
     match, look = replay.match, replay.look
     state, program = match.states[shown], internal.program(match.game)
     throw = _last_throw(match, shown)
-    is_hollow = bool(program.board.cells and Layout(program, look).hollow)
+    is_hollow = bool(program.board.cells and BoardLayout(program, look).hollow)
     is_stopped = shown >= match.move_limit and not state.is_over
     return {
         "picture": internal.picture(state, look, throw or _unthrown(program)),
@@ -117,7 +117,7 @@ def choices(state: State, picked: Sequence[str]) -> Json:
 
 def _cells(replay: Replay, state: State) -> list[Json]:
     program, position = internal.program(state.game), internal.visible_position(state)
-    layout = Layout(program, replay.look)
+    layout = BoardLayout(program, replay.look)
     return [
         {
             "name": cell.name,

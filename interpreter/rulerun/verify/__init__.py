@@ -10,10 +10,11 @@ from rulerun import limits, source
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import check_look
 from rulerun.play import Game, internal
+from rulerun.play.settings import Settings
 from rulerun.verify.phases import unreachable_phases
 from rulerun.verify.report import Report, TestOutcome, unseen
 from rulerun.verify.sampling import Coverage
-from rulerun.verify.settings import Games, Settings, single_changes
+from rulerun.verify.settings import Games, single_changes
 from rulerun.verify.suite import run_tests
 from rulerun.verify.trial import Trial
 from rulerun.verify.unused import unused_names

@@ -40,7 +40,7 @@ class Trail(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fault:
+class Counterexample:
     """The rules failed on the last of `moves`, or in the set-up if there are none."""
 
     diagnostic: Diagnostic
@@ -74,7 +74,7 @@ class Sampler:
 
     def __init__(self, game: Game, coverage: Coverage) -> None:
         self.game = game
-        self.faults: dict[tuple[str, Span], Fault] = {}
+        self.faults: dict[tuple[str, Span], Counterexample] = {}
         self.warnings: dict[Diagnostic, Trail] = {}  # with the first play to show each
         self.unfinished: Trail | None = None  # the longest evenly random game that was cut short
         self.moves = 0
@@ -161,20 +161,20 @@ class Sampler:
         return lambda position: self._engine.random_move(position, rng)
 
     def _biased(self, rng: Rng) -> Policy:
-        """In each stage, a liking for one action, or for the first or the last of the moves."""
-        likings: dict[int, int] = {}
+        """In each stage, a bias towards one action, or for the first or the last of the moves."""
+        biases: dict[int, int] = {}
 
         def choose(position: Position) -> RawMove:
             moves = self._engine.moves(position)
             stage = stage_of(position)
-            if stage not in likings:
+            if stage not in biases:
                 actions = internal.program(self.game).stages[stage].actions
-                likings[stage] = rng.below(3 + len(actions)) - 3
-            liking = likings[stage]
+                biases[stage] = rng.below(3 + len(actions)) - 3
+            bias = biases[stage]
             if rng.below(8):
-                if liking in (-1, -2):
-                    return moves[liking + 1]
-                moves = [move for move in moves if move[0] == liking] or moves
+                if bias in (-1, -2):
+                    return moves[bias + 1]
+                moves = [move for move in moves if move[0] == bias] or moves
             return moves[rng.below(len(moves))]
 
         return choose
@@ -235,7 +235,7 @@ class Sampler:
         for diagnostic in error.diagnostics:
             key = diagnostic.code, diagnostic.span
             if key not in self.faults or len(moves) < len(self.faults[key].moves):
-                self.faults[key] = Fault(diagnostic, moves)
+                self.faults[key] = Counterexample(diagnostic, moves)
 
 
 def _measures(program: Program, before: Position, now: Position) -> Iterator[tuple[Measure, int]]:

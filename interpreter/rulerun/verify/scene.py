@@ -9,13 +9,14 @@ from rulerun.core import ir
 from rulerun.core.program import Position
 from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, did_you_mean, past_limit
 from rulerun.play import Game, IllegalMove, State, internal
+from rulerun.play.settings import Settings
 from rulerun.resolve import configure
 from rulerun.resolve.entries import field, pairs, scalars
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.verify.allowance import Allowance
 from rulerun.verify.phases import first_phase
 from rulerun.verify.sampling import Coverage
-from rulerun.verify.settings import Games, Settings
+from rulerun.verify.settings import Games
 
 FAILED = Code(
     "test-failed",

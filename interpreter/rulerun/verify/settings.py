@@ -1,31 +1,16 @@
 """The numbers of players and values of options with which a file is checked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rulerun import limits
 from rulerun.diagnostics import Diagnostic, RuleError, Span, past_limit
 from rulerun.engine.rng import stream
 from rulerun.play import Game
-from rulerun.play.settings import option_text
+from rulerun.play.settings import Settings, option_text
 from rulerun.resolve import Option, Rules, configure, declare
 from rulerun.source import Document
 
 _KEPT = 32  # a large game takes megabytes
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What differs from the file's defaults, as the command line would say it."""
-
-    players: int | None = None
-    options: tuple[tuple[str, str], ...] = ()
-    first: str | None = None
-
-    def flags(self) -> list[str]:
-        flags = [] if self.players is None else [f"--players {self.players}"]
-        flags += [f"--set {name}={value}" for name, value in self.options]
-        return flags if self.first is None else [*flags, f"--first {self.first}"]
 
 
 class Games:

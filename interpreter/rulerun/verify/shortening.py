@@ -6,12 +6,12 @@ from dataclasses import replace
 from rulerun.core.program import Position, RawMove
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.play import Game, internal
+from rulerun.play.settings import Settings
 from rulerun.verify.allowance import Allowance
-from rulerun.verify.sampling import Fault, Trail
-from rulerun.verify.settings import Settings
+from rulerun.verify.sampling import Counterexample, Trail
 
 
-def shortened(fault: Fault, game: Game, allowance: Allowance) -> Fault:
+def shortened(fault: Counterexample, game: Game, allowance: Allowance) -> Counterexample:
     """The shortest way of all if the allowance reaches it, else this one with moves left out."""
     if len(fault.moves) < 2:
         return fault
@@ -43,12 +43,12 @@ def with_moves(
     return replace(diagnostic, hint=hint, notes=notes)
 
 
-def _same(error: RuleError, fault: Fault) -> Diagnostic | None:
+def _same(error: RuleError, fault: Counterexample) -> Diagnostic | None:
     wanted = fault.diagnostic.code, fault.diagnostic.span
     return next((each for each in error.diagnostics if (each.code, each.span) == wanted), None)
 
 
-def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
+def _nearest(fault: Counterexample, game: Game, allowance: Allowance) -> Counterexample | None:
     """Searches breadth first."""
     engine = internal.engine(game)
     start = internal.position(game.start())
@@ -62,7 +62,7 @@ def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
                 after = allowance.apply(engine, trail.position, move)
             except RuleError as error:
                 if again := _same(error, fault):
-                    return Fault(again, [*trail.moves(), move])
+                    return Counterexample(again, [*trail.moves(), move])
                 continue
             if after not in seen:
                 seen.add(after)
@@ -70,7 +70,7 @@ def _nearest(fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
     return None
 
 
-def _pruned(fault: Fault, game: Game, allowance: Allowance) -> Fault:
+def _pruned(fault: Counterexample, game: Game, allowance: Allowance) -> Counterexample:
     """Leaves out ever shorter runs of moves, for as long as the fault still comes."""
     size = len(fault.moves) // 2
     while size and allowance.left > 0:
@@ -83,7 +83,9 @@ def _pruned(fault: Fault, game: Game, allowance: Allowance) -> Fault:
     return fault
 
 
-def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowance) -> Fault | None:
+def _replayed(
+    moves: list[RawMove], fault: Counterexample, game: Game, allowance: Allowance
+) -> Counterexample | None:
     """Plays those of the moves that are still legal when they come."""
     engine = internal.engine(game)
     position: Position = internal.position(game.start())
@@ -99,6 +101,6 @@ def _replayed(moves: list[RawMove], fault: Fault, game: Game, allowance: Allowan
             position = allowance.apply(engine, position, move)
         except RuleError as error:
             again = _same(error, fault)
-            return Fault(again, made) if again else None
+            return Counterexample(again, made) if again else None
         legal = engine.moves(position)
     return None

@@ -12,10 +12,11 @@ from rulerun.core.ir import Offer
 from rulerun.core.program import OVER, Position, Program
 from rulerun.diagnostics import Code, Diagnostic, RuleError, Span
 from rulerun.play import Game, internal
+from rulerun.play.settings import Settings
 from rulerun.verify.allowance import Allowance
 from rulerun.verify.phases import reachable
 from rulerun.verify.sampling import Coverage, Sampler, Trail
-from rulerun.verify.settings import Games, Settings, mixtures
+from rulerun.verify.settings import Games, mixtures
 from rulerun.verify.shortening import shortened, with_moves
 
 NEVER_LEGAL = Code(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rulerun.cli.terminal.screen import Screen
 from rulerun.diagnostics import counted
-from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
+from rulerun.drawing.text.canvas import FAINT, Run, StyledLine, flowed
 from rulerun.play import Move, State, internal
 from rulerun.play.match import Match
 from rulerun.play.narration import remarks
-from rulerun.play.settings import changed_settings
+from rulerun.play.settings import Settings
 
 _MARGIN = " " * 6  # as wide as a move's number
 
@@ -35,7 +35,7 @@ class Narrator:
 
     def heading(self, agents: Sequence[str] = ()) -> None:
         game, screen = self.match.game, self.screen
-        settings = [value for flag, value in changed_settings(game) if flag == "set"]
+        settings = [f"{name}={value}" for name, value in Settings.of(game).options]
         screen.say(", ".join([game.name, *settings, f"seed {self.match.seed}"]), "bold")
         seats = ((screen.player(seat), Run(f" ({agent})")) for seat, agent in enumerate(agents))
         screen.show(flowed(seats, screen.width, gap=" "))
@@ -60,13 +60,13 @@ class Narrator:
             if boards and self.told < len(match.moves):
                 self.screen.board(state, internal.changed_cells(before, state))
 
-    def _tell(self, number: int, seat: int | None, moves: Sequence[Line]) -> None:
-        opening: Line = (Run(f"{number:>4}.", FAINT),)
+    def _tell(self, number: int, seat: int | None, moves: Sequence[StyledLine]) -> None:
+        opening: StyledLine = (Run(f"{number:>4}.", FAINT),)
         if seat is not None:
             opening += (Run(" "), self.screen.player(seat), Run(":"))
         self._show([opening, *((*move, Run(",")) for move in moves[:-1]), moves[-1]])
 
-    def _show(self, words: Sequence[Line]) -> None:
+    def _show(self, words: Sequence[StyledLine]) -> None:
         self.screen.show(flowed(words, self.screen.width, gap=" ", indent=_MARGIN))
 
     def ending(self) -> None:

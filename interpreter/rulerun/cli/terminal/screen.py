@@ -10,7 +10,7 @@ from typing import TextIO
 from rulerun.cli.output import wants_colour, write
 from rulerun.diagnostics import printable
 from rulerun.drawing.text import TextDrawing
-from rulerun.drawing.text.canvas import Line, Run, text_of
+from rulerun.drawing.text.canvas import Run, StyledLine, text_of
 from rulerun.play import State, internal
 from rulerun.play.game import Game
 
@@ -59,7 +59,7 @@ class Screen:
     def player(self, seat: int) -> Run:
         return self._drawing.glyphs.player(seat)
 
-    def show(self, lines: Iterable[Line]) -> None:
+    def show(self, lines: Iterable[StyledLine]) -> None:
         if self._console is None:
             write(self.stream, "".join(printable(text_of(line)).rstrip() + "\n" for line in lines))
             return

@@ -11,7 +11,7 @@ from rulerun.cli.terminal.keyboard import Keyboard
 from rulerun.cli.terminal.narration import Narrator
 from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import closest, printable
-from rulerun.drawing.text.canvas import FAINT, Line, Run, flowed
+from rulerun.drawing.text.canvas import FAINT, Run, StyledLine, flowed
 from rulerun.play import IllegalMove, MalformedMove, Move, internal
 from rulerun.play.notation import usage
 from rulerun.search import agents
@@ -83,7 +83,7 @@ class Session:
         opening = (screen.player(seat), Run(" to move:"))
         screen.show(self._offer(opening))
 
-    def _offer(self, opening: Line) -> list[Line]:
+    def _offer(self, opening: StyledLine) -> list[StyledLine]:
         """The legal moves in the fullest form that is short enough."""
         state, width = self.match.state, self.screen.width
         moves = state.moves()

@@ -10,11 +10,11 @@ from rulerun.core.board import Cell
 from rulerun.drawing.colours import darker, ink, mix
 from rulerun.drawing.look import Arrow, Style
 from rulerun.drawing.shapes import OUTLINES
-from rulerun.drawing.svg.layout import STORE_SIZE, Layout, Point
+from rulerun.drawing.svg.layout import STORE_SIZE, BoardLayout, Point
 from rulerun.drawing.svg.markup import element, label, placed
 
 
-def ground(layout: Layout) -> Iterator[Element]:
+def ground(layout: BoardLayout) -> Iterator[Element]:
     board = layout.program.board
     yield from _slab(layout)
     yield from _edges(layout)
@@ -32,11 +32,11 @@ def ground(layout: Layout) -> Iterator[Element]:
         yield _arrow(layout, arrow)
 
 
-def _slab_colour(layout: Layout) -> str:
+def _slab_colour(layout: BoardLayout) -> str:
     return layout.look.colour if layout.pattern == "lines" else layout.look.background
 
 
-def _slab(layout: Layout) -> Iterator[Element]:
+def _slab(layout: BoardLayout) -> Iterator[Element]:
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in layout.rim)
     top = _slab_colour(layout)
     for colour, drop in ((darker(top, 0.35), 10), (top, 0)):
@@ -46,7 +46,7 @@ def _slab(layout: Layout) -> Iterator[Element]:
         yield placed([face], 0, drop)
 
 
-def _edges(layout: Layout) -> Iterator[Element]:
+def _edges(layout: BoardLayout) -> Iterator[Element]:
     """A band along each side that has a colour. The rim runs clockwise."""
     for start, end in pairwise([*layout.rim, layout.rim[0]]):
         (x0, y0), (x1, y1) = start, end
@@ -63,7 +63,7 @@ def _edges(layout: Layout) -> Iterator[Element]:
             yield _turned([band], start, start, end)
 
 
-def _stars(layout: Layout) -> Iterator[Element]:
+def _stars(layout: BoardLayout) -> Iterator[Element]:
     scatter = Random(0)
     for x, y in layout.centres.values():
         for _ in range(9):
@@ -78,7 +78,7 @@ def _stars(layout: Layout) -> Iterator[Element]:
             )
 
 
-def _lines(layout: Layout) -> Element:
+def _lines(layout: BoardLayout) -> Element:
     board, centres = layout.program.board, layout.centres
     links = board.links
     if not links:
@@ -96,11 +96,11 @@ def _lines(layout: Layout) -> Element:
     return element("path", d=path, stroke=_pen(layout), stroke_width=5, fill="none")
 
 
-def _pen(layout: Layout) -> str:
+def _pen(layout: BoardLayout) -> str:
     return mix(layout.look.colour, ink(layout.look.colour), 0.72)
 
 
-def _cell(layout: Layout, cell: Cell) -> Iterator[Element]:
+def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
     look, board, outline = layout.look, layout.program.board, layout.outline(cell)
     regions = [style for n, style in look.regions.items() if board.regions[n] >> cell.bit & 1]
     colour = look.colour
@@ -142,7 +142,7 @@ def region_mark(region: Style) -> Iterator[Element]:
         yield element("path", d=OUTLINES[region.shape], fill=region.colour)
 
 
-def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
+def _name(layout: BoardLayout, cell: Cell, colour: str) -> Iterator[Element]:
     kind, faint = layout.program.board.kind, mix(colour, ink(colour), 0.62)
     if cell.is_store:
         words = cell.name.replace("_", " ")
@@ -161,7 +161,7 @@ def _name(layout: Layout, cell: Cell, colour: str) -> Iterator[Element]:
         yield label(cell.name, 0, -26, 17, mix(colour, faint, 0.7))
 
 
-def _clearest_way(layout: Layout, cell: Cell) -> float:
+def _clearest_way(layout: BoardLayout, cell: Cell) -> float:
     """The angle for a point's name: down and to the right, unless a link is in the way."""
     x, y = layout.centres[cell.bit]
     links = [atan2(end[1] - y, end[0] - x) for end in layout.linked[cell.bit]]
@@ -174,7 +174,7 @@ def _clearest_way(layout: Layout, cell: Cell) -> float:
     return usual if room(usual) > tau / 9 else max(ways, key=lambda way: round(room(way), 1))
 
 
-def _coordinates(layout: Layout) -> Iterator[Element]:
+def _coordinates(layout: BoardLayout) -> Iterator[Element]:
     cells = [cell for cell in layout.program.board.cells if not cell.is_store]
     colour = mix(_slab_colour(layout), ink(_slab_colour(layout)), 0.85)
     # How far each line is continued past the board, and how far a column leans as it goes down.
@@ -191,7 +191,7 @@ def _coordinates(layout: Layout) -> Iterator[Element]:
         yield label(str(cell.row), left, y, size, colour, font_weight=600)
 
 
-def _headings(layout: Layout) -> Iterator[Element]:
+def _headings(layout: BoardLayout) -> Iterator[Element]:
     """Arrowheads that show which way each side sets out, where the sides differ."""
     board = layout.program.board
     first_seat = {path: seat for seat, path in reversed(list(enumerate(board.paths)))}
@@ -214,7 +214,7 @@ def _turned(children: list[Element], origin: Point, start: Point, end: Point) ->
     return placed([element("g", children, transform=f"rotate({angle:.1f})")], *origin)
 
 
-def _arrow(layout: Layout, arrow: Arrow) -> Element:
+def _arrow(layout: BoardLayout, arrow: Arrow) -> Element:
     start, end = layout.centres[arrow.start], layout.centres[arrow.end]
     length, bow = dist(start, end) - 14, 0.11 * dist(start, end)
     # A band that bows to one side and widens towards its head.

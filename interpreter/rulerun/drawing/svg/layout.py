@@ -28,7 +28,7 @@ class Tray(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class BoardLayout:
     program: Program
     look: Look
 

@@ -11,7 +11,7 @@ from rulerun.drawing.look import Look
 from rulerun.drawing.shapes import OUTLINES, hexagon
 from rulerun.drawing.svg.dice import Throw, faces_of, fallen
 from rulerun.drawing.svg.ground import ground, region_mark
-from rulerun.drawing.svg.layout import Layout
+from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.markup import badge, document, element, label, placed
 from rulerun.drawing.svg.pieces import contents, piece
 from rulerun.drawing.svg.scores import reading, scoreboard
@@ -37,7 +37,7 @@ def svg(
     """
     if not program.board.cells:
         return scoreboard(program, look, position)
-    layout = Layout(program, look)
+    layout = BoardLayout(program, look)
     parts = list(ground(layout))
     hottest = max(heat.values(), default=0) if heat else 0
     for cell in layout.back_to_front:
@@ -62,7 +62,7 @@ def svg(
     return document(parts, layout.box, program.name, zoom)
 
 
-def _shade(layout: Layout, cell: Cell, share: float) -> Iterator[Element]:
+def _shade(layout: BoardLayout, cell: Cell, share: float) -> Iterator[Element]:
     colour = mix(_COLD, _HOT, share)
     yield element("path", d=layout.outline(cell), fill=colour, stroke="#ffffff", stroke_width=2)
     yield label(cell.name, 0, 0, min(26, 150 / len(cell.name)), ink(colour))

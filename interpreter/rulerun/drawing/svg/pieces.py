@@ -9,7 +9,7 @@ from rulerun.core.piles import Pile
 from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
 from rulerun.drawing.look import Look, Style
 from rulerun.drawing.shapes import OUTLINES
-from rulerun.drawing.svg.layout import STORE_SIZE, Layout
+from rulerun.drawing.svg.layout import STORE_SIZE, BoardLayout
 from rulerun.drawing.svg.markup import badge, element, label, placed
 
 _THICKNESS = 7
@@ -32,7 +32,7 @@ def lift(look: Look, piles: list[Pile]) -> float:
     return _THICKNESS * (min(tiles, _MOST_TILES) - 1) if tiles else 0
 
 
-def contents(layout: Layout, cell: Cell, piles: list[Pile]) -> Iterator[Element]:
+def contents(layout: BoardLayout, cell: Cell, piles: list[Pile]) -> Iterator[Element]:
     look = layout.look
     if tray := layout.trays.get(cell.bit):
         gap = min(100, (tray.width - 16) / max(len(piles), 1))
@@ -76,7 +76,9 @@ def _places(count: int) -> list[tuple[float, float, float]]:
     ]
 
 
-def _tiles(layout: Layout, cell: Cell, piles: list[Pile], *, is_bare: bool) -> Iterator[Element]:
+def _tiles(
+    layout: BoardLayout, cell: Cell, piles: list[Pile], *, is_bare: bool
+) -> Iterator[Element]:
     look = layout.look
     outline = layout.face(cell, is_tiled=True)
     stack = [pile for pile in piles for _ in range(min(pile.count, _MOST_TILES))][-_MOST_TILES:]

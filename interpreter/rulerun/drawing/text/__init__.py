@@ -7,7 +7,7 @@ from rulerun.core.board import Cell
 from rulerun.core.program import Position, Program
 from rulerun.drawing.look import read_look
 from rulerun.drawing.text import boxes, graph, hexagons
-from rulerun.drawing.text.canvas import Canvas, Line, beside, text_of, widest
+from rulerun.drawing.text.canvas import Canvas, StyledLine, beside, text_of, widest
 from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs
 from rulerun.drawing.text.legend import legend, store_boxes, store_list
@@ -18,7 +18,7 @@ _GAP = 4
 
 class _Board(NamedTuple):
     canvas: Canvas
-    lines: list[Line]
+    lines: list[StyledLine]
     crowded: list[Cell]
 
 
@@ -31,7 +31,7 @@ class TextDrawing:
 
     def lines(
         self, position: Position, width: int = 100, height: int = 23, marked: int = 0
-    ) -> list[Line]:
+    ) -> list[StyledLine]:
         """The board and its legend. `height` is a wish; the set `marked` is underlined."""
         contents = Contents(self.program, position, self.glyphs, marked)
         cells = [cell for cell in self.program.board.cells if not cell.is_store]
@@ -77,8 +77,8 @@ class TextDrawing:
 
 
 def _with_stores(
-    contents: Contents, board: list[Line], cells: list[Cell], stores: list[Cell], width: int
-) -> list[Line]:
+    contents: Contents, board: list[StyledLine], cells: list[Cell], stores: list[Cell], width: int
+) -> list[StyledLine]:
     middle = (min(cell.x for cell in cells) + max(cell.x for cell in cells)) / 2
     downwards = sorted(stores, key=lambda store: -store.y)
     flanked = board
@@ -90,10 +90,10 @@ def _with_stores(
 
 
 def _with_hands(
-    contents: Contents, board: list[Line], any_cell: Cell, stores: list[Cell], width: int
-) -> list[Line]:
-    above: list[Line] = []
-    below: list[Line] = []
+    contents: Contents, board: list[StyledLine], any_cell: Cell, stores: list[Cell], width: int
+) -> list[StyledLine]:
+    above: list[StyledLine] = []
+    below: list[StyledLine] = []
     for hand in (store for store in stores if store.owner is not None):
         (above if hand.y > any_cell.y else below).extend(store_list(contents, [hand], width))
     return above + board + below

@@ -16,36 +16,38 @@ class Run(NamedTuple):
     style: str = ""
 
 
-Line: TypeAlias = tuple[Run, ...]
+StyledLine: TypeAlias = tuple[Run, ...]
 
 
-def text_of(line: Line) -> str:
+def text_of(line: StyledLine) -> str:
     return "".join(run.text for run in line)
 
 
-def width_of(line: Line | str) -> int:
+def width_of(line: StyledLine | str) -> int:
     """The terminal columns that it takes."""
     text = line if isinstance(line, str) else text_of(line)
     return len(text) if text.isascii() else cell_len(text)
 
 
-def widest(lines: Iterable[Line | str]) -> int:
+def widest(lines: Iterable[StyledLine | str]) -> int:
     return max(map(width_of, lines), default=0)
 
 
-def joined(parts: Iterable[Line], separator: str) -> Line:
+def joined(parts: Iterable[StyledLine], separator: str) -> StyledLine:
     runs = [run for part in parts for run in (Run(separator), *part)]
     return tuple(runs[1:])
 
 
-def centred(line: Line, width: int) -> Line:
+def centred(line: StyledLine, width: int) -> StyledLine:
     spare = max(width - width_of(line), 0)
     return (Run(" " * (spare // 2)), *line, Run(" " * (spare - spare // 2)))
 
 
-def flowed(parts: Iterable[Line], width: int, gap: str = "  ", indent: str = "") -> list[Line]:
+def flowed(
+    parts: Iterable[StyledLine], width: int, gap: str = "  ", indent: str = ""
+) -> list[StyledLine]:
     """The parts side by side, going on to a new line rather than past `width`."""
-    lines: list[Line] = []
+    lines: list[StyledLine] = []
     for part in parts:
         if lines and width_of(lines[-1]) + len(gap) + width_of(part) <= width:
             lines[-1] = (*lines[-1], Run(gap), *part)
@@ -54,7 +56,7 @@ def flowed(parts: Iterable[Line], width: int, gap: str = "  ", indent: str = "")
     return lines
 
 
-def beside(left: Sequence[Line], right: Sequence[Line], gap: int) -> list[Line]:
+def beside(left: Sequence[StyledLine], right: Sequence[StyledLine], gap: int) -> list[StyledLine]:
     """Two blocks side by side, each in the middle of the taller one's height."""
     canvas = Canvas()
     height = max(len(left), len(right))
@@ -80,7 +82,7 @@ class Canvas:
         self._covered: set[tuple[int, int]] = set()
         self._joints: dict[tuple[int, int], int] = defaultdict(int)
 
-    def write(self, x: int, y: int, line: Line) -> None:
+    def write(self, x: int, y: int, line: StyledLine) -> None:
         for run in line:
             width = width_of(run.text)
             if width:
@@ -91,7 +93,7 @@ class Canvas:
     def label(self, x: int, y: int, text: str) -> None:
         self.write(x, y, (Run(text, FAINT),))
 
-    def fill_hollow(self, block: Sequence[Line]) -> bool:
+    def fill_hollow(self, block: Sequence[StyledLine]) -> bool:
         """Write a block in the middle of the hollow, if there is one that is large enough."""
         left, top, right, bottom = self.hollow or (0, 0, 0, 0)
         columns, lines = right - left - widest(block), bottom - top - len(block)
@@ -123,7 +125,7 @@ class Canvas:
         self.down(left, top, bottom)
         self.down(right, top, bottom)
 
-    def lines(self, band: int | None = None) -> list[Line]:
+    def lines(self, band: int | None = None) -> list[StyledLine]:
         """The picture. With `band`, cut into strips of about that width, one under another."""
         rows = {y: dict(row) for y, row in self._runs.items()}
         joints = _JOINTS if self.unicode else _ASCII_JOINTS
@@ -135,7 +137,7 @@ class Canvas:
         left = min(min(row) for row in rows.values())
         right = max(max(row) for row in rows.values()) + 1
         step = band or right - left
-        lines: list[Line] = []
+        lines: list[StyledLine] = []
         for start in range(left, right, step):
             strip = [
                 _line(rows.get(y, {}), start, start + step) for y in range(min(rows), max(rows) + 1)
@@ -144,7 +146,7 @@ class Canvas:
         return lines
 
 
-def _line(row: dict[int, Run], start: int, end: int) -> Line:
+def _line(row: dict[int, Run], start: int, end: int) -> StyledLine:
     runs: list[Run] = []
     column = start
     for x in sorted(x for x in row if start <= x < end):

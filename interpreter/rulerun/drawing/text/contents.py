@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulerun.core.board import Cell
 from rulerun.core.piles import piles_on
 from rulerun.core.program import Position, Program, Variable, counter, value
-from rulerun.drawing.text.canvas import Line, Run, centred, joined, width_of
+from rulerun.drawing.text.canvas import Run, StyledLine, centred, joined, width_of
 from rulerun.drawing.text.glyphs import Glyphs, legible
 from rulerun.engine.naming import value_name
 
@@ -40,7 +40,7 @@ class Contents:
             tokens.append(_Token(run, pile.layer.capacity > 1))
         return tokens
 
-    def _packed(self, bit: int) -> Line:
+    def _packed(self, bit: int) -> StyledLine:
         """With a space only where two tokens would run together into something else."""
         runs: list[Run] = []
         for token in self._tokens[bit]:
@@ -51,7 +51,7 @@ class Contents:
             runs.append(token.run)
         return tuple(runs)
 
-    def _kinds(self, bit: int) -> Line:
+    def _kinds(self, bit: int) -> StyledLine:
         """One column for each kind of piece that is there."""
         layers = (pile.layer for pile in piles_on(self.program, self._position, bit))
         runs = (self.glyphs.piece(layer) for layer in layers if layer is not self.glyphs.heap)
@@ -91,10 +91,10 @@ class Contents:
         """The least width that leaves out nothing that matters."""
         return width_of(self._packed(cell.bit) or self._ground(cell, sys.maxsize))
 
-    def in_full(self, cell: Cell) -> Line:
+    def in_full(self, cell: Cell) -> StyledLine:
         return joined(((token.run,) for token in self._tokens[cell.bit]), " ")
 
-    def fitted(self, cell: Cell, width: int, *, dotted: bool = False) -> Line:
+    def fitted(self, cell: Cell, width: int, *, dotted: bool = False) -> StyledLine:
         """Exactly `width` columns. An empty cell shows its region or arrow, or a dot if asked."""
         tokens = self._packed(cell.bit)
         ground = self._ground(cell, width)
@@ -114,7 +114,7 @@ class Contents:
             line = tuple(Run(run.text, f"{run.style} underline".strip()) for run in line)
         return centred(line, width)
 
-    def _ground(self, cell: Cell, width: int) -> Line:
+    def _ground(self, cell: Cell, width: int) -> StyledLine:
         board = self.program.board
         if arrow := self._arrows.get(cell.bit):
             sign = self.glyphs.sign("↑" if arrow.end > arrow.start else "↓")

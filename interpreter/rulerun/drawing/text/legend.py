@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from rulerun.core.board import Cell
 from rulerun.core.ir import NOBODY, NOWHERE
 from rulerun.core.program import OVER, Position, Program, Variable, stage_of, value
-from rulerun.drawing.text.canvas import FAINT, Canvas, Line, Run, centred, flowed, widest, width_of
+from rulerun.drawing.text.canvas import (
+    FAINT,
+    Canvas,
+    Run,
+    StyledLine,
+    centred,
+    flowed,
+    widest,
+    width_of,
+)
 from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs
 from rulerun.engine.naming import value_name
@@ -13,9 +22,9 @@ from rulerun.engine.naming import value_name
 _UNSET = {"truth": 0, "cell": NOWHERE, "cells": 0, "player": NOBODY}
 
 
-def legend(contents: Contents, position: Position, width: int) -> list[Line]:
+def legend(contents: Contents, position: Position, width: int) -> list[StyledLine]:
     program, glyphs = contents.program, contents.glyphs
-    lines: list[Line] = []
+    lines: list[StyledLine] = []
     indent = " " * (widest(program.players) + 4) if width > 40 else "    "
     for seat in range(len(program.players)):
         lines += flowed(_player(program, position, glyphs, seat), width, indent=indent)
@@ -29,7 +38,9 @@ def legend(contents: Contents, position: Position, width: int) -> list[Line]:
     return lines
 
 
-def _player(program: Program, position: Position, glyphs: Glyphs, seat: int) -> Iterator[Line]:
+def _player(
+    program: Program, position: Position, glyphs: Glyphs, seat: int
+) -> Iterator[StyledLine]:
     stage = stage_of(position)
     moves_now = stage != OVER and program.stages[stage].player == seat
     name = glyphs.player(seat)
@@ -47,7 +58,7 @@ def _player(program: Program, position: Position, glyphs: Glyphs, seat: int) -> 
         yield (Run("out", FAINT),)
 
 
-def _key(program: Program, glyphs: Glyphs) -> Iterator[Line]:
+def _key(program: Program, glyphs: Glyphs) -> Iterator[StyledLine]:
     for layer in program.layers:
         if layer is glyphs.heap:
             sample = Run("1, 2, ...", glyphs.piece(layer).style)
@@ -76,14 +87,14 @@ def _shown(program: Program, position: Position) -> Iterator[Variable]:
             yield variable
 
 
-def _reading(program: Program, position: Position, variable: Variable) -> Line:
+def _reading(program: Program, position: Position, variable: Variable) -> StyledLine:
     if variable.sort == "truth":
         return (Run(variable.name),)
     held = value_name(program, variable.sort, value(position, variable.slot))
     return (Run(f"{variable.name} "), Run(held, "bold"))
 
 
-def store_boxes(contents: Contents, stores: list[Cell]) -> list[Line]:
+def store_boxes(contents: Contents, stores: list[Cell]) -> list[StyledLine]:
     """The stores one under another, each boxed under its name."""
     canvas = Canvas(unicode=contents.glyphs.unicode)
     held = [contents.in_full(store) for store in stores]
@@ -96,7 +107,7 @@ def store_boxes(contents: Contents, stores: list[Cell]) -> list[Line]:
     return canvas.lines()
 
 
-def store_list(contents: Contents, stores: list[Cell], width: int) -> list[Line]:
+def store_list(contents: Contents, stores: list[Cell], width: int) -> list[StyledLine]:
     """The stores in words, where there is no room for boxes."""
     vacant = (contents.glyphs.vacant(),)
     entries = ((Run(f"{store.name}: "), *(contents.in_full(store) or vacant)) for store in stores)

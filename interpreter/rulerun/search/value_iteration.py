@@ -23,7 +23,7 @@ _EDGE_BYTES = 12
 _NODE_BYTES = 8 + 1 + 28
 
 
-class Valuer:
+class ValueIteration:
     """The position is not over."""
 
     def __init__(self, runner: Runner, budget: Budget, position: Words) -> None:
