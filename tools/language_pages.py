@@ -16,6 +16,7 @@ _TOPICS = (
     "Cells",
     "Directions",
     "Steps, rays and lines",
+    "Edges and corners",
     "Tracks and paths",
 )
 
@@ -32,6 +33,7 @@ board:
     w w . .
   legend: {w: white stone, b: black stone}
   seats: [a1, d4]
+  edges: true
 pieces:
   stone: {owned: true}
 turn:

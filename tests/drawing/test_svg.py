@@ -52,7 +52,8 @@ def test_every_shipped_game_is_drawn_with_its_cells_apart_and_in_view(name):
     picture = drawn(match.state)
     assert len(titles(picture)) == len(program.board.cells)
     left, top, width, height = map(float, picture.get("viewBox").split())
-    centres = BoardLayout(program, look).centres.values()
+    placed = BoardLayout(program, look).centres
+    centres = [placed[cell.bit] for cell in program.board.cells if cell.part == "cell"]
     assert all(left + 50 < x < left + width - 50 for x, _ in centres)
     assert all(top + 50 < y < top + height - 50 for _, y in centres)
     assert all(dist(a, b) > 99 for a, b in combinations(centres, 2))

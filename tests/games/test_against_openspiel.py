@@ -11,6 +11,7 @@ from tests.models.lockstep import play_in_lockstep
 
 NARROW, WIDE = {"columns": 4, "rows": 7}, {"columns": 9, "rows": 4}
 SMALL = {"columns": 3, "rows": 6}
+SMALL_BOXES = {"num_cols": 3, "num_rows": 6}
 
 # Our game and options, the model, OpenSpiel's game and parameters, the number of games.
 PAIRS = [
@@ -27,6 +28,8 @@ PAIRS = [
     ("amazons", {}, spiel.Amazons, "amazons", {}, 3),
     ("draughts", {}, spiel.Draughts, "checkers", {}, 12),
     ("nine-mens-morris", {}, spiel.Morris, "nine_mens_morris", {}, 5),
+    ("dots-and-boxes", {}, spiel.DotsAndBoxes, "dots_and_boxes", {"num_cols": 5, "num_rows": 5}, 6),
+    ("dots-and-boxes", SMALL, spiel.DotsAndBoxes, "dots_and_boxes", SMALL_BOXES, 20),
     ("kalah", {}, spiel.Kalah, "mancala", {}, 30),
     ("nim", {}, spiel.Nim, "nim", {"is_misere": False}, 30),
     ("nim", {"heaps": [4, 2], "misere": True}, spiel.Nim, "nim", {"pile_sizes": "4;2"}, 30),

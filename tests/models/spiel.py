@@ -157,3 +157,33 @@ class Pig(Spiel):
         super().play(move)
         if super().moves() == {"hold"}:
             super().play("hold")
+
+
+class Quoridor(Spiel):
+    """OpenSpiel's first player starts at the top, so the rows are mirrored. It stops a game after
+    four moves for each square; we play on."""
+
+    @property
+    def size(self):
+        return self.parameters.get("board_size", 9)
+
+    @property
+    def parted(self):
+        return len(self.state.history()) >= 4 * self.size**2
+
+    def text(self, action, theirs):
+        column, row, way = re.fullmatch(r"(\D)(\d+)([hv]?)", theirs).groups()
+        if way:
+            return f"wall {column}{self.size - int(row)}{'n' if way == 'h' else 'e'}"
+        return f"step {column}{self.size + 1 - int(row)}"
+
+
+class DotsAndBoxes(Spiel):
+    """OpenSpiel names a line by the dot at its top or left end, counted from the top left."""
+
+    def text(self, action, theirs):
+        way, down, across = re.search(r"([hv]),(\d+),(\d+)", theirs).groups()
+        row, column = self.parameters["num_rows"] - int(down), int(across)
+        if way == "h":
+            return f"join {COLUMNS[column]}{row}n" if row else f"join {COLUMNS[column]}1s"
+        return f"join {COLUMNS[column - 1]}{row}e" if column else f"join a{row}w"

@@ -19,8 +19,12 @@ _Form: TypeAlias = tuple[str, tuple[Sort, ...]]
 
 
 def cells_in_order(board: Board) -> list[Cell]:
-    """A grid's cells row by row from a1, other cells as the file gives them, and stores last."""
-    return sorted(board.cells, key=lambda cell: (cell.is_store, cell.row, cell.column, cell.bit))
+    """A grid's cells row by row from a1, then any edges and corners; other cells as the file gives
+    them; and stores last."""
+    return sorted(
+        board.cells,
+        key=lambda cell: (cell.is_store, not cell.is_field, cell.row, cell.column, cell.bit),
+    )
 
 
 def _form(action: Action) -> _Form:

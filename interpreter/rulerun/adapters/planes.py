@@ -24,16 +24,19 @@ def _places(board: Board) -> list[tuple[int, int]]:
     if board.kind not in ("square", "hex"):
         return [(0, index) for index in range(len(cells))]
     grid = [cell for cell in cells if not cell.is_store]
-    columns = [cell.column - 1 for cell in grid]
-    if board.kind == "hex":
+    rows, columns = [cell.row - 1 for cell in grid], [cell.column - 1 for cell in grid]
+    if board.has_edges:  # a grid twice as fine has room for them between the cells
+        rows = [round(2 * cell.y) + 1 for cell in grid]
+        columns = [round(2 * cell.x) + 1 for cell in grid]
+    elif board.kind == "hex":
         # Slanting the rows puts a cell's six neighbours at the same six offsets everywhere.
         slants = [[floor(cell.x + lean * cell.row + 0.25) for cell in grid] for lean in (-0.5, 0.5)]
         slanted = min(slants, key=lambda xs: max(xs) - min(xs))
         leftmost = min(slanted)
         columns = [x - leftmost for x in slanted]
-    height, width = max(cell.row for cell in grid), max(columns) + 1
+    height, width = max(rows) + 1, max(columns) + 1
     stores = [(height + n // width, n % width) for n in range(len(cells) - len(grid))]
-    return [(cell.row - 1, column) for cell, column in zip(grid, columns, strict=True)] + stores
+    return [*zip(rows, columns, strict=True), *stores]
 
 
 def _scaled(number: int, slot: Slot) -> float:
@@ -62,6 +65,10 @@ def _variable(
         yield name, lambda position: _scaled(value(position, slot), slot)
 
 
+def _fixed(values: list[float], position: Position) -> list[float]:
+    return values
+
+
 def _holds(slot: Slot, wanted: int, position: Position) -> float:
     return value(position, slot) == wanted
 
@@ -80,7 +87,9 @@ def _owned(program: Program, name: str, owner: int | None) -> str:
 
 def _readers(program: Program) -> Iterator[tuple[str, _Reader]]:
     bits = [cell.bit for cell in cells_in_order(program.board)]
-    yield "cells", lambda position: [1.0] * len(bits)
+    parts = [cell.part for cell in cells_in_order(program.board)]
+    for part in ("cell", "edge", "corner") if program.board.has_edges else ("cell",):
+        yield f"{part}s", partial(_fixed, [float(each == part) for each in parts])
     for layer in program.layers:
         yield _owned(program, layer.kind, layer.owner), partial(_heights, layer, bits)
     for variable in program.variables:

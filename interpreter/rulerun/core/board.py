@@ -12,6 +12,9 @@ class Cell:
     A store lies off the board, beside the cell at which a path meets it. `column` and `row` are
     those of the name on a grid (from 1), and 0 elsewhere. A store that has an `owner` is a hand,
     and lies below the board or above it.
+
+    An edge or a corner lies between cells, and is named after each that it touches: the rest of
+    those names are its `aliases`. A triangle's `apex` is 1 if it points up and -1 if down.
     """
 
     bit: int
@@ -22,14 +25,22 @@ class Cell:
     row: int = 0
     is_store: bool = False
     owner: int | None = None
+    part: Literal["cell", "edge", "corner"] = "cell"
+    aliases: tuple[str, ...] = ()
+    apex: int = 0
+
+    @property
+    def is_field(self) -> bool:
+        """Whether it is one of those that rules call `cells`."""
+        return self.part == "cell" and not self.is_store
 
 
 @dataclass(frozen=True)
 class Board:
     """`cells` are in bit order, stores last; bits may be left unused between rows.
 
-    `links` are the pairs of bits that a graph or track joins. `regions` are the named sets, and
-    `paths` has a sequence of bits for each seat, or is empty.
+    `links` are the pairs of bits that a graph, a track or a grid's drawn lines join. `regions` are
+    the named sets, and `paths` has a sequence of bits for each seat, or is empty.
     """
 
     kind: Literal["none", "square", "hex", "track", "graph"]
@@ -54,4 +65,12 @@ class Board:
 
     @cached_property
     def by_name(self) -> dict[str, Cell]:
-        return {cell.name: cell for cell in self.cells}
+        return {name: cell for cell in self.cells for name in (cell.name, *cell.aliases)}
+
+    @cached_property
+    def fields(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell in self.cells if cell.is_field)
+
+    @cached_property
+    def has_edges(self) -> bool:
+        return any(cell.part == "edge" for cell in self.cells)

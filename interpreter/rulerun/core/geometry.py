@@ -1,6 +1,7 @@
 """Lays a board's cells out as bits, so that a step is a shift and a mask."""
 
 import math
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from rulerun.core import ir
-from rulerun.core.bits import by_offset, mask_of
+from rulerun.core.bits import bits, by_offset, mask_of
 from rulerun.core.board import Board, Cell
 
 # Across and up. On a hex grid, "up" runs to the northeast.
@@ -29,17 +30,27 @@ COMPASS: dict[str, dict[str, Vector]] = {
 
 @dataclass
 class Geometry:
-    """`places` has each grid cell's coordinates; `chains` the straight lines of other boards."""
+    """`places` has each grid cell's coordinates; `chains` the straight lines of other boards.
+
+    A grid with edges is laid out as one twice as fine, and `halves` has the coordinates there of
+    its cells, edges and corners. `diagonals` is the set of cells that diagonal steps leave from.
+    """
 
     board: Board
     places: dict[int, Vector] = field(default_factory=dict)
     chains: tuple[tuple[int, ...], ...] = ()
     vectors: list[Vector] = field(default_factory=list)
+    halves: dict[int, Vector] = field(default_factory=dict)
+    diagonals: int = -1
     _steps: dict[Vector, ir.Step] = field(default_factory=dict)
 
     @cached_property
     def on_board(self) -> int:
-        return mask_of(cell.bit for cell in self.board.cells if not cell.is_store)
+        return mask_of(cell.bit for cell in self.board.fields)
+
+    def all_of(self, part: str) -> int:
+        """The edges, or the corners."""
+        return mask_of(cell.bit for cell in self.board.cells if cell.part == part)
 
     @cached_property
     def bit_at(self) -> dict[Vector, int]:
@@ -75,18 +86,29 @@ class Geometry:
         return {vector: number for number, vector in enumerate(self.vectors)}
 
     def step(self, direction: int, distance: int = 1) -> ir.Step:
-        across, up = vector = (
-            self.vectors[direction][0] * distance,
-            self.vectors[direction][1] * distance,
-        )
+        across, up = (part * distance for part in self.vectors[direction])
+        if self.halves:
+            return self.half_step((2 * across, 2 * up))
+        if (across, up) not in self._steps:
+            sources = self.diagonals if abs(across) == abs(up) else -1
+            self._steps[across, up] = _shift(self.bit_at, (across, up), sources)
+        return self._steps[across, up]
+
+    def half_step(self, vector: Vector) -> ir.Step:
+        """A step on the finer grid, where a cell's edges and corners are one away from it."""
         if vector not in self._steps:
-            shifts = by_offset(
-                (bit, target)
-                for bit, (x, y) in self.places.items()
-                if (target := self.bit_at.get((x + across, y + up))) is not None
-            )
-            self._steps[vector] = ir.Step(*next(iter(shifts.items()), (1, 0)))
+            bit_at = {place: bit for bit, place in self.halves.items()}
+            self._steps[vector] = _shift(bit_at, vector)
         return self._steps[vector]
+
+    def with_diagonals(self, *, alternate: bool) -> "Geometry":
+        """As points joined by lines, of which the diagonal ones pass through every second point
+        or through none."""
+        even = mask_of(bit for bit, (x, y) in self.places.items() if (x + y) % 2 == 0)
+        laid = replace(self, diagonals=even * alternate, _steps={})
+        rising = (step for step in laid.adjacent if step.offset > 0)
+        links = tuple((bit, bit + step.offset) for step in rising for bit in bits(step.sources))
+        return replace(laid, board=replace(laid.board, links=links))
 
     def with_stores(self, owners: dict[str, int | None]) -> "Geometry":
         first = self.board.width if self.board.cells else 0
@@ -97,8 +119,17 @@ class Geometry:
         return replace(self, board=replace(self.board, cells=(*self.board.cells, *stores)))
 
 
-def grid(kind: Literal["square", "hex"], places: Iterable[Vector], stores: int) -> Geometry:
-    """`places` count from 0 in both directions."""
+def _shift(bit_at: dict[Vector, int], vector: Vector, sources: int = -1) -> ir.Step:
+    shifts = by_offset(
+        (bit, target)
+        for (x, y), bit in bit_at.items()
+        if sources >> bit & 1 and (target := bit_at.get((x + vector[0], y + vector[1]))) is not None
+    )
+    return ir.Step(*next(iter(shifts.items()), (1, 0)))
+
+
+def _numbered(places: Iterable[Vector], stores: int) -> dict[int, Vector]:
+    """The places by their bits, row by row."""
     ordered = sorted(places, key=lambda place: place[::-1])
     (first_x, first_y), (last_x, last_y) = ordered[0], ordered[-1]
 
@@ -108,18 +139,53 @@ def grid(kind: Literal["square", "hex"], places: Iterable[Vector], stores: int) 
     # A spare bit after each row saves masking, but is not worth another machine word.
     stride = max(x for x, _ in ordered) + 1
     stride += words(stride + 1) == words(stride)
+    return {(y - first_y) * stride + x - first_x: (x, y) for x, y in ordered}
+
+
+def grid(kind: Literal["square", "hex"], places: Iterable[Vector], stores: int) -> Geometry:
+    """`places` count from 0 in both directions."""
+    by_bit = _numbered(places, stores)
     cells: list[Cell] = []
-    for x, y in ordered:
+    for bit, (x, y) in by_bit.items():
         column = x + 1
         if kind == "hex":
             column = cells[-1].column + 1 if cells and cells[-1].row == y + 1 else 1
-        bit = (y - first_y) * stride + x - first_x
         across = x + y / 2 if kind == "hex" else x
-        cells.append(Cell(bit, f"{_letters(column)}{y + 1}", across, y, column, y + 1))
+        cells.append(Cell(bit, cell_name(column, y + 1), across, y, column, y + 1))
     left = min(cell.x for cell in cells) if kind == "hex" else 0
     board = Board(kind, tuple(replace(cell, x=cell.x - left) for cell in cells))
-    by_bit = {cell.bit: place for cell, place in zip(cells, ordered, strict=True)}
     return Geometry(board, by_bit, vectors=list(COMPASS[kind].values()))
+
+
+# What a cell's name is followed by in those of its edges and corners, the preferred ones first.
+_SUFFIXES = {
+    (0, 0): "", (0, 1): "n", (1, 0): "e", (0, -1): "s", (-1, 0): "w",
+    (1, 1): "ne", (-1, 1): "nw", (1, -1): "se", (-1, -1): "sw",
+}  # fmt: skip
+
+
+def grid_with_edges(places: Sequence[Vector], stores: int) -> Geometry:
+    """A square grid in which each edge and corner of a cell is a place too."""
+    names: dict[Vector, list[str]] = defaultdict(list)
+    for (across, up), suffix in _SUFFIXES.items():
+        for x, y in places:
+            names[2 * x + 1 + across, 2 * y + 1 + up].append(cell_name(x + 1, y + 1) + suffix)
+    halves = _numbered(names, stores)
+    cells, by_bit = [], {}
+    for bit, (x, y) in halves.items():
+        name, *aliases = names[x, y]
+        cell = Cell(bit, name, (x - 1) / 2, (y - 1) / 2, aliases=tuple(aliases))
+        if x % 2 and y % 2:
+            by_bit[bit] = x // 2, y // 2
+            cells.append(replace(cell, column=x // 2 + 1, row=y // 2 + 1))
+        else:
+            cells.append(replace(cell, part="edge" if x % 2 or y % 2 else "corner"))
+    vectors = list(COMPASS["square"].values())
+    return Geometry(Board("square", tuple(cells)), by_bit, vectors=vectors, halves=halves)
+
+
+def cell_name(column: int, row: int) -> str:
+    return f"{_letters(column)}{row}"
 
 
 def _letters(column: int) -> str:
@@ -174,7 +240,7 @@ def on_a_circle(names: Sequence[str]) -> dict[str, tuple[float, float]]:
 def with_stores_placed(board: Board, far_seats: Container[int]) -> Board:
     """Puts each store to the left or right of the board, near where the paths meet it; and each
     hand below the board, or above it for `far_seats`."""
-    fields = [cell for cell in board.cells if not cell.is_store] or [Cell(0, "", 0, 0)]
+    fields = board.fields or (Cell(0, "", 0, 0),)
     left, right = min(cell.x for cell in fields), max(cell.x for cell in fields)
     bottom, top = min(cell.y for cell in fields), max(cell.y for cell in fields)
     placed: list[Cell] = []

@@ -9,12 +9,16 @@ Shape: TypeAlias = Literal[
     "dot", "bar", "pebble", "tile", "glyph",
 ]  # fmt: skip
 
-Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry"]
+Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry", "dots"]
 
 
 def circle(x: float, y: float, rx: float, ry: float = 0, *, clockwise: bool = True) -> str:
     arc = f"a{rx:g} {ry or rx:g} 0 1 {int(clockwise)}"
     return f"M{x - rx:.1f} {y:.1f}{arc} {2 * rx:g} 0{arc} {-2 * rx:g} 0Z"
+
+
+def rectangle(width: float, height: float) -> str:
+    return f"M{-width / 2:g} {-height / 2:g}h{width:g}v{height:g}h{-width:g}Z"
 
 
 def _round(radii: list[float]) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from rulerun import limits
-from rulerun.core import geometry, ir
+from rulerun.core import figures, geometry, ir
 from rulerun.core.bits import mask_of
 from rulerun.core.board import Board
 from rulerun.core.geometry import Geometry
@@ -85,19 +85,33 @@ def _board(node: declarations.Board, values: Expressions) -> Geometry:
     for hand, span in node.hands.items():
         stores += ((hand_name(hand, p), seat, span) for seat, p in enumerate(values.seating.names))
     match node.shape:
-        case declarations.Grid(kind, places, sizes):
+        case declarations.Grid(kind, places, sizes, has_edges, diagonals):
             if sizes:
                 columns, rows = map(size, sizes)
                 if columns * rows > limits.CELLS.value:
                     raise past_limit(sizes[1].span, limits.CELLS)
                 places = tuple((x, y) for y in range(rows) for x in range(columns))
-            laid = geometry.grid(kind, places, len(stores))
+            if has_edges:
+                laid = geometry.grid_with_edges(places, len(stores))
+            else:
+                laid = geometry.grid(kind, places, len(stores))
+            if diagonals:
+                laid = laid.with_diagonals(alternate=diagonals == "alternate")
+        case declarations.Figure(figure, side, of_triangles):
+            if size(side) ** 2 > 2 * limits.CELLS.value:
+                raise past_limit(side.span, limits.CELLS)
+            if of_triangles:
+                laid = figures.triangles(figure, size(side))
+            else:
+                laid = geometry.grid("hex", figures.hex_places(figure, size(side)), len(stores))
+        case declarations.Rings(count, has_diagonals):
+            laid = figures.rings(size(count), has_diagonals=has_diagonals)
         case declarations.Track(fields, shape, width):
             across = size(width) if width else 1
             laid = geometry.track(size(fields), shape, across)
         case graph:
             laid = graph
-    taken = {cell.name.casefold() for cell in laid.board.cells}
+    taken = {name.casefold() for name in laid.board.by_name}
     owners: dict[str, int | None] = {}
     for store, owner, span in stores:
         if store.casefold() in taken or store in owners:

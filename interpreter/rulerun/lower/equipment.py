@@ -17,7 +17,7 @@ from rulerun.resolve.expressions import CIRCULAR
 WRONG_BOARD = Code(
     "wrong-board",
     "A built-in needs something that this board lacks: directions and rows need a grid, fields "
-    "need a track, and `ahead` needs a path.",
+    "need a track, `edges` and `corners` need `edges: true`, and `ahead` needs a path.",
 )
 
 
@@ -62,9 +62,16 @@ class Equipment:
 
     def empty(self, span: Span) -> ir.Expr:
         if self._empty is None:
-            occupied = build.union_of(ir.Load(each.planes[0]) for each in self.all_layers(span))
-            self._empty = build.difference(ir.Cells(self.geometry.on_board), occupied)
+            self._empty = build.difference(ir.Cells(self.geometry.on_board), self._occupied(span))
         return self._empty
+
+    def walls(self, span: Span) -> ir.Expr:
+        """A set that holds every edge and corner with a piece. Declarations see none."""
+        is_complete = len(self.made) == len(self._game.equipment)
+        return self._occupied(span) if is_complete else build.NO_CELLS
+
+    def _occupied(self, span: Span) -> ir.Expr:
+        return build.union_of(ir.Load(each.planes[0]) for each in self.all_layers(span))
 
     def seat(self, player: int, span: Span) -> int:
         if SEATS not in self._game.equipment:

@@ -102,7 +102,7 @@ def indexed(name: typed.Name, player: Members, equipment: Equipment) -> Value | 
 def _cell(name: typed.Name, equipment: Equipment) -> Cell:
     board = equipment.geometry.board
     if name.text not in board.by_name:
-        ends = [cell.name for cell in board.cells if not cell.is_store]
+        ends = [cell.name for cell in board.fields]
         hint = f"its cells go from `{ends[0]}` to `{ends[-1]}`"
         raise UNKNOWN_NAME.error(name.span, f"the board has no cell `{name.text}`", hint)
     return Cell(ir.Const(board.by_name[name.text].bit))

@@ -94,7 +94,7 @@ class MoveReader:
     def _names(self) -> dict[Sort, dict[str, int]]:
         program = self._program
         exact: dict[Sort, dict[str, int]] = {
-            "cell": {cell.name: cell.bit for cell in program.board.cells},
+            "cell": {name: cell.bit for name, cell in program.board.by_name.items()},
             "player": {name: seat for seat, name in enumerate(program.players)},
             "direction": {name: index for index, name in enumerate(program.directions)},
             "truth": {"false": 0, "true": 1},

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from rulerun import limits
 from rulerun.core import board, geometry
+from rulerun.core.figures import FIGURES
 from rulerun.core.geometry import Geometry, Vector
 from rulerun.diagnostics import Code, RuleError, Span, did_you_mean, listing, past_limit
 from rulerun.resolve import entries
-from rulerun.resolve.declarations import Board, Grid, Size, Track
+from rulerun.resolve.declarations import Board, Figure, Grid, Rings, Shape, Size, Track
 from rulerun.resolve.drawing import Mark, read_drawing, read_legend
 from rulerun.resolve.expressions import ExpressionChecker
 from rulerun.resolve.names import Scope
@@ -20,8 +21,8 @@ from rulerun.source.nodes import Mapping, Scalar
 
 BAD_BOARD = Code(
     "bad-board",
-    "The `board` does not describe one board. It needs exactly one of `grid`, `track` and "
-    "`links`, only the keys that go with that one, and at least one cell.",
+    "The `board` does not describe one board. It needs exactly one of `grid`, `rings`, "
+    "`track` and `links`, only the keys that go with that one, and at least one cell.",
 )
 
 _BELONGS_WITH = {
@@ -30,12 +31,23 @@ _BELONGS_WITH = {
     "rows": ("grid",),
     "facing": ("grid",),
     "columns": ("grid", "track"),
-    "shape": ("track",),
+    "edges": ("grid",),
+    "size": ("grid",),
+    "diagonals": ("grid", "rings"),
+    "shape": ("track", "grid"),
     "points": ("links",),
 }
 
 
 _WORD = r"[^\s,]+"
+
+
+def cell_form(root: Mapping) -> str | None:
+    """A pattern for the names of the board's cells, if its author does not choose them."""
+    node = entries.field(root, "board")
+    if entries.field(node, "grid") is None and entries.field(node, "rings") is None:
+        return None
+    return "[a-z]{1,3}[0-9]+" + "[ns]?[ew]?" * entries.flag_at(node, "edges")
 
 
 def hand_name(hand: str, player: str) -> str:
@@ -68,16 +80,28 @@ def read_board(root: Mapping, values: ExpressionChecker) -> tuple[Board, dict[Ve
             raise BAD_BOARD.error(span, f"this board needs `{key}`", hint)
         return Size(key, written.span, expect(values.written(written, Scope(), "number"), NUMBER))
 
-    shape: Grid | Track | Geometry
+    shape: Shape
     marks: dict[Vector, Mark] = {}
+    diagonals = entries.text_at(node, "diagonals")
     match _kind(node, span):
+        case "grid" if figure := _figure(node):
+            of_triangles = entries.text_at(node, "grid") == "triangle"
+            shape = Figure(figure, size("size", "say how many cells long a side is"), of_triangles)
         case "grid":
             marks, hint = _marks(node), "give `columns` and `rows`, or draw it in `map`"
             sizes = None if marks else (size("columns", hint), size("rows", hint))
             is_hex = entries.text_at(node, "grid") == "hex"
-            shape = Grid("hex" if is_hex else "square", tuple(marks), sizes)
+            has_edges = entries.flag_at(node, "edges")
+            shape = Grid("hex" if is_hex else "square", tuple(marks), sizes, has_edges, diagonals)
+        case "rings":
+            shape = Rings(size("rings", ""), diagonals == "alternate")
         case "track":
             form = entries.text_at(node, "shape", "line")
+            if form in FIGURES:
+                hint = "a track is a `line`, a `loop` or a `zigzag`"
+                raise BAD_BOARD.error(
+                    node.entries["shape"].span, f"a {form} is a grid's shape", hint
+                )
             hint = "a zigzag needs to know how many fields are in a row"
             columns = size("columns", hint) if form == "zigzag" else None
             shape = Track(size("track", ""), form, columns)
@@ -103,7 +127,7 @@ def name_in_use(store: str, span: Span) -> RuleError:
 
 def _kind(node: Mapping, span: Span) -> str:
     keys = node.keys
-    kinds = [key for key in keys if key in ("grid", "track", "links")]
+    kinds = [key for key in keys if key in ("grid", "rings", "track", "links")]
     if not kinds:
         hint = "add `grid: square`, `grid: hex`, `track` with a number of fields, or `links`"
         raise BAD_BOARD.error(span, "the board does not say what kind it is", hint)
@@ -114,7 +138,34 @@ def _kind(node: Mapping, span: Span) -> str:
         if key in keys and kinds[0] not in owners:
             message = f"`{key}` belongs to a board with {listing(owners)}"
             raise BAD_BOARD.error(keys[key].span, message)
+    square_only = [key for key in ("edges", "diagonals") if key in keys and "grid" in keys]
+    if square_only and entries.text_at(node, "grid") != "square":
+        message = f"`{square_only[0]}` belongs to a board with `grid: square`"
+        raise BAD_BOARD.error(keys[square_only[0]].span, message)
+    if "diagonals" in keys and entries.flag_at(node, "edges"):
+        message = "a board cannot have both `edges` and `diagonals`"
+        raise BAD_BOARD.error(keys["diagonals"].span, message, "keep one of them")
     return kinds[0]
+
+
+def _figure(node: Mapping) -> str:
+    """The grid's `shape`, if that and its `size` are what describe it."""
+    keys, tiling, shape = node.keys, entries.text_at(node, "grid"), entries.text_at(node, "shape")
+    given = [key for key in ("shape", "size") if key in keys]
+    if not given and tiling != "triangle":
+        return ""
+    if tiling == "square":
+        message = f"a square grid has no `{given[0]}`"
+        hint = "give `columns` and `rows`, or draw it in `map`"
+        raise BAD_BOARD.error(keys[given[0]].span, message, hint)
+    if shape not in FIGURES:
+        message = f"this grid's `shape` must be {listing(FIGURES)}"
+        at = keys.get("shape", keys["grid"]).span
+        raise BAD_BOARD.error(at, message, "write it like `shape: hexagon` and `size: 4`")
+    if key := next((key for key in ("columns", "rows", "map", "legend") if key in keys), None):
+        hint = f"remove `{key}`; in a variant, write `{key}: null`"
+        raise BAD_BOARD.error(keys[key].span, f"a grid with a `shape` has no `{key}`", hint)
+    return shape
 
 
 def _marks(node: Mapping) -> dict[Vector, Mark]:

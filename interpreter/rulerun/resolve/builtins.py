@@ -190,6 +190,29 @@ _add(
     "midpoint(a1, c3) is b2",
 )
 
+_add = partial(_declare, "Edges and corners", is_new=True)
+_add(
+    "edges(places?, directions?)",
+    [CELLS, DIRECTIONS],
+    CELLS,
+    "Every edge; or those that touch the places, on those sides of them if you say which.",
+    "edges(a1, north) is a1n and count(edges(a1)) is 4",
+)
+_add(
+    "corners(places?, directions?)",
+    [CELLS, DIRECTIONS],
+    CELLS,
+    "Every corner; or those that touch the places, such as the two ends of an edge.",
+    "corners(a1n) is (a1nw or a1ne)",
+)
+_add(
+    "beside(places, directions?)",
+    [CELLS, DIRECTIONS],
+    CELLS,
+    "The cells that touch some edges or corners.",
+    "beside(a1n) is (a1 or a2)",
+)
+
 _add = partial(_declare, "Tracks and paths")
 _add(
     "field(number)",

@@ -27,6 +27,23 @@ class Grid:
     kind: Literal["square", "hex"]
     drawn: tuple[Vector, ...]
     sizes: tuple[Size, Size] | None
+    has_edges: bool
+    diagonals: str
+
+
+@node
+class Figure:
+    """A hexagon, triangle or star, of hexagonal cells or of triangular ones."""
+
+    shape: str
+    size: Size
+    of_triangles: bool
+
+
+@node
+class Rings:
+    count: Size
+    has_diagonals: bool
 
 
 @node
@@ -36,12 +53,15 @@ class Track:
     columns: Size | None
 
 
+Shape: TypeAlias = Grid | Figure | Rings | Track | Geometry
+
+
 @node
 class Board:
     """A graph has no size to work out, so it is already laid out; and so is the lack of a board."""
 
     span: Span
-    shape: Grid | Track | Geometry
+    shape: Shape
     stores: dict[str, Span]
     hands: dict[str, Span]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rulerun import syntax
-from rulerun.core.geometry import Vector
+from rulerun.core.geometry import COMPASS, Vector
 from rulerun.diagnostics import RuleError, Span
 from rulerun.resolve import declarations, entries, equipment, typed
-from rulerun.resolve.board import named_cells, read_board
+from rulerun.resolve.board import cell_form, named_cells, read_board
 from rulerun.resolve.declarations import BOARD, PATHS, SEATS, Action, Condition, Declaration, Phase
 from rulerun.resolve.drawing import BAD_DRAWING, Mark, doubtful_holes, read_drawing, read_legend
 from rulerun.resolve.errors import Errors
@@ -61,7 +61,7 @@ class Resolved:
             declared,
             parser.chosen,
             named_cells(root, rules.player_names),
-            is_grid=entries.field(board, "grid") is not None,
+            cell_form(root),
             unreadable=frozenset(unreadable | parser.unreadable),
         )
         values = ExpressionChecker(self.names, self._phases, index, empty_sets)
@@ -136,10 +136,11 @@ class Resolved:
         A variable that either legend names is back at its start wherever it is not drawn.
         """
         board = entries.field(self.rules.root, "board")
-        if not self.names.is_grid:
-            raise BAD_DRAWING.error(drawing.span, "only a grid can be drawn", "use `setup` instead")
+        if (tiling := entries.text_at(board, "grid")) not in COMPASS:
+            message = "triangles cannot be drawn" if tiling else "only a grid can be drawn"
+            raise BAD_DRAWING.error(drawing.span, message, "use `setup` instead")
         symbols = read_legend(entries.field(board, "legend"), legend)
-        marks = read_drawing(drawing, entries.text_at(board, "grid"), symbols)
+        marks = read_drawing(drawing, tiling, symbols)
         statements = self._checker()
         resets = statements.resets(item for mark in symbols.values() for item in mark.pieces)
         return set(marks), [*((each, list(marks)) for each in resets), *_drawn(marks, statements)]

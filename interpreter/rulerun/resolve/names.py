@@ -22,7 +22,6 @@ UNKNOWN_NAME = Code(
 )
 
 _FIXED_WORDS = frozenset({"true", "false", "me", "I", "it", "nowhere", "nobody"})
-_LIKE_A_CELL = re.compile(r"[a-z]{1,3}[0-9]+")
 
 _HABITS = {
     "we": "write `my team`",
@@ -162,16 +161,16 @@ class Names:
     declared: dict[str, Declared]
     chosen: dict[str, Definition]
     cells: dict[str, str]
-    is_grid: bool
+    cell_form: str | None
     unreadable: frozenset[str]
 
     def lookup(self, name: tree.Name, scope: Scope, want: Want, plain: bool) -> Meaning:
         """A name that is called, or that has an owner, is not `plain`: it is never a choice, a
         player or a cell."""
         meanings = list(self._meanings(name, scope, plain))
-        may_be_cell = plain and self.is_grid and name.namespace is None
+        form = self.cell_form if plain and name.namespace is None else None
         is_open = want == "cell" or not (meanings or name.text in self.unreadable)
-        if may_be_cell and is_open and _LIKE_A_CELL.fullmatch(name.text):
+        if form and is_open and re.fullmatch(form, name.text):
             meanings.append(CellName(name.text))
         if not meanings:
             raise self._unknown(name, scope, plain)
@@ -280,7 +279,7 @@ def _suits(meaning: Meaning, want: Want) -> bool:
         case "number":
             return isinstance(meaning, Option)
         case "cell":
-            is_bare = isinstance(meaning, Builtin) and not meaning.required
+            is_bare = isinstance(meaning, Builtin) and not (meaning.required or meaning.is_new)
             return is_bare or isinstance(meaning, CellName)
     return False
 

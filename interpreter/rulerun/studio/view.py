@@ -16,7 +16,7 @@ from rulerun.drawing.svg import (
     player_picture,
     swatches,
 )
-from rulerun.drawing.svg.layout import STORE_SIZE, BoardLayout
+from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.pieces import is_tiled, lift
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
@@ -127,9 +127,9 @@ def _cells(replay: Replay, state: State) -> list[Json]:
             "outline": layout.face(cell, is_tiled=is_tiled(replay.look, piles)),
             "tiled": is_tiled(replay.look, piles),
             "bare": all(is_tiled(replay.look, [pile]) for pile in piles),
-            "packed": program.board.kind in ("square", "hex") and not cell.is_store,
-            "radius": 46 * (STORE_SIZE if cell.is_store and cell.owner is None else 1),
-            "lane": None if cell.is_store else _lane(replay.look, cell),
+            "packed": program.board.kind in ("square", "hex") and cell.is_field,
+            "radius": layout.radius(cell),
+            "lane": _lane(replay.look, cell) if cell.is_field else None,
             "label": describe(program, position, cell),
         }
         for cell in layout.back_to_front

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 from rulerun.core.board import Cell
 from rulerun.drawing.colours import darker, ink, mix
 from rulerun.drawing.look import Arrow, Style
-from rulerun.drawing.shapes import OUTLINES
-from rulerun.drawing.svg.layout import STORE_SIZE, BoardLayout, Point
+from rulerun.drawing.shapes import OUTLINES, circle
+from rulerun.drawing.svg.layout import GROOVE, STORE_SIZE, BoardLayout, Point
 from rulerun.drawing.svg.markup import element, label, placed
 
 
@@ -22,6 +22,8 @@ def ground(layout: BoardLayout) -> Iterator[Element]:
         yield _lines(layout)
     for cell in board.cells:
         yield placed(_cell(layout, cell), *layout.centres[cell.bit])
+    if layout.pattern == "dots":
+        yield _dots(layout)
     if layout.pattern == "starry":
         yield from _stars(layout)
     is_grid = board.kind == "square" or layout.is_rhombus
@@ -33,7 +35,7 @@ def ground(layout: BoardLayout) -> Iterator[Element]:
 
 
 def _slab_colour(layout: BoardLayout) -> str:
-    return layout.look.colour if layout.pattern == "lines" else layout.look.background
+    return layout.look.colour if layout.pattern in ("lines", "dots") else layout.look.background
 
 
 def _slab(layout: BoardLayout) -> Iterator[Element]:
@@ -96,6 +98,14 @@ def _lines(layout: BoardLayout) -> Element:
     return element("path", d=path, stroke=_pen(layout), stroke_width=5, fill="none")
 
 
+def _dots(layout: BoardLayout) -> Element:
+    """One at each corner of a square."""
+    centres = [layout.centres[cell.bit] for cell in layout.program.board.fields]
+    corners = {(x + dx, y + dy) for x, y in centres for dx in (-50, 50) for dy in (-50, 50)}
+    path = "".join(circle(x, y, 8) for x, y in sorted(corners))
+    return element("path", d=path, fill=_pen(layout))
+
+
 def _pen(layout: BoardLayout) -> str:
     return mix(layout.look.colour, ink(layout.look.colour), 0.72)
 
@@ -111,7 +121,10 @@ def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
     for region in regions:
         if region.shape is None:
             colour = mix(colour, region.colour, 0.42)
-    if layout.pattern == "lines" and not cell.is_store:
+    if cell.part != "cell" or (layout.pattern == "dots" and not cell.is_store):
+        if regions:
+            yield element("path", d=outline, fill=colour)
+    elif layout.pattern == "lines" and not cell.is_store:
         if colour != look.colour:
             yield element("path", d=outline, fill=colour, opacity=0.7)
         yield element("circle", r=11, fill=_pen(layout))
@@ -128,7 +141,8 @@ def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
         width = 0 if layout.pattern == "checkered" and board.kind == "square" else 2.5
         yield element("path", d=outline, fill=colour, stroke=edge, stroke_width=width)
     for region in regions:
-        yield from region_mark(region)
+        if cell.part == "cell":
+            yield from region_mark(region)
     if any(region.shape == "ring" for region in regions) and board.kind == "track":
         yield label(cell.name, 0, 0, 24, mix(colour, ink(colour), 0.62))
     else:
@@ -175,10 +189,12 @@ def _clearest_way(layout: BoardLayout, cell: Cell) -> float:
 
 
 def _coordinates(layout: BoardLayout) -> Iterator[Element]:
-    cells = [cell for cell in layout.program.board.cells if not cell.is_store]
+    cells = layout.program.board.fields
     colour = mix(_slab_colour(layout), ink(_slab_colour(layout)), 0.85)
     # How far each line is continued past the board, and how far a column leans as it goes down.
     below, beside, lean, size = (82, 95, -(3**-0.5), 31) if layout.is_rhombus else (67, 68, 0, 21)
+    if layout.program.board.has_edges:
+        below, beside = below + GROOVE, beside + GROOVE
     bottom = max(layout.centres[cell.bit][1] for cell in cells) + below
     columns = {cell.column: cell for cell in cells}
     for cell in columns.values() if len(columns) > 1 else ():

@@ -9,11 +9,12 @@ from typing import NamedTuple, TypeAlias
 from rulerun.core.board import Board, Cell
 from rulerun.core.program import Program
 from rulerun.drawing.look import Look
-from rulerun.drawing.shapes import OUTLINES, Pattern, circle, hexagon
+from rulerun.drawing.shapes import OUTLINES, Pattern, circle, hexagon, rectangle
 
 Point: TypeAlias = tuple[float, float]
 
 STORE_SIZE = 1.4  # in cells
+GROOVE = 18  # the width of an edge
 
 _HEX_RADIUS = 100 / sqrt(3)
 _SQUARE = "M-50-50H50V50H-50Z"
@@ -37,7 +38,9 @@ class BoardLayout:
         board = self.program.board
         if self.look.pattern:
             return self.look.pattern
-        if board.kind == "graph":
+        if board.has_edges or any(cell.apex for cell in board.cells):
+            return "plain"
+        if board.kind == "graph" or (board.kind == "square" and board.links):
             return "lines"
         shapes = {style.shape for style in self.look.pieces.values()}
         if shapes == {"pebble"}:
@@ -96,8 +99,10 @@ class BoardLayout:
 
     @cached_property
     def back_to_front(self) -> list[Cell]:
-        """The order to draw in, so that a tall stack hides what is behind it."""
-        return sorted(self.program.board.cells, key=lambda cell: self.centres[cell.bit][1])
+        """The order to draw in, so that a tall stack hides what is behind it. Edges and corners
+        come last, as they overlap the cells."""
+        cells = self.program.board.cells
+        return sorted(cells, key=lambda cell: (cell.part != "cell", self.centres[cell.bit][1]))
 
     def outline(self, cell: Cell) -> str:
         if tray := self.trays.get(cell.bit):
@@ -105,11 +110,25 @@ class BoardLayout:
             return f"M{-half:g}-48H{half:g}a48 48 0 0 1 0 96H{-half:g}a48 48 0 0 1 0-96Z"
         if cell.is_store:
             return circle(0, 0, 46 * STORE_SIZE)
+        if cell.part == "corner":
+            return rectangle(GROOVE, GROOVE)
+        if cell.part == "edge":  # wider than it is drawn, to be easy to click
+            return rectangle(*along(cell, 100 - GROOVE, 30))
         if self.pattern in ("lines", "holes"):
             return circle(0, 0, 46)
+        if cell.apex:
+            return f"M0 {-100 * cell.apex}L86.6 {50 * cell.apex}H-86.6Z"
+        if self.program.board.has_edges:
+            return rectangle(100 - GROOVE, 100 - GROOVE)
         if self.program.board.kind == "hex":
             return hexagon(_HEX_RADIUS)
         return _SQUARE if self.program.board.kind == "square" else _ROUNDED
+
+    def radius(self, cell: Cell) -> float:
+        """How far from its centre a mark on the cell may stand."""
+        if cell.part != "cell":
+            return GROOVE / 2
+        return 46 * (STORE_SIZE if cell.is_store and cell.owner is None else 1)
 
     def face(self, cell: Cell, *, is_tiled: bool) -> str:
         """The outline of what shows of a cell: its top tile, or else the cell itself."""
@@ -124,13 +143,20 @@ class BoardLayout:
         is_hex = self.program.board.kind == "hex"
         if is_hex:
             reach = [(-54, 0), (-27, -47), (27, -47), (54, 0), (27, 47), (-27, 47)]
-        corners = [(x + dx, y + dy) for x, y in self.centres.values() for dx, dy in reach]
+        corners: list[Point] = []
         for cell in self.program.board.cells:
+            x, y = self.centres[cell.bit]
+            if cell.apex:
+                corners += [
+                    (x, y - 100 * cell.apex),
+                    *((x + dx, y + 50 * cell.apex) for dx in (-87, 87)),
+                ]
+            elif cell.part == "cell":
+                corners += [(x + dx, y + dy) for dx, dy in reach]
             if cell.is_store:
-                x, y = self.centres[cell.bit]
                 half = self.trays[cell.bit].width / 2 if cell.bit in self.trays else 58
                 corners += [(x + dx, y + dy) for dx in (-half, half) for dy in (-60, 76)]
-        if is_hex:
+        if is_hex or any(cell.apex for cell in self.program.board.cells):
             return _hull(corners)
         xs, ys = zip(*corners, strict=True)
         return [(min(xs), min(ys)), (max(xs), min(ys)), (max(xs), max(ys)), (min(xs), max(ys))]
@@ -146,6 +172,8 @@ class BoardLayout:
     def margin(self) -> float:
         if self.is_rhombus:
             return 56  # for coordinates outside the coloured edges
+        if self.program.board.has_edges:
+            return 36 + GROOVE
         return {"square": 36, "hex": 30}.get(self.program.board.kind, 24)
 
     @cached_property
@@ -163,6 +191,11 @@ class BoardLayout:
         middle = (left + width / 2, top + height / 2 - 5)
         room = min(dist(middle, centre) for centre in self.centres.values()) - 50
         return (middle, room) if room >= 95 and self.program.board.kind == "track" else None
+
+
+def along(edge: Cell, length: float, thickness: float) -> Point:
+    """The width and height of something that lies along an edge."""
+    return (thickness, length) if edge.x % 1 else (length, thickness)
 
 
 def _roomy_loop(board: Board) -> dict[int, Point]:

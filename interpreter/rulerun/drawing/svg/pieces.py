@@ -8,8 +8,8 @@ from rulerun.core.board import Cell
 from rulerun.core.piles import Pile
 from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
 from rulerun.drawing.look import Look, Style
-from rulerun.drawing.shapes import OUTLINES
-from rulerun.drawing.svg.layout import STORE_SIZE, BoardLayout
+from rulerun.drawing.shapes import OUTLINES, rectangle
+from rulerun.drawing.svg.layout import GROOVE, STORE_SIZE, BoardLayout, along
 from rulerun.drawing.svg.markup import badge, element, label, placed
 
 _THICKNESS = 7
@@ -40,15 +40,22 @@ def contents(layout: BoardLayout, cell: Cell, piles: list[Pile]) -> Iterator[Ele
             whole = _followed(_standing(look, pile, is_alone=False), pile, cell)
             yield placed([whole], gap * (index - (len(piles) - 1) / 2), -2, gap / 108)
         return
+    if cell.part != "cell":
+        for pile in piles:
+            yield placed([_followed(_between(layout, cell, pile), pile, cell)], 0, 0)
+        return
     tiles = [pile for pile in piles if _style(look, pile).shape == "tile"]
     standing = [pile for pile in piles if pile not in tiles]
     top = -lift(look, piles)
     if tiles:
         yield from _tiles(layout, cell, tiles, is_bare=not standing)
     size = 0.76 if tiles else STORE_SIZE if cell.is_store else 1
+    if layout.program.board.has_edges and not cell.is_store:
+        size *= 0.88
     for pile, (x, y, scale) in zip(standing, _places(len(standing)), strict=True):
         drawn = _standing(look, pile, is_alone=len(standing) == 1)
-        if _style(look, pile).shape == "bar":  # it reaches the middles of the cells on either side
+        if _style(look, pile).shape == "bar" and not layout.program.board.has_edges:
+            # It reaches the middles of the cells on either side.
             turned = f"rotate({0 if cell.row % 2 else 90}) scale(2.1 1)"
             drawn = iter([element("g", drawn, transform=turned)])
         whole = _followed(drawn, pile, cell)
@@ -56,6 +63,18 @@ def contents(layout: BoardLayout, cell: Cell, piles: list[Pile]) -> Iterator[Ele
     if (height := sum(pile.count for pile in tiles)) > 1:
         colour = darker(_style(look, tiles[-1]).colour, 0.55)
         yield placed([badge(str(height), 0, 0, colour)], 0, top + 31, 0.66)
+
+
+def _between(layout: BoardLayout, cell: Cell, pile: Pile) -> Iterator[Element]:
+    """On an edge any piece is a bar. On a corner it is small, or joins two bars if it is one."""
+    style, thickness = _style(layout.look, pile), 8 if layout.pattern == "dots" else GROOVE
+    if cell.part == "corner" and style.shape != "bar":
+        yield placed(piece(layout.look, style, pile.layer.owner), 0, 0, 0.45)
+    else:
+        sides = along(cell, 100 - GROOVE, thickness) if cell.part == "edge" else (GROOVE, GROOVE)
+        yield element("path", d=rectangle(*sides), fill=style.colour, stroke=style.colour)
+    if pile.count > 1:
+        yield _count(pile, 0, 0, 0.8)
 
 
 def _followed(drawn: Iterable[Element], pile: Pile, cell: Cell) -> Element:

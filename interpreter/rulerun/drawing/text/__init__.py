@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulerun.core.board import Cell
 from rulerun.core.program import Position, Program
 from rulerun.drawing.look import read_look
-from rulerun.drawing.text import boxes, graph, hexagons
+from rulerun.drawing.text import boxes, edges, graph, hexagons, triangles
 from rulerun.drawing.text.canvas import Canvas, StyledLine, beside, text_of, widest
 from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs
@@ -71,6 +71,12 @@ class TextDrawing:
         kind = self.program.board.kind
         if kind == "hex":
             return hexagons.layouts(contents, cells)
+        if self.program.board.has_edges:
+            return edges.layouts(contents, cells)
+        if cells[0].apex:
+            return triangles.layouts(contents, cells)
+        if kind == "square" and self.program.board.links:
+            return graph.grid_layouts(contents, boxes.places_of(cells))
         if kind != "graph" and len(places := boxes.places_of(cells)) == len(cells):
             return boxes.layouts(contents, places, width)
         return graph.layouts(contents, cells, width)

@@ -94,7 +94,7 @@ class _Boxes:
             held = contents.fitted(cell, room - width_of(name), dotted=not (ruled or inside))
             self.canvas.write(x + 1, y, (Run(name, FAINT), *held))
         if names is None:
-            _axes(self.canvas, places, self.pitch, self.lines, margin=1)
+            axes(self.canvas, places, self.pitch, self.lines, margin=1)
         elif not inside:
             self._name_from_outside(names)
             self._find_hollow()
@@ -137,7 +137,7 @@ def _bare(contents: Contents, places: Places) -> Canvas:
     room = max(contents.snug, widest(map(letters, places.values())))
     for (column, row), cell in places.items():
         canvas.write(column * (room + 1) + 1, row, contents.fitted(cell, room, dotted=True))
-    _axes(canvas, places, room + 1, list(range(max(row for _, row in places) + 1)), margin=0)
+    axes(canvas, places, room + 1, list(range(max(row for _, row in places) + 1)), margin=0)
     return canvas
 
 
@@ -145,7 +145,7 @@ def letters(cell: Cell) -> str:
     return cell.name.rstrip("0123456789")
 
 
-def _axes(canvas: Canvas, places: Places, pitch: int, lines: list[int], margin: int) -> None:
+def axes(canvas: Canvas, places: Places, pitch: int, lines: list[int], margin: int) -> None:
     for row, number in {row: str(cell.row) for (_, row), cell in places.items()}.items():
         canvas.label(-margin - len(number), lines[row], number)
     for column, name in {column: letters(cell) for (column, _), cell in places.items()}.items():

@@ -5,6 +5,7 @@ from math import dist
 from statistics import fmean
 
 from rulerun.core.board import Cell
+from rulerun.drawing.text.boxes import Places, axes
 from rulerun.drawing.text.canvas import Canvas, Run, flowed, widest, width_of
 from rulerun.drawing.text.contents import Contents
 
@@ -23,6 +24,16 @@ def layouts(contents: Contents, cells: list[Cell], width: int) -> Iterator[Canva
             if points := _spread(cells, aspect, gap):
                 yield _drawn(contents, points, room)
     yield _listed(contents, cells, width)
+
+
+def grid_layouts(contents: Contents, places: Places) -> Iterator[Canvas]:
+    """Of a square grid whose lines are drawn. Its axes name the points."""
+    room = max(contents.snug, 3) | 1
+    for pitch in room + 3, room + 1:
+        points = {cell: (x * pitch + pitch // 2, 2 * y) for (x, y), cell in places.items()}
+        canvas = _linked(contents, points, room)
+        axes(canvas, places, pitch, [2 * y for y in range(max(y for _, y in places) + 1)], 0)
+        yield canvas
 
 
 def _spread(
@@ -52,7 +63,7 @@ def _apart(points: list[tuple[int, int]], columns: int, lines: int) -> bool:
     )
 
 
-def _drawn(contents: Contents, points: dict[Cell, tuple[int, int]], room: int) -> Canvas:
+def _linked(contents: Contents, points: dict[Cell, tuple[int, int]], room: int) -> Canvas:
     canvas = Canvas(unicode=contents.glyphs.unicode)
     board = contents.program.board
     for cell, (x, y) in points.items():
@@ -61,6 +72,11 @@ def _drawn(contents: Contents, points: dict[Cell, tuple[int, int]], room: int) -
     links = [(points[a], points[b]) for a, b in ends if a in points and b in points]
     for start, end in sorted(links, key=lambda link: not _is_straight(*link)):
         _link(canvas, start, end)
+    return canvas
+
+
+def _drawn(contents: Contents, points: dict[Cell, tuple[int, int]], room: int) -> Canvas:
+    canvas = _linked(contents, points, room)
     middle = fmean(x for x, _ in points.values()), fmean(y for _, y in points.values())
     for cell, (x, y) in points.items():
         _name(canvas, cell.name, x, y, room, middle)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rulerun.core import board, build, ir
-from rulerun.core.bits import mask_of
+from rulerun.core.bits import mask_of, shifted
 from rulerun.lower.builtins.site import Site, builtin
 from rulerun.lower.equipment import WRONG_BOARD
 from rulerun.lower.values import (
@@ -15,11 +15,10 @@ from rulerun.lower.values import (
 
 
 def of_cell(site: Site, cell: ir.Expr, read: Callable[[board.Cell], int], default: int) -> ir.Expr:
-    """A fixed property of a cell; the default for stores and `nowhere`."""
+    """A fixed property of a cell; the default for any other place, and for `nowhere`."""
     table = [default] * site.geometry.board.width
-    for each in site.geometry.board.cells:
-        if not each.is_store:
-            table[each.bit] = read(each)
+    for each in site.geometry.board.fields:
+        table[each.bit] = read(each)
     return build.lookup(table, cell, default)
 
 
@@ -50,7 +49,7 @@ def _seat(site: Site) -> Value:
 
 
 def _coordinate(site: Site, read: Callable[[board.Cell], int]) -> Value:
-    cells = [cell for cell in site.grid.board.cells if not cell.is_store]
+    cells = site.grid.board.fields
     if not site.given(0):
         return Number(of_cell(site, site.owner_cell, read, 0))
     table = [0] * (max(map(read, cells)) + 1)
@@ -71,7 +70,7 @@ def _column(site: Site) -> Value:
 
 @builtin("at")
 def _at(site: Site) -> Value:
-    cells = [cell for cell in site.grid.board.cells if not cell.is_store]
+    cells = site.grid.board.fields
     columns, rows = max(cell.column for cell in cells), max(cell.row for cell in cells)
     table = [ir.NOWHERE] * (columns * rows)
     for cell in cells:
@@ -112,6 +111,27 @@ def _midpoint(site: Site) -> Value:
     )
     middle = build.lookup(middles, build.arithmetic("+", *ends), ir.NOWHERE)
     return Cell(build.select(aligned, middle, build.NOWHERE))
+
+
+@builtin("edges")
+@builtin("corners")
+@builtin("beside")
+def _touching(site: Site) -> Value:
+    """The places of one sort that are half a step from those given."""
+    grid = site.geometry
+    if not grid.halves:
+        hint = "give a square grid `edges: true`"
+        hint += "; the outermost cells are `edge(directions)`" * (site.name == "edges")
+        raise WRONG_BOARD.error(site.span, f"`{site.name}` needs a board with edges", hint)
+    wanted = grid.on_board if site.name == "beside" else grid.all_of(site.name.removesuffix("s"))
+    if not site.given(0):
+        return Cells(ir.Cells(wanted))
+    reached = []
+    for direction, when in site.directions_or_all(1).when.items():
+        step = grid.half_step(grid.vectors[direction])
+        step = ir.Step(step.offset, step.sources & shifted(wanted, -step.offset))
+        reached.append(build.provided(when, build.spread(site.cells(0), (step,))))
+    return Cells(build.union_of(reached))
 
 
 def _fields(site: Site) -> int:

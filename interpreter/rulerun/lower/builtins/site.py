@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from rulerun.core import ir
-from rulerun.core.geometry import Geometry
+from rulerun.core.geometry import COMPASS, Geometry
 from rulerun.diagnostics import Span
 from rulerun.lower.equipment import WRONG_BOARD, Equipment
 from rulerun.lower.folding import Folder
 from rulerun.lower.operand import Operand
 from rulerun.lower.scope import Scope
 from rulerun.lower.seating import Seating
-from rulerun.lower.values import Members, Value
+from rulerun.lower.values import Members, Value, exactly
 from rulerun.lower.warnings import Warnings
 from rulerun.resolve.errors import Budget
 from rulerun.resolve.types import WRONG_TYPE
@@ -50,7 +50,10 @@ class Site:
 
     def require_grid(self) -> None:
         if self.geometry.board.kind not in ("square", "hex"):
-            raise WRONG_BOARD.error(self.span, f"`{self.name}` needs a board that is a grid")
+            of_triangles = any(cell.apex for cell in self.geometry.board.cells)
+            hint = "triangles have `neighbours` and `line`, but no rows or directions"
+            message = f"`{self.name}` needs a board that is a grid"
+            raise WRONG_BOARD.error(self.span, message, hint if of_triangles else None)
 
     @property
     def grid(self) -> Geometry:
@@ -82,3 +85,8 @@ class Site:
 
     def directions(self, index: int) -> Members:
         return self.arguments[index].members("direction")
+
+    def directions_or_all(self, index: int) -> Members:
+        if self.given(index):
+            return self.directions(index)
+        return exactly("direction", range(len(COMPASS[self.grid.board.kind])))

@@ -109,7 +109,7 @@ export class Board {
       shape("path", { class: "hit", d }),
       isRinged && shape("path", { class: "halo", d: ring }),
       isRinged && shape("path", { class: "ring", d: ring }),
-      isDotted && shape("circle", { class: "dot", r: 11 }),
+      isDotted && shape("circle", { class: "dot", r: Math.min(11, 0.6 * cell.radius) }),
       offer?.number && numberTag(offer.number, `translate(${-corner} ${-corner})`),
       marks.moved && lastMark(`translate(${-corner} ${corner - 5})`),
       marks.refused && shape("path", { class: "cross", d: "M-15-15 15 15M15-15-15 15" }),
