@@ -23,7 +23,7 @@ from rulerun.engine.statements import Executor, Run
 
 _T = TypeVar("_T")
 
-# In operations. The end of a loop is a branch that the processor mostly fails to predict.
+# In operations. The end of a loop that has begun is a branch that is mostly predicted wrongly.
 _LOOP = 16
 _ROUND = 3
 _GROUP = 6  # of moves: to count them, and to find the one that is drawn
@@ -126,9 +126,8 @@ class _Counting(Executor):
         members = super().members(loop)
 
         def counted(frame: Frame) -> Iterator[int]:
-            self._count(_LOOP)
-            for member in members(frame):
-                self._count(_ROUND)
+            for number, member in enumerate(members(frame)):
+                self._count(_ROUND if number else _LOOP)
                 yield member
 
         return counted
