@@ -1,9 +1,10 @@
 """Hash-consing: equal nodes are one object, so comparing, hashing and caching take one step."""
 
 import threading
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
+
+from rulerun.frozen import quick_dataclass
 
 _T = TypeVar("_T")
 
@@ -42,4 +43,4 @@ class Interned:
 
 @dataclass_transform(frozen_default=True)
 def interned(cls: type[_T]) -> type[_T]:
-    return dataclass(frozen=True, init=False, eq=False, repr=False)(cls)
+    return quick_dataclass(cls, init=False)

@@ -8,26 +8,27 @@ from typing import Literal, TypeAlias, assert_never
 from rulerun.core import build, ir
 from rulerun.core.facts import domain_bounds
 from rulerun.core.program import Layer
+from rulerun.frozen import frozen
 from rulerun.lower.locals import MEMBER
 from rulerun.resolve import types
 
 
-@dataclass(frozen=True)
+@frozen
 class Number:
     expr: ir.Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class Truth:
     expr: ir.Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class Cell:
     expr: ir.Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class Cells:
     """`as_pieces` is what an `and` that made it would be with its operands the other way round."""
 
@@ -35,7 +36,7 @@ class Cells:
     as_pieces: "Pieces | None" = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """One layer's pieces on the cells `within`. It is `claimed` once its owner has been named."""
 
@@ -60,7 +61,7 @@ class Part:
         return Part(self.layer, self.among(cells), self.claimed)
 
 
-@dataclass(frozen=True)
+@frozen
 class Pieces:
     """Pieces, which stand for their cells wherever cells are wanted.
 
@@ -75,7 +76,7 @@ class Pieces:
         return build.union_of(part.cells for part in self.parts)
 
 
-@dataclass(frozen=True)
+@frozen
 class Members:
     """Players or directions: each that may be meant, with the condition under which it is.
 
@@ -119,7 +120,7 @@ class Members:
         return self.is_single and len(self.when) > 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Numbers:
     """The numbers in any of some runs, each a lowest and a highest number, that pass a test.
 
@@ -164,14 +165,14 @@ class Numbers:
         return build.substitute(self.test, member, number)
 
 
-@dataclass(frozen=True)
+@frozen
 class Word:
     """The value of an option whose choices are words."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     entries: dict[int, int] = field(repr=False, hash=False)
     is_list: bool

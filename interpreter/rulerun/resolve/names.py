@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeAlias
 
 from rulerun import syntax
 from rulerun.diagnostics import Code, Label, RuleError, Span, closest
+from rulerun.frozen import frozen
 from rulerun.resolve import entries
 from rulerun.resolve.builtins import BUILTINS, Builtin
 from rulerun.resolve.errors import already_reported
@@ -33,7 +34,7 @@ _HABITS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Definition:
     name: str
     kind: str
@@ -41,7 +42,7 @@ class Definition:
     about: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Reference:
     """A use of a name. Built-ins and a grid's cells have no `definition`."""
 
@@ -52,7 +53,7 @@ class Reference:
     about: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Declared:
     """A piece, variable, term, table, set of dice, region or hand: these share one namespace."""
 
@@ -72,7 +73,7 @@ class Declared:
         return "player" if self.definition.kind in ("term", "hand") else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Binding:
     """A name given inside a rule."""
 
@@ -80,19 +81,19 @@ class Binding:
     type: Type
 
 
-@dataclass(frozen=True)
+@frozen
 class Remembered:
     """A roll or choice of an earlier phase."""
 
     definition: Definition
 
 
-@dataclass(frozen=True)
+@frozen
 class Player:
     seat: int
 
 
-@dataclass(frozen=True)
+@frozen
 class CellName:
     name: str
 
@@ -100,7 +101,7 @@ class CellName:
 Meaning: TypeAlias = Binding | Declared | Remembered | Option | Builtin | Player | CellName
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     """A term sees its own parameters and the action's `choices`, but not the `names` round its use.
 
@@ -148,7 +149,7 @@ class Index:
                 self.references[name.span] = Reference(name.span, name.text, "cell", None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Names:
     """A file's own names.
 

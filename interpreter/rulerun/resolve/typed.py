@@ -1,10 +1,10 @@
 """The typed tree of expressions and statements. Nodes are equal only to themselves."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar, cast, dataclass_transform
 
 from rulerun.diagnostics import Diagnostic, RuleError, Span
+from rulerun.frozen import quick_dataclass
 from rulerun.resolve.builtins import Builtin
 from rulerun.resolve.types import ANY, Type
 from rulerun.syntax.tree import BinaryOperator
@@ -17,7 +17,7 @@ _NODES: set[type] = set()
 @dataclass_transform(frozen_default=True)
 def node(cls: type[_T]) -> type[_T]:
     _NODES.add(cls)
-    return dataclass(frozen=True, eq=False, repr=False)(cls)
+    return quick_dataclass(cls)
 
 
 @node

@@ -1,19 +1,19 @@
 """The syntax tree of the rule language."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from rulerun.diagnostics import Span
+from rulerun.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Number:
     span: Span
     value: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Name:
     """A word. `player north` and `option take` say which namespace to look in."""
 
@@ -22,14 +22,14 @@ class Name:
     namespace: Literal["player", "option"] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     span: Span
     function: Name
     arguments: tuple["Expression", ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Owned:
     """`my token`, `enemy token`, `our (token or king)`, `its score`."""
 
@@ -38,7 +38,7 @@ class Owned:
     thing: "Expression"
 
 
-@dataclass(frozen=True)
+@frozen
 class Of:
     """`seat of p`, `row of spot`."""
 
@@ -47,7 +47,7 @@ class Of:
     owner: "Expression"
 
 
-@dataclass(frozen=True)
+@frozen
 class Unary:
     span: Span
     operator: Literal["not", "some", "no", "-", "active"]
@@ -61,7 +61,7 @@ BinaryOperator: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
+@frozen
 class Binary:
     span: Span
     operator: BinaryOperator
@@ -69,7 +69,7 @@ class Binary:
     right: "Expression"
 
 
-@dataclass(frozen=True)
+@frozen
 class Conditional:
     """`chosen if condition else otherwise`."""
 
@@ -82,7 +82,7 @@ class Conditional:
 Expression: TypeAlias = Number | Name | Call | Owned | Of | Unary | Binary | Conditional
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     """A line of `when` or `require`. The span leaves out `else "reason"`."""
 
@@ -91,7 +91,7 @@ class Condition:
     reason: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """A line of `choose` (`name in domain`), or a `roll` (`name from domain`)."""
 
@@ -105,7 +105,7 @@ class Choice:
 Amount: TypeAlias = Expression | Literal["all"] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Put:
     span: Span
     amount: Expression | None
@@ -113,7 +113,7 @@ class Put:
     cells: Expression
 
 
-@dataclass(frozen=True)
+@frozen
 class Take:
     span: Span
     amount: Amount
@@ -121,7 +121,7 @@ class Take:
     cells: Expression | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Move:
     span: Span
     amount: Amount
@@ -130,7 +130,7 @@ class Move:
     target: Expression
 
 
-@dataclass(frozen=True)
+@frozen
 class Replace:
     """`replace old on cells with new`; `every` is set by `replace all`."""
 
@@ -141,7 +141,7 @@ class Replace:
     every: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Assign:
     """`set variable to value`, `add value to variable`, `subtract value from variable`."""
 
@@ -151,7 +151,7 @@ class Assign:
     value: Expression
 
 
-@dataclass(frozen=True)
+@frozen
 class Let:
     """`let name be value`."""
 
@@ -160,7 +160,7 @@ class Let:
     value: Expression
 
 
-@dataclass(frozen=True)
+@frozen
 class If:
     span: Span
     condition: Expression
@@ -168,7 +168,7 @@ class If:
     otherwise: "Block"
 
 
-@dataclass(frozen=True)
+@frozen
 class For:
     span: Span
     name: Name
@@ -176,19 +176,19 @@ class For:
     body: "Block"
 
 
-@dataclass(frozen=True)
+@frozen
 class Eliminate:
     span: Span
     players: Expression
 
 
-@dataclass(frozen=True)
+@frozen
 class GoTo:
     span: Span
     phase: Name
 
 
-@dataclass(frozen=True)
+@frozen
 class EndTurn:
     """`end turn`, or `give turn to player`."""
 
@@ -196,7 +196,7 @@ class EndTurn:
     player: Expression | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """`players win`, `players lose`, `highest score wins`, `lowest score wins` or `draw`."""
 
@@ -211,7 +211,7 @@ Statement: TypeAlias = (
 Block: TypeAlias = tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Signature:
     """The key of a term: `landing` or `landing(field)`."""
 
@@ -220,7 +220,7 @@ class Signature:
     parameters: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Placement:
     """One item of a legend's entry: `token`, `2 token`, `teal token`, `2 token of teal`."""
 
