@@ -103,5 +103,5 @@ def _asks_for_json(arguments: Sequence[str]) -> bool:
 def main() -> NoReturn:
     output.prepare_streams()
     # Imports and compiling make many objects that last, which the collector would visit in vain.
-    gc.set_threshold(50_000, 2, 2)
+    gc.set_threshold(200_000, 2, 2)
     sys.exit(run(sys.argv[1:]))

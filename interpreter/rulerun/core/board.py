@@ -1,11 +1,13 @@
 """A board's cells, where they lie and how they are joined."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
+from rulerun.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Cell:
     """`x` runs right and `y` up, in cell widths. Hex rows are one apart and offset by halves.
 
@@ -35,7 +37,7 @@ class Cell:
         return self.part == "cell" and not self.is_store
 
 
-@dataclass(frozen=True)
+@frozen
 class Board:
     """`cells` are in bit order, stores last; bits may be left unused between rows.
 

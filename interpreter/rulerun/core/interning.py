@@ -1,6 +1,7 @@
 """Hash-consing: equal nodes are one object, so comparing, hashing and caching take one step."""
 
 import threading
+from collections import deque
 from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
@@ -10,6 +11,8 @@ _T = TypeVar("_T")
 
 _nodes: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _lock = threading.RLock()
+# A node that was simplified away is often built again, and would have to be simplified again too.
+_recent: deque[object] = deque(maxlen=4_096)
 
 
 class Interned:
@@ -28,7 +31,8 @@ class Interned:
             node = object.__new__(cls)
             node.__dict__.update(zip(names, given, strict=True))
             with _lock:
-                return cast(Self, _nodes.setdefault(key, node))
+                node = cast(Self, _nodes.setdefault(key, node))
+            _recent.append(node)
         return node
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:

@@ -12,11 +12,12 @@ Expressions are interned: equal ones are the same object, so a program is a grap
 Directions are written out, so every step here is a constant.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
 from rulerun.core.interning import Interned, interned
 from rulerun.diagnostics import Code, Diagnostic, Span
+from rulerun.frozen import frozen
 
 NOWHERE = -1
 NOBODY = -1
@@ -336,7 +337,7 @@ Expr: TypeAlias = (
 Domain: TypeAlias = Range | Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class Fault:
     """A run-time fault. `{0}`, `{1}` and so on in the message stand for `details`."""
 
@@ -347,14 +348,14 @@ class Fault:
     details: tuple[tuple[Sort, Expr], ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Statement:
     """`span` is the rule that it came from, for profiles and for a move that takes too long."""
 
     span: Span | None = field(default=None, kw_only=True, compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Bind(_Statement):
     """Gives a local its value for the rest of the enclosing block."""
 
@@ -362,7 +363,7 @@ class Bind(_Statement):
     value: Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class Store(_Statement):
     """Writes a number or set slot. A number is known to be within the slot's bounds."""
 
@@ -370,7 +371,7 @@ class Store(_Statement):
     value: Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class StoreAt(_Statement):
     """Writes `slots[index]`, as `Store` does; does nothing when the index is `NOBODY`."""
 
@@ -379,7 +380,7 @@ class StoreAt(_Statement):
     value: Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class StoreCounter(_Statement):
     """Writes a cell's counter, known to be within bounds; does nothing at `NOWHERE`."""
 
@@ -388,27 +389,27 @@ class StoreCounter(_Statement):
     value: Expr
 
 
-@dataclass(frozen=True)
+@frozen
 class Require(_Statement):
     condition: Expr
     fault: Fault
 
 
-@dataclass(frozen=True)
+@frozen
 class If(_Statement):
     condition: Expr
     then: "Block"
     otherwise: "Block" = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class For(_Statement):
     local: Local
     domain: Domain
     body: "Block"
 
 
-@dataclass(frozen=True)
+@frozen
 class Offer(_Statement):
     """A group of moves: one for each member of the domain, or just one if there is no local.
 
@@ -423,7 +424,7 @@ class Offer(_Statement):
     weight: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Goto(_Statement):
     """Leaves the effect at once, naming the next stage."""
 
@@ -431,7 +432,7 @@ class Goto(_Statement):
     ends_turn: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Switch(_Statement):
     """Leaves by `targets[index]`. The index is known to be in range."""
 
@@ -439,7 +440,7 @@ class Switch(_Statement):
     targets: tuple[Goto, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Finish(_Statement):
     """Ends the game at once. The result has already been stored in its slots."""
 

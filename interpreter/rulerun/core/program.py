@@ -19,6 +19,7 @@ from rulerun.core.board import Board
 from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
 from rulerun.core.steps import MOST_MOVES
 from rulerun.diagnostics import Span
+from rulerun.frozen import frozen
 
 OVER = -1
 
@@ -32,7 +33,7 @@ RawMove: TypeAlias = tuple[int, ...]
 Ply: TypeAlias = tuple[int, RawMove, int, bool]
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """A direction's value indexes `Program.directions`. The local's bounds hold for legal moves."""
 
@@ -41,7 +42,7 @@ class Choice:
     local: Local
 
 
-@dataclass(frozen=True)
+@frozen
 class Guard:
     """One rule that a move must meet. `reason` is the author's `else` text.
 
@@ -56,7 +57,7 @@ class Guard:
     choice: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Action:
     """A move is offered exactly when all of its `guards` hold; they are kept to say why not."""
 
@@ -68,7 +69,7 @@ class Action:
     dice: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Stage:
     """One phase of one player's turn; the lot has no player.
 
@@ -113,7 +114,7 @@ class Layer:
         return sum(value(position, plane) >> bit & 1 for plane in self.planes)
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable:
     """A declared variable, or a roll or choice that a later phase reads.
 
@@ -127,7 +128,7 @@ class Variable:
     per_cell: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Dice:
     """`throws` gives, for each score, the faces of one throw that makes it."""
 
@@ -136,7 +137,7 @@ class Dice:
     throws: dict[int, tuple[str, ...]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     """The slots that hold the result once the stage is `OVER`.
 
@@ -150,7 +151,7 @@ class Verdict:
     endings: tuple[Span, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """Where something was written, and in which term, if any."""
 

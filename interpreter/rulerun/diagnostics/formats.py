@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from time import gmtime, strftime
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from rulerun.diagnostics.record import CODES, Diagnostic, moved
 from rulerun.diagnostics.render import render
 from rulerun.diagnostics.spans import Span
 from rulerun.diagnostics.text import printable
+from rulerun.frozen import frozen
 
 _SARIF_SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -51,7 +52,7 @@ def full_message(diagnostic: Diagnostic) -> str:
     return printable("\n".join([diagnostic.message, *hint, *diagnostic.notes]))
 
 
-@dataclass(frozen=True)
+@frozen
 class Unchecked:
     """A path that was to be checked and was not, which no report may pass over."""
 
@@ -196,7 +197,7 @@ def _location(span: Span) -> dict[str, object]:
     return {"physicalLocation": {"artifactLocation": _artifact(span.source.name), "region": region}}
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     """One thing that was to be checked, and what was found, or else why it was not checked."""
 
@@ -205,7 +206,7 @@ class Case:
     unchecked: Unchecked | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Suite:
     """The cases of one file."""
 

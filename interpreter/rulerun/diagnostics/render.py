@@ -1,11 +1,11 @@
 """A diagnostic as people read it: the message, the quoted line, and what to do."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rulerun.diagnostics.record import Diagnostic
 from rulerun.diagnostics.spans import Span
 from rulerun.diagnostics.text import printable
+from rulerun.frozen import frozen
 
 _LONGEST_LINE = 110
 _CONTEXT = 40  # characters kept before the underline when a long line is cut
@@ -13,7 +13,7 @@ _LONGEST_MESSAGE = 2_000
 _STYLES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "message": "1", "hint": "1;36"}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Pen:
     colour: bool
     gutter: int

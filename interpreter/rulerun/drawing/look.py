@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from itertools import chain, cycle
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
@@ -12,6 +12,7 @@ from rulerun.core.program import Program
 from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.drawing import colours
 from rulerun.drawing.shapes import Pattern, Shape
+from rulerun.frozen import frozen
 from rulerun.resolve.entries import field
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
 
@@ -36,7 +37,7 @@ _WALNUT, _GAP = "#7d5534", "#3f2b1b"
 _HEAP = 6  # a neutral piece that stacks higher than this is drawn as a handful
 
 
-@dataclass(frozen=True)
+@frozen
 class Style:
     """`colour` is `#rrggbb`, `glyph` one terminal column, and `emblem` a small shape on top.
 
@@ -50,7 +51,7 @@ class Style:
     initials: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Arrow:
     """From one cell's bit to another's."""
 
@@ -59,7 +60,7 @@ class Arrow:
     colour: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Look:
     """`players` is by seat and `pieces` by a layer's kind and owner.
 

@@ -1,10 +1,10 @@
 """Lowers the statements that put, take, move and replace pieces."""
 
 import dataclasses
-from dataclasses import dataclass
 
 from rulerun.core import build, ir
 from rulerun.diagnostics import Code
+from rulerun.frozen import frozen
 from rulerun.lower import pieces
 from rulerun.lower.emitter import Emitter, literal
 from rulerun.lower.expressions import Expressions
@@ -33,7 +33,7 @@ NEGATIVE_AMOUNT = Code(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """One statement that changes the position."""
 

@@ -1,11 +1,11 @@
 """Which stage comes next. Stages are numbered by phase, and within a phase by seat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rulerun.core import build, ir
 from rulerun.core.facts import bounds
 from rulerun.diagnostics import Code, Span
+from rulerun.frozen import frozen
 from rulerun.lower.seating import Seating
 from rulerun.lower.values import Members, only
 
@@ -20,7 +20,7 @@ def stage_index(phases: Sequence[str], phase: str, seat: int, seating: Seating) 
     return phases.index(phase) * len(seating.seats) + seat
 
 
-@dataclass(frozen=True)
+@frozen
 class Passing:
     """From a move by `me`, who `may_be_out` after it."""
 

@@ -1,14 +1,14 @@
 """The players of one setting, and who comes next among those who are not out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from rulerun.core import build, ir
+from rulerun.frozen import frozen
 from rulerun.lower.values import Members, numbered
 
 
-@dataclass(frozen=True)
+@frozen
 class Seating:
     """`out` is as in `Program`: empty if no rule eliminates anyone."""
 

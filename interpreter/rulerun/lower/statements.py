@@ -1,11 +1,12 @@
 """Lowers blocks of statements: their flow of control, and which stage they leave for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import assert_never
 
 from rulerun.core import build, ir
 from rulerun.core.program import Verdict
 from rulerun.diagnostics import RuleError
+from rulerun.frozen import frozen
 from rulerun.lower import outcomes
 from rulerun.lower.assignment import assign
 from rulerun.lower.changes import Change
@@ -19,7 +20,7 @@ from rulerun.resolve.errors import Errors
 from rulerun.resolve.game import Drawn
 
 
-@dataclass(frozen=True)
+@frozen
 class Statements:
     """`passing` is for blocks that end a move. `end`, if given, is run before they pass it on."""
 

@@ -12,7 +12,7 @@ Whether a move exists is the same question, so an `Exists` is answered by laying
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulerun import limits
 from rulerun.core import build, ir
@@ -20,6 +20,7 @@ from rulerun.core.bits import shifted
 from rulerun.core.blocks import with_expressions
 from rulerun.core.facts import domain_parts, domain_size, facts, locals_in
 from rulerun.diagnostics import Span
+from rulerun.frozen import frozen
 from rulerun.optimise.setwise import SetForms
 
 _MOST_UNROLLED = 16
@@ -27,7 +28,7 @@ _MOST_UNROLLED = 16
 _MOST_UNROLLED_SIZE = 4_000
 
 
-@dataclass(frozen=True)
+@frozen
 class _Pick:
     """One choice: a local, and what it runs over, which may depend on earlier ones."""
 

@@ -2,14 +2,14 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from rulerun.diagnostics import did_you_mean
+from rulerun.frozen import frozen
 from rulerun.resolve.header import BAD_PLAYERS, Rules
 from rulerun.resolve.options import BAD_OPTION, OptionValue
 
 
-@dataclass(frozen=True)
+@frozen
 class Configuration:
     """`options` has a value for every option. `first`, if given, replaces the file's own."""
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from rulerun import limits, syntax
 from rulerun.core.geometry import Vector
 from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, listing, past_limit
+from rulerun.frozen import frozen
 from rulerun.resolve import entries
 from rulerun.source.nodes import Node, Scalar
 from rulerun.syntax import tree
@@ -35,7 +36,7 @@ class Mark:
     regions: tuple[tree.Name, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Symbol:
     text: str
     column: int

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rulerun import limits
 from rulerun.diagnostics import Code, Diagnostic, RuleError, Span, did_you_mean, past_limit
+from rulerun.frozen import frozen
 from rulerun.resolve import entries
 from rulerun.resolve.options import Option, read_option
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
@@ -15,7 +16,7 @@ BAD_PLAYERS = Code(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Players:
     """`first` is None unless the file names a player. `sides` has each name's team, from 0."""
 

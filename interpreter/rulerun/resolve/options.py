@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from rulerun import limits
 from rulerun.diagnostics import Code, Span, closest, listing
+from rulerun.frozen import frozen
 from rulerun.resolve import entries
 from rulerun.source.nodes import Node, Scalar, Sequence
 
@@ -21,7 +21,7 @@ _TRUTH_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 OptionValue: TypeAlias = bool | int | str | tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Option:
     """`range` holds the lowest and highest number allowed; `choices` is empty if any will do."""
 

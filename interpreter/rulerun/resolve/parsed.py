@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeVar
 
 from rulerun import limits, syntax
 from rulerun.diagnostics import Code, Label, RuleError, Span, past_limit
+from rulerun.frozen import frozen
 from rulerun.resolve import entries
 from rulerun.resolve.errors import Errors
 from rulerun.resolve.names import Definition, Index
@@ -22,7 +22,7 @@ BAD_ACTION = Code(
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class ParsedAction:
     definition: Definition
     when: tuple[tree.Condition, ...]
@@ -33,7 +33,7 @@ class ParsedAction:
     then: tree.Block
 
 
-@dataclass(frozen=True)
+@frozen
 class ParsedPhase:
     definition: Definition
     actions: dict[str, ParsedAction]

@@ -1,10 +1,11 @@
 """Resolves and types blocks of statements, and finds those that cannot stand where they do."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, TypeVar, assert_never
 
 from rulerun.diagnostics import Code, RuleError, Span, did_you_mean
+from rulerun.frozen import frozen
 from rulerun.resolve import names, typed, types
 from rulerun.resolve.builtins import BUILTINS
 from rulerun.resolve.expressions import ExpressionChecker, expect_domain
@@ -23,7 +24,7 @@ MISPLACED = Code(
 _Handling = TypeVar("_Handling", tree.Put, tree.Take, tree.Move)
 
 
-@dataclass(frozen=True)
+@frozen
 class StatementChecker:
     """For the rules of one `place`. `endings` numbers the statements that end the game."""
 

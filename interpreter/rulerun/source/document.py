@@ -18,6 +18,7 @@ from rulerun.diagnostics import (
     closest,
     past_limit,
 )
+from rulerun.frozen import frozen
 from rulerun.source.composer import Size, compose
 from rulerun.source.decoding import clean, read_source
 from rulerun.source.merging import inherit, without
@@ -38,7 +39,7 @@ CYCLE = Code(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     """`root` is merged and fits the schema. `sources` are its files, its own first.
 

@@ -1,11 +1,11 @@
 """The JSON Schema of rule files, as a guide to what may stand where."""
 
 import json
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from rulerun import shipped
+from rulerun.frozen import frozen
 from rulerun.source.conformance import target
 
 SCHEMA_PATH = shipped.GRAMMAR / "game.schema.json"
@@ -46,7 +46,7 @@ def _lay_over(part: dict[str, Any], more: dict[str, Any]) -> None:
             part[key] = value
 
 
-@dataclass(frozen=True)
+@frozen
 class Schema:
     """What may stand at one place: a part of the schema, with its references and alternatives."""
 

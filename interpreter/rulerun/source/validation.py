@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import Code, Diagnostic, Span, closest, did_you_mean, listing
+from rulerun.frozen import frozen
 from rulerun.source.conformance import surely_fits
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence, plain
 from rulerun.source.schema import Schema, game_schema, merged_schema
@@ -48,7 +48,7 @@ _KINDS = {
 _TRUTHS = {"yes": "true", "on": "true", "y": "true", "no": "false", "off": "false", "n": "false"}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Place:
     """A value, with the key that it stands under and its part of the schema."""
 

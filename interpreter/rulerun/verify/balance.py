@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from threading import Event, Timer
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from rulerun import limits
 from rulerun.core.program import OVER, stage_of
 from rulerun.diagnostics import Diagnostic, RuleError, Span, past_limit
 from rulerun.engine.rng import stream
+from rulerun.frozen import frozen
 from rulerun.play import internal
 from rulerun.resolve.entries import field, pairs
 from rulerun.source.nodes import Mapping, Node, Scalar
@@ -27,7 +27,7 @@ _SAMPLE = 100  # in the lightest moves
 _NUMBER = r"([0-9]{1,12}(?:\.[0-9]{1,12})?)"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Bounds:
     low: Fraction
     high: Fraction | None

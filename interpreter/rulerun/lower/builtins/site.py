@@ -1,12 +1,12 @@
 """What a built-in is given when a rule uses it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from rulerun.core import ir
 from rulerun.core.geometry import COMPASS, Geometry
 from rulerun.diagnostics import Span
+from rulerun.frozen import frozen
 from rulerun.lower.equipment import WRONG_BOARD, Equipment
 from rulerun.lower.folding import Folder
 from rulerun.lower.operand import Operand
@@ -26,7 +26,7 @@ def builtin(name: str) -> Callable[[_Implementation], _Implementation]:
     return lambda implementation: IMPLEMENTATIONS.setdefault(name, implementation)
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     """One use of a built-in. Its `owner`, a seat or a cell, comes from `my`, `of` or `where`."""
 
