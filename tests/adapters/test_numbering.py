@@ -106,3 +106,13 @@ def test_a_grid_keeps_its_rows_and_columns():
         (0, 1),
         (1, 0),
     )
+
+
+def test_edges_and_corners_lie_between_the_cells():
+    game = rulerun.load("dots-and-boxes", options={"columns": 2, "rows": 1})
+    planes = Planes(game)
+    state = game.start().play("join a1e").play("join b1n")
+    seen = dict(zip(planes.names, planes.observe(state, "blue"), strict=True))
+    assert seen["cells"].tolist() == [[0, 0, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 0, 0]]
+    assert seen["edges"].tolist() == [[0, 1, 0, 1, 0], [1, 0, 1, 0, 1], [0, 1, 0, 1, 0]]
+    assert seen["line"].tolist() == [[0, 0, 0, 0, 0], [0, 0, 1, 0, 0], [0, 0, 0, 1, 0]]

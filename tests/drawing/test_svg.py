@@ -193,3 +193,11 @@ def test_a_bar_is_level_in_odd_rows_and_upright_in_even_ones():
     start = variant("tic-tac-toe", "look: {pieces: {mark: {shape: bar}}}").start()
     assert "rotate(90)" not in start.play("b1")._repr_svg_()
     assert "rotate(90)" in start.play("a2")._repr_svg_()
+
+
+def test_hands_lie_apart_on_their_owners_sides():
+    game = variant("tic-tac-toe", "board: {hands: [hand, prison]}")
+    centres = BoardLayout(game._program, look_of(game)).centres
+    at = {cell.name: centres[cell.bit] for cell in game._program.board.cells}
+    assert at["o_hand"][1] < at["a3"][1] < at["a1"][1] < at["x_hand"][1]
+    assert all(dist(a, b) > 99 for a, b in combinations(at.values(), 2))

@@ -264,3 +264,28 @@ def test_different_cells_never_look_alike(case):
         for cell in contents.crowded:
             shown[cell] = ("listed", text_of(contents.in_full(cell)))
         assert len(set(shown.values())) == len(fillings)
+
+
+def test_a_hand_is_written_on_its_owners_side():
+    rules = """\
+    board: {grid: square, columns: 1, rows: 1, hands: [hand], facing: {one: south, two: north}}
+    pieces: {stone: {owned: true, stack: 20}}
+    setup: put 12 stone of one on one_hand
+    """
+    lines = drawn(start(rules))
+    assert (lines[0].split(), lines[-1].split()) == (["one_hand:", "12O"], ["two_hand:", "·"])
+
+
+def test_what_is_on_an_edge_is_drawn_along_it():
+    rules = """\
+    board: {grid: square, columns: 2, rows: 1, edges: true}
+    pieces: {fence: {}}
+    setup: put fence on a1n or a1e
+    look: {pieces: {fence: {glyph: "|"}}}
+    """
+    assert board_of(start(rules)) == picture("""
+      ·---·   ·
+    1     |
+      ·   ·   ·
+        a   b
+    """)

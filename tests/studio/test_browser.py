@@ -264,3 +264,14 @@ def test_every_shipped_game_is_drawn(visit, monkeypatch):
         expect(studio[".cell"]).to_have_count(len(game._program.board.cells))
         expect(studio["#seats li"]).to_have_count(len(game.players))
         expect(studio["#board > svg"]).to_be_visible()
+
+
+def test_lines_are_drawn_by_clicking_the_edges(visit):
+    studio = visit("dots-and-boxes", options=(("columns", "2"), ("rows", "1")))
+    studio.seat("red")
+    studio.expect_targets("a1s", "b1s", "a1w", "a1e", "b1e", "a1n", "b1n")
+    for number, edge in enumerate(("a1s", "a1w", "a1n", "a1e"), 1):
+        studio.click(edge)
+        studio.expect_moves(number)
+    expect(studio.cell("a1")).to_contain_text("red box")
+    studio.expect_targets("b1s", "b1e", "b1n")
