@@ -135,11 +135,11 @@ def test_definitions(old, new, place):
     assert (span and (span.line, span.column)) == place
 
 
-def test_a_fault_in_a_parent_is_shown_on_the_extends_line(tmp_path):
+def test_a_fault_in_a_parent_is_shown_at_the_change_that_causes_it(tmp_path):
     (tmp_path / "base.game").write_text(RULES)
     text = "name: No stones\nextends: base.game\nterms: {near(cell): null}\n"
     [found] = analyse(text, "a.game", tmp_path).diagnostics
-    assert (found.file, found.line, found.code) == ("a.game", 2, "unknown-name")
+    assert (found.file, found.line, found.code) == ("a.game", 3, "unknown-name")
     assert (found.labels[0].span.line, found.labels[0].span.text) == (15, "near")
 
 

@@ -4,12 +4,17 @@ import asyncio
 import json
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
+from rulerun import compiler
+from rulerun.assist import analyse
 from rulerun.cli import run
+from rulerun.diagnostics import Source
+from rulerun.lsp import server
 
 BASE = """\
 language: 1
@@ -129,6 +134,14 @@ async def session(folder):
 
 def test_an_editing_session(tmp_path):
     asyncio.run(asyncio.wait_for(session(tmp_path), 120))
+
+
+def test_a_text_is_compiled_once_for_its_analysis_and_its_whole_check():
+    text = BASE.replace("put stone on", "take stone from")
+    with mock.patch.object(compiler, "Lowered", wraps=compiler.Lowered) as lowered:
+        file = server._OpenFile(Source("a.game", text), None, 1, analyse(text, "a.game"))
+        assert [found.code for found in server._check(file)] == ["missing-piece"]
+    assert lowered.call_count == 1
 
 
 def test_the_schema_is_printed(capsys):

@@ -7,11 +7,10 @@ from pathlib import Path
 from rulerun.assist.completion import Completions, complete
 from rulerun.assist.cursor import Cursor, cursor_at
 from rulerun.assist.outline import Symbol, outline
-from rulerun.compiler import compile_rules
 from rulerun.diagnostics import Diagnostic, Label, RuleError, Source, Span
 from rulerun.diagnostics.record import moved
 from rulerun.drawing.look import check_look
-from rulerun.resolve import configure, declare
+from rulerun.play import Game, internal
 from rulerun.resolve.builtins import BUILTINS
 from rulerun.source import Document, parse
 from rulerun.source.decoding import ODD_SPACE
@@ -29,10 +28,12 @@ class Analysis:
     """Offsets count characters of the text, whose line ends are `\\n`.
 
     `document` is None while the text cannot be read; names then come from an earlier reading.
+    `game` has the default settings, and is None if they do not compile.
     """
 
     source: Source
     document: Document | None
+    game: Game | None
     diagnostics: tuple[Diagnostic, ...]
     declared: tuple[Symbol, ...]
     _resolved: dict[int, Span | None]  # by a use's offset: where the compiler found its meaning
@@ -97,12 +98,13 @@ def analyse(
     found: list[Diagnostic] = []
     names = previous.declared if previous else ()
     resolved: dict[int, Span | None] = {}
+    game = None
     try:
         document = document or parse(text, name, folder)
         found += document.warnings
         names = tuple(outline(document.root))
-        rules = declare(document.root)
-        compiled = compile_rules(rules, configure(rules))
+        game = Game(document)
+        compiled = internal.compiled(game)
         own = document.sources[0]
         resolved = {
             use.span.start: use.definition
@@ -112,7 +114,7 @@ def analyse(
         found += [*compiled.warnings, *check_look(document.root, compiled.program)]
     except RuleError as error:
         found += error.diagnostics
-    return Analysis(source, document, in_own_file(found, source), names, resolved)
+    return Analysis(source, document, game, in_own_file(found, source), names, resolved)
 
 
 def in_own_file(diagnostics: Iterable[Diagnostic], source: Source) -> tuple[Diagnostic, ...]:

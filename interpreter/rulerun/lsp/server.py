@@ -26,7 +26,9 @@ _PAUSE = 0.25  # seconds without typing before the whole check is run
 class _OpenFile:
     source: Source
     folder: Path | None
+    revision: int | None
     analysis: Analysis
+    published: tuple[Diagnostic, ...] | None = None
     check: asyncio.Task[None] | None = None
 
 
@@ -49,11 +51,15 @@ class RuleServer(LanguageServer):
         folder = Path(path).parent if path else None
         earlier = self.forget(uri)
         previous = earlier.analysis if earlier else None
-        file = _OpenFile(
-            source, folder, analyse(source.text, source.name, folder, previous=previous)
-        )
+        analysis = analyse(source.text, source.name, folder, previous=previous)
+        file = _OpenFile(source, folder, document.version, analysis)
         self.files[uri] = file
-        file.check = asyncio.create_task(self._publish(uri, file, document.version))
+        # A new or mended error shows at once. Otherwise the last check's findings stay until the
+        # next one's are ready, or they would flicker with each letter.
+        is_news = file.analysis.game is None or (previous is not None and previous.game is None)
+        if is_news:
+            self._publish(uri, file, _compiled(file))
+        file.check = asyncio.create_task(self._check_later(uri, file))
 
     def forget(self, uri: str) -> _OpenFile | None:
         file = self.files.pop(uri, None)
@@ -64,20 +70,30 @@ class RuleServer(LanguageServer):
     def translator(self, uri: str) -> Translator:
         return Translator(uri, self.files[uri].source, self.workspace.position_codec)
 
-    async def _publish(self, uri: str, file: _OpenFile, revision: int | None) -> None:
+    async def _check_later(self, uri: str, file: _OpenFile) -> None:
         await asyncio.sleep(_PAUSE)
         found = await asyncio.get_running_loop().run_in_executor(self._checker, _check, file)
+        if found != file.published:
+            self._publish(uri, file, found)
+
+    def _publish(self, uri: str, file: _OpenFile, found: tuple[Diagnostic, ...]) -> None:
+        file.published = found
         diagnostics = list(map(self.translator(uri).diagnostic, found))
         self.text_document_publish_diagnostics(
-            types.PublishDiagnosticsParams(uri, diagnostics, revision)
+            types.PublishDiagnosticsParams(uri, diagnostics, file.revision)
         )
+
+
+def _compiled(file: _OpenFile) -> tuple[Diagnostic, ...]:
+    return tuple(each for each in file.analysis.diagnostics if not _is_out_of_reach(each, file))
 
 
 def _check(file: _OpenFile) -> tuple[Diagnostic, ...]:
     """What `rulerun check` would say of the text."""
     if file.analysis.document is None:
-        return tuple(each for each in file.analysis.diagnostics if not _is_out_of_reach(each, file))
-    return in_own_file(check_document(file.analysis.document).diagnostics, file.source)
+        return _compiled(file)
+    report = check_document(file.analysis.document, defaults=file.analysis.game)
+    return in_own_file(report.diagnostics, file.source)
 
 
 def _is_out_of_reach(found: Diagnostic, file: _OpenFile) -> bool:

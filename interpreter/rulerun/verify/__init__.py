@@ -47,11 +47,18 @@ def check_file(path: str | os.PathLike[str], progress: Callable[[str], None] = _
 
 
 def check_document(
-    document: source.Document, *, sample: bool = True, progress: Callable[[str], None] = _silent
+    document: source.Document,
+    *,
+    sample: bool = True,
+    progress: Callable[[str], None] = _silent,
+    defaults: Game | None = None,
 ) -> Report:
-    """Without `sample`, no games are played but those of the tests."""
+    """Without `sample`, no games are played but those of the tests.
+
+    `defaults` saves compiling the default settings, if the caller has already done so.
+    """
     try:
-        games = Games(document)
+        games = Games(document, defaults)
         changes = single_changes(games.rules)
         each_way = _compiled_every_way(games, changes, progress)
         compiled = dict(islice(each_way, _TOGETHER))

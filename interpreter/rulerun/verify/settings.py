@@ -16,11 +16,13 @@ _KEPT = 32  # a large game takes megabytes
 class Games:
     """One file's game under any settings. The latest are kept, so that few are compiled twice."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, defaults: Game | None = None) -> None:
         self.document = document
         self.rules = declare(document.root)
         self._tried: set[str] = set()
         self._kept: dict[str, Game | list[Diagnostic]] = {}
+        if defaults:
+            self._kept[repr(configure(self.rules))] = defaults
 
     def get(self, settings: Settings, asked_at: Span, *, keep: bool = True) -> Game:
         options = dict(settings.options)
