@@ -92,7 +92,7 @@ class Frame:
             if slot.shape == "counters":
                 code.copy(self._counters[slot.index], address, 8 * self._counter_words(slot))
             elif field.size > 64:
-                self.set(slot, code.load(address, sets.type))
+                self.set(slot, sets.load(address))
             else:
                 self.set(slot, read_field(code, code.load(address), field))
 
@@ -107,7 +107,7 @@ class Frame:
                 code.store(code.item(address, self._counter_words(slot) - 1), 0)
                 code.copy(address, self._counters[slot.index], field.size // 8)
             elif field.size > 64:
-                code.store(code.item(position, word), self.get(slot), self._sets.type)
+                self._sets.store(code.item(position, word), self.get(slot))
             else:
                 shared[word] = write_field(code, shared.get(word, "0"), field, self.get(slot))
         for word, value in shared.items():

@@ -12,6 +12,9 @@ from rulerun.engine.native.emit.values import Number, Set, Value
 from rulerun.engine.native.emit.words import nth_bit, population, trailing_zeros
 from rulerun.engine.native.layout import WORD_MASK, set_words
 
+# Between blocks, LLVM takes a vector apart into words unless their number is a power of two.
+_MOST_PADDED = 8
+
 
 class Sets(ABC):
     """Writes the operations on a board's sets into one function."""
@@ -23,7 +26,9 @@ class Sets(ABC):
         self.board = board
         self.cells = board.mask
         self.width = board.width
-        self.words = set_words(board)
+        self.words = self._stored = set_words(board)
+        if self.words <= _MOST_PADDED:
+            self.words = 1 << (self.words - 1).bit_length()
         self.register = (1 << 64 * self.words) - 1
 
     @abstractmethod
@@ -55,6 +60,27 @@ class Sets(ABC):
     @contextmanager
     def members(self, cells: Set) -> Iterator[Number]:
         """Loops over the members in rising order."""
+
+    def load(self, address: str) -> str:
+        """From a position, which has no padding."""
+        if self._stored == self.words:
+            return self.code.load(address, self.type)
+        return self._resized(
+            self.code.load(address, vector(self._stored)), self._stored, self.words
+        )
+
+    def store(self, address: str, ref: str) -> None:
+        if self._stored == self.words:
+            self.code.store(address, ref, self.type)
+        else:
+            narrow = self._resized(ref, self.words, self._stored)
+            self.code.store(address, narrow, vector(self._stored))
+
+    def _resized(self, ref: str, old: int, new: int) -> str:
+        type, order = vector(old), vector_of([min(word, old) for word in range(new)], "i32")
+        return self.code.value(
+            f"shufflevector {type} {ref}, {type} zeroinitializer, <{new} x i32> {order}"
+        )
 
     def type_of(self, value: Value) -> str:
         return self.type if isinstance(value, Set) else WORD
@@ -233,7 +259,7 @@ class VectorSets(Sets):
         code = self.code
         code.store(self._scratch, self.clean(cells).ref, self.type)
         index, below, running = "0", "0", "0"
-        for word in range(self.words - 1):
+        for word in range(self._stored - 1):
             held = code.load(code.item(self._scratch, word))
             running = code.op("add", running, population(code, held))
             passed = code.compare("ule", running, rank)
