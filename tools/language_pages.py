@@ -17,6 +17,7 @@ _TOPICS = (
     "Directions",
     "Steps, rays and lines",
     "Edges and corners",
+    "Kinds, stacks and time",
     "Tracks and paths",
 )
 
@@ -35,11 +36,16 @@ board:
   seats: [a1, d4]
   edges: true
 pieces:
-  stone: {owned: true}
+  stone: {owned: true, ordered: true}
 turn:
   play:
     place: {choose: spot in empty, do: put my stone on spot}
+    begin:
+      choose: spot in empty
+      require: %s
+      do: put my stone on spot
     stuck: draw
+end: if repetitions > 1 then draw
 """
 
 _TRACK = """\
@@ -151,7 +157,9 @@ def builtins_page() -> str:
         lines.append("")
     on_track = examples.pop(_TOPICS[-1])
     lines.append("## The example games\n")
-    lines += _example_game("grid", _GRID, [each for listed in examples.values() for each in listed])
+    ahead = BUILTINS["afterwards"].example  # which only an action can ask
+    on_grid = [each for listed in examples.values() for each in listed if each != ahead]
+    lines += _example_game("grid", _GRID % ahead, [*on_grid, "can(begin)"])
     lines += _example_game("track", _TRACK, on_track)
     return "\n".join(lines)
 

@@ -108,6 +108,13 @@ PAST = {
     + _action(
         choose="spot in empty\nfar in empty", require="count(flood(spot, empty except far)) > 1"
     ),
+    "LOOKAHEAD": f"variables: {{n: {{start: 0, range: 0..{2 * limits.LOOKAHEAD.value}}}}}\n"
+    + "turn: {main: {place: null, go: {must: highest n, do: add 1 to n, then: main, "
+    + f"when: n <= {limits.LOOKAHEAD.value + 1}}}, stuck: draw}}}}",
+    "HISTORY": f"repetition: {{turns: {limits.HISTORY.value + 1}}}\n"
+    + "end: if repetitions > 1 then draw",
+    "KINDS": "pieces:\n  block:\n    traits:\n"
+    + "".join(f"      t{n}: [p{n}x, q{n}x]\n" for n in range(limits.KINDS.value.bit_length())),
     "STUCK": "turn: {main: {place: {when: some stone}, stuck: end turn}}",
     "MOVE_LIMIT": f"move_limit: {limits.MOVE_LIMIT.value + 1}",
 }

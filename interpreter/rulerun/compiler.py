@@ -9,7 +9,6 @@ from rulerun.core.program import Program
 from rulerun.diagnostics import Diagnostic, RuleError, Span
 from rulerun.lower import Lowered, Operand
 from rulerun.lower.scope import Scope
-from rulerun.lower.statements import Statements
 from rulerun.optimise import optimise, optimise_block
 from rulerun.resolve import Configuration, Rules, resolve
 from rulerun.resolve.drawing import BAD_DRAWING
@@ -49,11 +48,11 @@ class Compiled:
     @property
     def directions(self) -> tuple[str, ...]:
         """The program's, then any leaps that only rules compiled since have used."""
-        return self._statements().values.equipment.geometry.direction_names
+        return self._lowered.statements().values.equipment.geometry.direction_names
 
     def expression(self, node: tree.Expression, player: int | None) -> Operand:
         """With `player` as `me`. Its IR must go through `runnable`."""
-        statements = self._statements()
+        statements = self._lowered.statements()
         return statements.values.lower(self.resolved.expression(node), Scope(player))
 
     def runnable(self, expr: ir.Expr, span: Span) -> ir.Expr:
@@ -61,26 +60,25 @@ class Compiled:
 
     def statements(self, node: Node, player: int | None) -> ir.Block:
         """Statements that arrange a position, as `setup` does, with `player` as `me`."""
-        block = self._statements().block(self.resolved.statements(node), Scope(player))
+        block = self._lowered.statements().block(self.resolved.statements(node), Scope(player))
         return self._runnable(block, node.span)
 
     def drawing(self, drawing: Scalar, legend: Node | None) -> ir.Block:
         """Clears the grid and places what is drawn. `legend` adds to the board's own."""
         places, pieces = self.resolved.drawing(drawing, legend)
-        statements = self._statements()
+        statements = self._lowered.statements()
         bit_at = statements.values.equipment.geometry.bit_at
         if places != bit_at.keys():
             hint = f"the board has {len(bit_at)} cells in {max(y for _, y in bit_at) + 1} rows"
             if len(places) < len(bit_at) and "-" in drawing.text:
                 hint += "; `-` is a hole in it, and `.` an empty cell"
             raise BAD_DRAWING.error(drawing.span, "this is not the shape of the board", hint)
-        cleared = self._lowered.clearing(statements, drawing.span)
+        cleared = statements.clearing(drawing.span)
         return self._runnable((*cleared, *statements.drawn(pieces)), drawing.span)
 
-    def _statements(self) -> Statements:
-        statements = self._lowered.statements()
-        statements.values.warnings.certain = self._lowered.warnings.certain
-        return statements
+    def beginning(self, player: int, span: Span) -> ir.Block:
+        """Makes an arranged position the first of the game's history, with this player to move."""
+        return self._lowered.statements().beginning(ir.Const(player), span)
 
     def _runnable(self, block: ir.Block, span: Span) -> ir.Block:
         block = optimise_block(block, self.program.board.mask)

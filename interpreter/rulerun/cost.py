@@ -44,6 +44,7 @@ def check_size(*parts: tuple[ir.Block, Span]) -> None:
 
 def _blocks(program: Program) -> Iterator[tuple[ir.Block, Span]]:
     yield program.setup, program.stages[0].span
+    yield from ((routine.body, routine.span) for routine in program.routines)
     for stage in program.stages:
         yield from ((block, stage.span) for block in (stage.moves, stage.stuck, stage.end))
         yield from ((action.effect, action.span) for action in stage.actions)
@@ -52,14 +53,27 @@ def _blocks(program: Program) -> Iterator[tuple[ir.Block, Span]]:
 def _worst_move(program: Program) -> int:
     """The most steps that making a move and listing the next ones can take."""
 
+    calling: list[int] = []
+
+    @cache
+    def in_routine(index: int) -> int:
+        if index in calling or len(calling) >= limits.LOOKAHEAD.value // 2:
+            return limits.WORK.value + 1
+        calling.append(index)
+        steps = worst(program.routines[index].body)
+        calling.pop()
+        return steps
+
     @cache
     def in_loops(expr: ir.Expr) -> int:
         if not facts(expr).has_loop:
             return 0
         if isinstance(expr, ir.Loop):
-            rounds = _rounds(expr.domain) * (round_steps(expr) + in_loops(expr.body))
+            most = facts(expr).most if isinstance(expr, ir.Reach) else _rounds(expr.domain)
+            rounds = most * (round_steps(expr) + in_loops(expr.body))
             return rounds + sum(map(in_loops, domain_parts(expr.domain)))
         own = steps_per_cell(expr) * facts(expr).most if isinstance(expr, ir.Flood) else 0
+        own += in_routine(expr.routine) if isinstance(expr, ir.Call) else 0
         return own + sum(map(in_loops, children(expr)))
 
     def in_statements(block: ir.Block) -> int:

@@ -53,8 +53,8 @@ def labels(old, new):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("      then: rest", "      wh‸", {"about", "when", "roll", "then"}),
-        ("grey pebble.}", "grey pebble., ‸", {"owned", "stack"}),
+        ("      then: rest", "      wh‸", {"about", "when", "roll", "must", "then"}),
+        ("grey pebble.}", "grey pebble., ‸", {"owned", "stack", "ordered", "traits"}),
         ("grid: square", "grid: ‸", {"square", "hex"}),
         ("{about: A grey pebble.}", "\n    owned: t‸", {"true", "false"}),
         ("can(stone)", "can(‸", {"place", "stone", "clear"}),

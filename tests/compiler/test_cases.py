@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from rulerun import RuleError, limits, play, source, verify
+from rulerun.engine.native import Native
+from tests.engine.native.agreement import agree_move_by_move, agree_on_playouts, agree_on_totals
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.game"))
 
@@ -115,3 +117,16 @@ end: |
 """
     report = verify.check_document(source.parse(text, "silent.game", None))
     assert [found.code for found in report.diagnostics] == codes
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["lookahead", "must", "repetition", "kinds", "ordered", "throws", "owners", "number-sets"],
+)
+def test_both_engines_play_a_case_alike(name):
+    native = Native(
+        play.Game(source.read(Path(__file__).parent / "cases" / f"{name}.game"))._program
+    )
+    agree_move_by_move(native, 6, 30)
+    agree_on_playouts(native, 6, 40)
+    agree_on_totals(native, 20, 40)

@@ -48,11 +48,12 @@ def test_every_type_is_explained():
     table = page.partition("## Types")[2].partition("## ")[0]
     listed = {name for cell in re.findall(r"(?m)^\| (.+?) \|", table) for name in cell.split(", ")}
     every = {each.name for each in vars(types).values() if isinstance(each, types.Type)}
-    assert every - listed == {types.ANY.name}
+    assert every - listed == {types.ANY.name, "list"}  # neither is a value that a rule can have
 
 
 def test_every_builtin_has_a_meaning():
-    assert BUILTINS.keys() - IMPLEMENTATIONS.keys() == {"it", "can"}  # nodes of the typed tree
+    nodes = {"it", "can", "afterwards", "reach"}  # of the typed tree
+    assert BUILTINS.keys() - IMPLEMENTATIONS.keys() == nodes
     assert IMPLEMENTATIONS.keys() <= BUILTINS.keys()
 
 

@@ -88,7 +88,7 @@ STATEMENTS = [
 ]
 OTHERS = [
     ("choices", "x from y", "from", "expected `in`"),
-    ("roll", "1..6", "1", "`NAME from DICE`"),
+    ("rolls", "1..6", "1", "`NAME from DICE`"),
     ("destination", "end turns", "turns", "did you mean `turn`"),
     ("signature", "next door", "door", "one word"),
     ("expression", "", "", "nothing is written"),

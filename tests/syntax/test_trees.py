@@ -53,9 +53,9 @@ STATEMENTS = {
     "eliminate me": "Eliminate(me)",
     "go to end": "GoTo(end)",
     "give turn to next": "EndTurn(next)",
-    "I win\nmy team loses": "Outcome(win I) Outcome(lose Owned(my team))",
-    "lowest score wins": "Outcome(lowest score)",
-    "if p then draw else end turn": "If(p [Outcome(draw _)] [EndTurn(_)])",
+    "I win\nmy team loses": "Outcome(win I _) Outcome(lose Owned(my team) _)",
+    "lowest score wins": "Outcome(lowest score _)",
+    "if p then draw else end turn": "If(p [Outcome(draw _ _)] [EndTurn(_)])",
     "if p then go to a\nelse go to b": "If(p [GoTo(a)] [GoTo(b)])",
     "if p then go to a else if q then go to b\nelse go to c": (
         "If(p [GoTo(a)] [If(q [GoTo(b)] [GoTo(c)])])"
@@ -75,7 +75,7 @@ OTHERS = [
     ("conditions", "p else “it's so”\nq else „tak“", "[Condition(p it's so) Condition(q tak)]"),
     ("conditions", "a if p else b else 'no'", "[Condition(Conditional(p a b) no)]"),
     ("choices", 'from in a\nto in b else "far"', "[Choice(from a _) Choice(to b far)]"),
-    ("roll", "n from 1..6", "Choice(n (1 .. 6) _)"),
+    ("rolls", "n, m from 1..6", "[Choice(n (1 .. 6) _) Choice(m (1 .. 6) _)]"),
     ("destination", "move", "[GoTo(move)]"),
     ("destination", "end if p else end turn", "[If(p [GoTo(end)] [EndTurn(_)])]"),
     ("destination", "give turn to x if p else go", "[If(p [EndTurn(x)] [GoTo(go)])]"),

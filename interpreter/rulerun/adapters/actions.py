@@ -40,6 +40,8 @@ def _values(program: Program, actions: list[Action], index: int) -> Sequence[int
             return range(len(program.players))
         case "direction":
             return range(len(program.directions))
+        case "kind":
+            return range(len(program.kinds))
         case _:
             chosen = [action.choices[index].local for action in actions]
             return range(min(each.low for each in chosen), max(each.high for each in chosen) + 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from math import floor
 from typing import TypeAlias
 
@@ -11,8 +12,20 @@ from numpy.typing import NDArray
 from rulerun.adapters.actions import cells_in_order
 from rulerun.core.board import Board
 from rulerun.core.ir import Slot
-from rulerun.core.program import OVER, Layer, Position, Program, Variable, counter, stage_of, value
+from rulerun.core.program import (
+    OVER,
+    Layer,
+    Position,
+    Program,
+    Stacks,
+    Variable,
+    counter,
+    stage_of,
+    value,
+)
 from rulerun.play import Game, State, internal
+
+_DEPTHS = 12  # of an ordered stack, from its top, that have planes of their own
 
 # One number for the whole plane, or one for each cell in order.
 _Reader: TypeAlias = Callable[[Position], float | list[float]]
@@ -57,8 +70,10 @@ def _variable(
         yield name, lambda position: [value(position, slot) >> bit & 1 for bit in bits]
     elif variable.sort == "cell":
         yield name, lambda position: [value(position, slot) == bit for bit in bits]
-    elif variable.sort in ("player", "direction"):
-        words = program.players if variable.sort == "player" else program.directions
+    elif variable.sort in ("player", "direction", "kind"):
+        words = {"player": program.players, "kind": program.kinds}.get(
+            variable.sort, program.directions
+        )
         for index, word in enumerate(words):
             yield f"{name} is {word}", partial(_holds, slot, index)
     else:
@@ -67,6 +82,16 @@ def _variable(
 
 def _fixed(values: list[float], position: Position) -> list[float]:
     return values
+
+
+def _lies_under(
+    stacks: Stacks, layer: Layer, depth: int, bits: list[int], position: Position
+) -> list[float]:
+    return [stacks.on(position, bit)[::-1][depth : depth + 1] == [layer] for bit in bits]
+
+
+def _repeated(slot: Slot, position: Position) -> float:
+    return 1 - 1 / value(position, slot)
 
 
 def _holds(slot: Slot, wanted: int, position: Position) -> float:
@@ -92,6 +117,12 @@ def _readers(program: Program) -> Iterator[tuple[str, _Reader]]:
         yield f"{part}s", partial(_fixed, [float(each == part) for each in parts])
     for layer in program.layers:
         yield _owned(program, layer.kind, layer.owner), partial(_heights, layer, bits)
+    if stacks := program.stacks:
+        for depth, layer in product(range(min(stacks.capacity, _DEPTHS)), stacks.layers):
+            name = f"{_owned(program, layer.kind, layer.owner)} under {depth}"
+            yield name, partial(_lies_under, stacks, layer, depth, bits)
+    if program.repetitions:
+        yield "repetitions", partial(_repeated, program.repetitions)
     for variable in program.variables:
         yield from _variable(program, variable, bits)
     for name, slot in zip(program.players, program.out, strict=False):

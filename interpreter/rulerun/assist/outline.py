@@ -22,7 +22,7 @@ _SECTIONS = {
     ("board", "hands"): "hand",
 }
 _BOUND = re.compile(r"^ *(?:for +(\w+) +in|let +(\w+) +be)\b", re.MULTILINE)
-_PICKED = re.compile(r"^ *(\w+) +(?:in|from)\b", re.MULTILINE)
+_PICKED = re.compile(r"^ *(\w+) +in\b|(\w+)(?=(?:, *\w+)* +from\b)", re.MULTILINE)
 
 
 @dataclass(frozen=True)

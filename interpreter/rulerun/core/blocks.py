@@ -22,7 +22,7 @@ def walk(block: ir.Block) -> Iterator[ir.Stmt]:
 def operands(statement: ir.Stmt) -> list[ir.Expr]:
     """The expressions of one statement, without those of the blocks inside it."""
     match statement:
-        case ir.Bind(_, value) | ir.Store(_, value):
+        case ir.Bind(_, value) | ir.Store(_, value) | ir.Return(value):
             return [value]
         case ir.StoreCounter(_, index, value) | ir.StoreAt(_, index, value):
             return [index, value]
@@ -69,6 +69,11 @@ def next_stages(block: ir.Block) -> set[int]:
     return found
 
 
+def routines_called(block: ir.Block) -> set[int]:
+    calling = (expr for expr in expressions(block) if facts(expr).has_loop)
+    return {node.routine for node in subexpressions(calling) if isinstance(node, ir.Call)}
+
+
 def size(block: ir.Block) -> int:
     """Its statements and operations."""
     return sum(1 + sum(facts(part).size for part in operands(each)) for each in walk(block))
@@ -105,7 +110,7 @@ def _changed(statement: ir.Stmt, change: Callable[[ir.Expr], ir.Expr]) -> ir.Stm
             return ir.For(local, of_domain(domain), body, span=statement.span)
         case _ if all(change(operand) is operand for operand in operands(statement)):
             return statement
-        case ir.Bind() | ir.Store():
+        case ir.Bind() | ir.Store() | ir.Return():
             return replace(statement, value=change(statement.value))
         case ir.StoreAt(_, index, value):
             return replace(statement, index=change(index), value=change(value))

@@ -99,7 +99,9 @@ def _number_rules(expr: ir.Expr) -> ir.Expr:
             return both_of(condition, some(cells))
         case ir.Lowest(ir.Single(cell)):
             return cell
-        case ir.Exists(_, ir.Cells(0), _) | ir.Exists(_, _, ir.Const(0)):
+        case (
+            ir.Exists(_, ir.Cells(0), _) | ir.Exists(_, _, ir.Const(0)) | ir.Max(_, ir.Cells(0), _)
+        ):
             return FALSE
     return expr
 
@@ -183,6 +185,10 @@ def _covers(constant: ir.Expr, cells: ir.Expr) -> bool:
 
 def with_operands(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
     """The same operation on changed operands, not simplified. It must not be a `Let`."""
+    if isinstance(expr, ir.Call):
+        return ir.Call(
+            expr.routine, tuple(map(change, expr.arguments)), expr.low, expr.high, expr.reads
+        )
     operands, fields = OPERAND_FIELDS[type(expr)], list[Any]()
     for name in expr.__match_args__:
         part = getattr(expr, name)
@@ -340,6 +346,16 @@ def union_of(sets: Iterable[ir.Expr]) -> ir.Expr:
 
 def sum_of(numbers: Iterable[ir.Expr]) -> ir.Expr:
     return _balanced(lambda a, b: arithmetic("+", a, b), numbers, ZERO)
+
+
+def greatest_of(numbers: Iterable[ir.Expr]) -> ir.Expr:
+    """Of numbers that are never negative. Like `Max`, it looks no further than it needs to."""
+
+    def greater(first: ir.Expr, second: ir.Expr) -> ir.Expr:
+        is_enough = compare("<=", ir.Const(bounds(second)[1]), first)
+        return select(is_enough, first, arithmetic("max", first, second))
+
+    return _balanced(greater, numbers, ZERO)
 
 
 def branch(condition: ir.Expr, then: ir.Block, otherwise: ir.Block = ()) -> ir.Block:

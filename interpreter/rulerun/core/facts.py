@@ -10,6 +10,7 @@ from typing import NamedTuple, assert_never, get_args
 
 from rulerun.core import ir
 from rulerun.core.bits import mask_of, spread
+from rulerun.core.hashing import HASH_BITS
 
 # For each kind of node, the fields that hold an expression or a domain.
 OPERAND_FIELDS: dict[type, tuple[str, ...]] = {
@@ -22,8 +23,8 @@ class Facts(NamedTuple):
     """A number lies in `low..high`. A set holds at most `most` cells, all within the mask `high`.
 
     `locals` are the free ones. The measures are those of the expression written out as a tree:
-    `work` bounds the steps of evaluating it, and `steps` leaves out what loops and floods count as
-    they run. `has_loop` says whether there are any of those.
+    `work` bounds the steps of evaluating it, and `steps` leaves out what loops, floods and calls
+    count as they run. `has_loop` says whether there are any of those.
     """
 
     is_set: bool
@@ -77,7 +78,9 @@ def slots_in(expr: ir.Expr) -> frozenset[int]:
 
 def children(node: ir.Expr) -> list[ir.Expr]:
     """The operands. A loop's own local is not one, and the two ends of its range are."""
-    found: list[ir.Expr] = [*node.values] if type(node) is ir.Let else []
+    found: list[ir.Expr] = []
+    if type(node) is ir.Let or type(node) is ir.Call:
+        found += node.values if isinstance(node, ir.Let) else node.arguments
     for name in OPERAND_FIELDS[type(node)]:
         part = getattr(node, name)
         if isinstance(part, ir.Range):
@@ -119,6 +122,12 @@ def domain_parts(domain: ir.Domain) -> list[ir.Expr]:
     return [domain.low, domain.high] if isinstance(domain, ir.Range) else [domain]
 
 
+def most_rounds(loop: ir.Loop) -> int:
+    if isinstance(loop, ir.Reach):
+        return domain_size(loop.domain) + possible(loop.body).bit_count()
+    return domain_size(loop.domain)
+
+
 def own_steps(expr: ir.Expr) -> int:
     """What the operation itself costs, apart from its operands and any rounds of a loop."""
     if isinstance(expr, ir.Spread):
@@ -135,6 +144,7 @@ def steps_per_cell(flood: ir.Flood) -> int:
 
 
 _RAYS = ir.Ray | ir.Enclosed | ir.Beyond
+_CALL_WORK = 100  # a guess, which is enough to have a call shared
 _NONE: frozenset[int] = frozenset()
 _STAGE = frozenset([0])
 
@@ -157,12 +167,12 @@ def _derive(expr: ir.Expr) -> Facts:
             slots |= {slot.index}
         case ir.LoadAt():
             slots |= {slot.index for slot in expr.slots}
-        case ir.Gather(local, domain, body) | ir.Sum(local, domain, body) | ir.Exists(
-            local, domain, body
-        ):  # fmt: skip
-            free = (locals_in(body) - {local.index}).union(*map(locals_in, domain_parts(domain)))
-            work += domain_size(domain) * facts(body).work
-            steps, has_loop = steps - facts(body).steps, True
+        case ir.Gather() | ir.Sum() | ir.Exists() | ir.Max() | ir.Reach():
+            body, outside = facts(expr.body), map(locals_in, domain_parts(expr.domain))
+            free = (body.locals - {expr.local.index}).union(*outside)
+            work, steps, has_loop = work + most_rounds(expr) * body.work, steps - body.steps, True
+        case ir.Call():
+            slots, work, has_loop = slots | expr.reads | _STAGE, work + _CALL_WORK, True
         case ir.Flood():
             work, has_loop = work + steps_per_cell(expr) * facts(expr.through).most, True
         case ir.Let():
@@ -245,6 +255,14 @@ def _extent(expr: ir.Expr) -> tuple[int, int, int | None]:
             return _set(possible(cells), facts(cells).most)
         case ir.Gather(_, domain, body):
             return _set(possible(body), domain_size(domain) * facts(body).most)
+        case ir.Max(_, _, body):
+            return 0, max(0, bounds(body)[1]), None
+        case ir.Reach(_, start, body):
+            return _set(possible(body) | possible(domain_parts(start)[0]))
+        case ir.Mix():
+            return 0, (1 << HASH_BITS) - 1, None
+        case ir.Call():
+            return expr.low, expr.high, None
         case ir.Sum(_, domain, body):
             low, high = bounds(body)
             return min(0, low) * domain_size(domain), max(0, high) * domain_size(domain), None

@@ -23,7 +23,7 @@ NOWHERE = -1
 NOBODY = -1
 
 # What a number or set stands for, so that it can be read and shown.
-Sort: TypeAlias = Literal["number", "truth", "cell", "cells", "player", "direction"]
+Sort: TypeAlias = Literal["number", "truth", "cell", "cells", "player", "direction", "kind"]
 
 
 @interned
@@ -32,7 +32,7 @@ class Slot(Interned):
 
     Numbers and counters stay within `low..high`, and a set within the mask `high`. `start` is the
     value before the set-up (of each counter alike). `index` is the place in a position, whose item
-    0 is the stage.
+    0 is the stage. Counters with a `length` are an array of so many, apart from the board.
     """
 
     index: int
@@ -41,6 +41,7 @@ class Slot(Interned):
     low: int = 0
     high: int = 0
     start: int = 0
+    length: int = 0
 
 
 @interned
@@ -306,6 +307,49 @@ class Exists(Interned):
 
 
 @interned
+class Max(Interned):
+    """The greatest `body`, which is never negative; 0 if there is none.
+
+    It stops at a body that is as great as its bounds allow.
+    """
+
+    local: Local
+    domain: "Domain"
+    body: "Expr"
+
+
+@interned
+class Reach(Interned):
+    """The least set that holds `domain`, and holds `body` for each of its own cells."""
+
+    local: Local
+    domain: "Domain"
+    body: "Expr"
+
+
+@interned
+class Mix(Interned):
+    """A hash of a number or set and of `seed`, which is a hash or 0. See `core.hashing`."""
+
+    seed: "Expr"
+    value: "Expr"
+
+
+@interned
+class Call(Interned):
+    """What a routine returns, within `low..high`, when it is run on a copy of the position.
+
+    `reads` are the slots that it reads apart from its effect's. It is never worked out early.
+    """
+
+    routine: int
+    arguments: tuple["Expr", ...]
+    low: int
+    high: int
+    reads: frozenset[int]
+
+
+@interned
 class Let(Interned):
     """Gives each local its value, in order, for the later values and the body."""
 
@@ -323,14 +367,14 @@ class Watch(Interned):
     warning: Diagnostic
 
 
-Loop: TypeAlias = Gather | Sum | Exists
+Loop: TypeAlias = Gather | Sum | Exists | Max | Reach
 
 Expr: TypeAlias = (
     Const | Cells | Load | LoadAt | Local | Counter | Lookup | CellsLookup
     | Arithmetic | Compare | Not | And | Or | Select
     | Single | Has | Some | Count | Lowest | Union | Intersection | Difference
     | Spread | Ray | Enclosed | Beyond | Flood | Line
-    | Gather | Sum | Exists | Let | Watch
+    | Gather | Sum | Exists | Max | Reach | Mix | Call | Let | Watch
 )  # fmt: skip
 
 # What a loop runs over: numbers, or a set's cells in bit order. It is evaluated once, beforehand.
@@ -445,6 +489,13 @@ class Finish(_Statement):
     """Ends the game at once. The result has already been stored in its slots."""
 
 
-Exit: TypeAlias = Goto | Switch | Finish
+@frozen
+class Return(_Statement):
+    """Leaves a routine, which has no other kind of exit and no `Require`."""
+
+    value: Expr
+
+
+Exit: TypeAlias = Goto | Switch | Finish | Return
 Stmt: TypeAlias = Bind | Store | StoreAt | StoreCounter | Require | If | For | Offer | Exit
 Block: TypeAlias = tuple[Stmt, ...]

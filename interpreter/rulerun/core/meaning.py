@@ -1,31 +1,33 @@
 """What each expression means, as a closure over a frame.
 
 Constants are folded with these and the reference engine plays with them, so there is one
-definition. Every operand is worked out once, but for those that `And`, `Or`, `Select` and `Exists`
-have no need of. That fixes the steps that a move takes (`core.steps`).
+definition. Every operand is worked out once, but for those that `And`, `Or`, `Select`, `Exists`
+and `Max` have no need of, and the end of a range that is also its start. That fixes the steps
+that a move takes (`core.steps`).
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from operator import itemgetter
+from operator import add, itemgetter, or_
 from typing import Any, TypeAlias, assert_never
 
 from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.bits import backwards, bits, shifted, spread
-from rulerun.core.facts import steps_per_cell
+from rulerun.core.facts import bounds, steps_per_cell
+from rulerun.core.hashing import mix
 from rulerun.core.steps import OutOfSteps, round_steps
 
-# Each slot at its index, then each local at its `place`, then the steps taken. It is a list in
-# play and a dict when folding. Its items are ints, or sequences of them for counters.
+# Each slot at its index, each local at its `place`, the depth in routines, and the steps taken.
+# It is a list in play and a dict when folding. Its items are ints, or tuples of them for counters.
 Frame: TypeAlias = Any
 Closure: TypeAlias = Callable[[Frame], int]
 
-STEPS = -1
+DEPTH, STEPS = -2, -1
 
 
 def place(local: ir.Local) -> int:
-    return -2 - local.index
+    return -3 - local.index
 
 
 def charge(frame: Frame, steps: int) -> None:
@@ -66,7 +68,8 @@ class Evaluator:
             low, high = self.closure(loop.domain.low), self.closure(loop.domain.high)
 
             def numbers(f: Frame) -> Iterable[int]:
-                first, last = low(f), high(f)
+                first = low(f)
+                last = first if high is low else high(f)
                 charge(f, steps * max(0, last - first + 1))
                 return range(first, last + 1)
 
@@ -151,8 +154,15 @@ class Evaluator:
             case ir.Line(cells, steps, length):
                 a, both_ways = closure(cells), tuple(zip(steps, backwards(steps), strict=True))
                 return lambda f: _line(a(f), both_ways, length)
-            case ir.Gather() | ir.Sum() | ir.Exists():
+            case ir.Gather() | ir.Sum() | ir.Exists() | ir.Max():
                 return self._loop(expr)
+            case ir.Reach():
+                return self._reach(expr)
+            case ir.Mix(seed, hashed):
+                a, b = closure(seed), closure(hashed)
+                return lambda f: mix(a(f), b(f))
+            case ir.Call():
+                return self.call(expr)
             case ir.Let():
                 return self._let(expr)
             case ir.Watch():
@@ -160,21 +170,41 @@ class Evaluator:
             case _:
                 assert_never(expr)
 
+    def call(self, call: ir.Call) -> Closure:
+        raise NotImplementedError("only an engine has the routines, and a call is never folded")
+
     def _loop(self, loop: ir.Loop) -> Closure:
         at, each, body = place(loop.local), self.members(loop), self.closure(loop.body)
-        is_sum, stops = isinstance(loop, ir.Sum), isinstance(loop, ir.Exists)
+        join = add if isinstance(loop, ir.Sum) else max if isinstance(loop, ir.Max) else or_
+        enough = bounds(loop)[1] if isinstance(loop, ir.Exists | ir.Max) else None
 
         def run(f: Frame) -> int:
             found, hidden = 0, f[at]
             try:
                 for member in each(f):
                     f[at] = member
-                    found = found + body(f) if is_sum else found | body(f)
-                    if stops and found:
+                    if (found := join(found, body(f))) == enough:
                         break
             except OutOfSteps as error:
                 error.loops.append(loop.local)
                 raise
+            f[at] = hidden
+            return found
+
+        return run
+
+    def _reach(self, reach: ir.Reach) -> Closure:
+        assert not isinstance(reach.domain, ir.Range)
+        at, start, body = place(reach.local), self.closure(reach.domain), self.closure(reach.body)
+        steps = round_steps(reach)
+
+        def run(f: Frame) -> int:
+            found, done, hidden = start(f), 0, f[at]
+            while waiting := found & ~done:
+                charge(f, steps)
+                f[at] = next(bits(waiting))
+                done |= 1 << f[at]
+                found |= body(f)
             f[at] = hidden
             return found
 

@@ -1,6 +1,7 @@
 """What lies on a cell, and in which order."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from rulerun.core.program import Layer, Position, Program, value
 
@@ -14,9 +15,12 @@ class Pile:
 
 
 def piles_on(program: Program, position: Position, bit: int) -> list[Pile]:
-    """From the bottom: kinds in the order of the file, and each kind's owners in seat order."""
-    return [
+    """From the bottom: kinds in the order of the file and owners in seat order, then the stack of
+    ordered kinds as it lies."""
+    piles = [
         Pile(layer, layer.height(position, bit))
         for layer in program.layers
-        if value(position, layer.planes[0]) >> bit & 1
+        if not layer.top and value(position, layer.planes[0]) >> bit & 1
     ]
+    ordered = program.stacks.on(position, bit) if program.stacks else ()
+    return piles + [Pile(layer, len([*run])) for layer, run in groupby(ordered)]

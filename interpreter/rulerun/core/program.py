@@ -13,8 +13,10 @@ slot's `start`, then `Program.setup` (which leaves by `Goto`), then step 3.
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
+from rulerun.core.blocks import routines_called, slots_read
 from rulerun.core.board import Board
 from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
 from rulerun.core.steps import MOST_MOVES
@@ -22,6 +24,7 @@ from rulerun.diagnostics import Span
 from rulerun.frozen import frozen
 
 OVER = -1
+TRIES = 12
 
 # The stage, then each slot's value: an int for a number or set, a tuple of them for counters.
 Position: TypeAlias = tuple[int | tuple[int, ...], ...]
@@ -35,11 +38,17 @@ Ply: TypeAlias = tuple[int, RawMove, int, bool]
 
 @frozen
 class Choice:
-    """A direction's value indexes `Program.directions`. The local's bounds hold for legal moves."""
+    """The value of a direction or a kind indexes `Program.directions` or `Program.kinds`.
+
+    The local's bounds hold for legal moves. `dice` names those that a roll is thrown with, and
+    `kinds` are those that a choice of a kind may give.
+    """
 
     name: str
     sort: Sort
     local: Local
+    dice: str | None = None
+    kinds: tuple[int, ...] = ()
 
 
 @frozen
@@ -59,14 +68,22 @@ class Guard:
 
 @frozen
 class Action:
-    """A move is offered exactly when all of its `guards` hold; they are kept to say why not."""
+    """A move is offered exactly when all of its `guards` hold; they are kept to say why not.
+
+    `costly` is what the stage's `candidates` leave untested.
+    """
 
     name: str
     span: Span
     choices: tuple[Choice, ...]
     guards: tuple[Guard, ...]
     effect: Block
-    dice: str | None = None
+    costly: Expr | None = None
+
+    @property
+    def dice(self) -> str | None:
+        """Those of its first roll."""
+        return self.choices[0].dice if self.choices else None
 
 
 @frozen
@@ -75,6 +92,11 @@ class Stage:
 
     `moves` holds only `Offer`, `If` and `For`, and never offers the same move twice. To play at
     random, draw one number below the total weight and count through the offers in order.
+
+    `candidates`, if any, offer those moves and others, and are far cheaper to list. To play at
+    random, one draw then seeds a generator for this move alone. It picks up to `TRIES` candidates,
+    until one passes its action's `costly` test, and after that picks from `moves`. Every legal move
+    is still as likely as any other.
     """
 
     phase: str
@@ -87,11 +109,12 @@ class Stage:
     end: Block
     endless: Fault
     forgets: tuple[Slot, ...] = ()
+    candidates: Block | None = None
 
     @property
     def is_throw(self) -> bool:
         """Whether its moves are the throws of a set of dice, which alone may be weighted."""
-        return any(action.dice for action in self.actions)
+        return any(choice.dice for action in self.actions for choice in action.choices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +122,8 @@ class Layer:
     """The pieces of one kind and owner.
 
     `planes[k]` is the set of cells that hold more than k of them. Tall stacks have only
-    `planes[0]`, and their heights in `counters`.
+    `planes[0]`, and their heights in `counters`. If the kind is ordered, `top` is the set of cells
+    where one is uppermost. A kind made by `traits` lists its family's name, then its own traits.
     """
 
     kind: str
@@ -107,11 +131,41 @@ class Layer:
     capacity: int
     planes: tuple[Slot, ...]
     counters: Slot | None = None
+    top: Slot | None = None
+    traits: tuple[str, ...] = ()
 
     def height(self, position: Position, bit: int) -> int:
         if self.counters is not None:
             return counter(position, self.counters, bit)
         return sum(value(position, plane) >> bit & 1 for plane in self.planes)
+
+
+@frozen
+class Stacks:
+    """The order of the pieces of all ordered kinds, which share one stack on each cell.
+
+    `pieces[bit * capacity + level]` is 1 more than an index into `layers`, or 0 above the top.
+    """
+
+    layers: tuple[Layer, ...]
+    capacity: int
+    heights: Slot
+    pieces: Slot
+
+    def on(self, position: Position, bit: int) -> list[Layer]:
+        """Bottom first."""
+        levels = range(counter(position, self.heights, bit))
+        codes = (counter(position, self.pieces, bit * self.capacity + level) for level in levels)
+        return [self.layers[code - 1] for code in codes]
+
+
+@frozen
+class Routine:
+    """A move that is tried out on a copy of the position, for a rule that looks ahead."""
+
+    parameters: tuple[Local, ...]
+    body: Block
+    span: Span
 
 
 @frozen
@@ -143,12 +197,15 @@ class Verdict:
 
     `winners` has a bit for each seat, and is 0 in a draw. A higher standing is a better place and
     equal standings share one. `ending` indexes `endings`, the rules that can end the game.
+    `scores` is empty unless the rules give scores, which then lie within `score_bounds`.
     """
 
     winners: Slot
     standings: tuple[Slot, ...]
     ending: Slot
     endings: tuple[Span, ...]
+    scores: tuple[Slot, ...] = ()
+    score_bounds: tuple[int, int] = (0, 0)
 
 
 @frozen
@@ -189,8 +246,27 @@ class Program:
     locals: int
     loops: dict[int, Origin] = field(default_factory=dict)
     origins: dict[Expr, Span] = field(default_factory=dict)
+    routines: tuple[Routine, ...] = ()
+    stacks: Stacks | None = None
+    repetitions: Slot | None = None
     most_moves: int = MOST_MOVES
     may_run_out: bool = True
+
+    @cached_property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(layer.kind for layer in self.layers))
+
+    @cached_property
+    def routine_reads(self) -> list[tuple[Slot, ...]]:
+        """The slots that each routine may read, itself or through others."""
+        bodies = [routine.body for routine in self.routines]
+        reads, calls = list(map(slots_read, bodies)), list(map(routines_called, bodies))
+        while grown := [
+            n for n, own in enumerate(reads) if not all(reads[other] <= own for other in calls[n])
+        ]:
+            for index in grown:
+                reads[index] = reads[index].union(*(reads[other] for other in calls[index]))
+        return [tuple(slot for slot in self.slots if slot.index in own) for own in reads]
 
     @property
     def arrays(self) -> list[tuple[Slot, ...]]:

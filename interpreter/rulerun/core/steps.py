@@ -5,8 +5,12 @@ One count covers a move's effect, `end`, any `stuck` rules, and listing the next
 
 - a block, as it starts: `block_steps`, which is all that lies outside its loops;
 - a loop, as it starts: `round_steps` for each member of its domain;
+- a `Reach`: `round_steps`, as each round starts;
+- a routine: as a block, at every call; past `limits.LOOKAHEAD` calls deep, all that is left;
 - a flood, when it ends: `facts.steps_per_cell` for each cell that it reached;
 - a listing, when it ends: `MOVE_STEPS` for each move, unless they are throws of dice.
+
+Random play in the native engine may take fewer, where it tests only the move that it draws.
 """
 
 from rulerun import limits
@@ -25,9 +29,10 @@ _OFFER_STEPS = 16
 class OutOfSteps(Exception):
     """`loops` has the locals of those that were running, and `span` the innermost statement."""
 
-    def __init__(self) -> None:
+    def __init__(self, span: Span | None = None, is_too_deep: bool = False) -> None:
         self.loops: list[ir.Local] = []
-        self.span: Span | None = None
+        self.span = span
+        self.is_too_deep = is_too_deep
 
 
 def block_steps(block: ir.Block) -> int:

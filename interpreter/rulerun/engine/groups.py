@@ -21,6 +21,16 @@ def moves_of(groups: list[Group]) -> list[RawMove]:
     return moves
 
 
+def holds(groups: list[Group], move: RawMove) -> bool:
+    for _, _, members, start, offsets in groups:
+        member = move[-1] - offsets[-1] if offsets else 0
+        if move != start + tuple([member + offset for offset in offsets]):
+            continue
+        if member in members if isinstance(members, range) else members >> member & 1:
+            return True
+    return False
+
+
 def pick(groups: list[Group], rng: Rng) -> RawMove:
     """One move by one draw, each as likely as its weight."""
     total = 0

@@ -22,5 +22,7 @@ def value_name(program: Program, sort: Sort, value: int) -> str:
             return program.players[value] if value >= 0 else "nobody"
         case "direction":
             return program.directions[value]
+        case "kind":
+            return program.kinds[value] if value >= 0 else "no kind"
         case _:
             assert_never(sort)

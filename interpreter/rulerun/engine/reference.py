@@ -5,6 +5,7 @@ Threads may share an engine: each call works on a frame of its own.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import TypeAlias, TypeVar
 
 from rulerun import limits
@@ -14,6 +15,7 @@ from rulerun.core.facts import facts
 from rulerun.core.meaning import STEPS, Frame, charge, place
 from rulerun.core.program import (
     OVER,
+    TRIES,
     Action,
     Guard,
     Origin,
@@ -25,7 +27,7 @@ from rulerun.core.program import (
 )
 from rulerun.core.steps import MOVE_STEPS, OutOfSteps
 from rulerun.diagnostics import RuleError, Span, past_limit
-from rulerun.engine.groups import Group, moves_of, pick
+from rulerun.engine.groups import Group, holds, moves_of, pick
 from rulerun.engine.rng import Rng
 from rulerun.engine.statements import Executor, Run
 
@@ -38,7 +40,10 @@ _Reached: TypeAlias = tuple[list[Group], bool, list[Position]]
 def _resets(slots: tuple[ir.Slot, ...], program: Program) -> _Resets:
     width = program.board.width
     return [
-        (slot.index, (slot.start,) * width if slot.shape == "counters" else slot.start)
+        (
+            slot.index,
+            (slot.start,) * (slot.length or width) if slot.shape == "counters" else slot.start,
+        )
         for slot in slots
     ]
 
@@ -48,6 +53,7 @@ class _StageCode:
         self.stage = stage
         self.forgets = _resets(stage.forgets, executor.program)
         self.moves = executor.whole(stage.moves)
+        self.candidates = executor.whole(stage.candidates or ())
         self.stuck = executor.whole(stage.stuck)
         self.end = executor.whole(stage.end)
         self.effects = _Lazy(lambda index: executor.whole(stage.actions[index].effect))
@@ -75,7 +81,7 @@ class Reference:
         self.steps = 0
         self._executor = executor = executor or Executor(program)
         self._stages = _Lazy(lambda index: _StageCode(program.stages[index], executor))
-        self._spare = [0] * (program.locals + 1)  # the locals and the steps
+        self._spare = [0] * (program.locals + 2)  # the locals, the depth and the steps
         self._size = 1 + len(program.slots)
         self._remembered = _resets(program.remembered, program)
         # Making a move finds the next ones, which are most often what is asked for next.
@@ -119,7 +125,7 @@ class Reference:
 
     def random_move(self, position: Position, rng: Rng) -> RawMove:
         """A legal move by one draw, each as likely as its weight. The game must not be over."""
-        return pick(self._groups(position), rng)
+        return self._draw(self._frame(position), self._groups(position), rng)
 
     def playout(self, position: Position, rng: Rng, limit: int) -> tuple[Position, int]:
         """Plays at random to the end, or for `limit` moves: the last position, the moves made."""
@@ -127,7 +133,7 @@ class Reference:
         groups = self._groups(position)
         made = 0
         while groups and made < limit:
-            groups = self._make(frame, pick(groups, rng))[0]
+            groups = self._make(frame, self._draw(frame, groups, rng))[0]
             made += 1
         return self._position(frame), made
 
@@ -215,6 +221,18 @@ class Reference:
                 yield number, values
                 return
 
+    def _draw(self, frame: Frame, legal: list[Group], rng: Rng) -> RawMove:
+        """The legal moves are known here, so they stand in for the costly tests."""
+        if not legal or (code := self._stages[frame[0]]).stage.candidates is None:
+            return pick(legal, rng)
+        candidates, rng, frame[STEPS] = list[Group](), Rng(rng.draw()), 0
+        with suppress(OutOfSteps):
+            code.candidates(frame, candidates)
+            for _ in range(TRIES):
+                if holds(legal, move := pick(candidates, rng)):
+                    return move
+        return pick(legal, rng)
+
     def _make(self, frame: Frame, move: RawMove) -> _Reached:
         code = self._stages[frame[0]]
         for choice, value in zip(code.stage.actions[move[0]].choices, move[1:], strict=True):
@@ -252,6 +270,11 @@ class Reference:
         return groups, True, stuck
 
     def _too_many_steps(self, error: OutOfSteps, stage: Stage, stuck: int) -> RuleError:
+        if error.is_too_deep:
+            hint = (
+                "the turn has to come to an end, and a move that is tried may not ask about itself"
+            )
+            return past_limit(error.span or stage.span, limits.LOOKAHEAD, hint)
         written = (self.program.loops.get(local.index) for local in error.loops)
         origin = next(filter(None, written), None) or Origin(error.span or stage.span)
         hint = f"they ran out in the term `{origin.term}`" if origin.term else "they ran out here"

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import TypeAlias, assert_never
 
+from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.facts import locals_in
-from rulerun.core.meaning import Evaluator, Frame, charge, place, tabulate
+from rulerun.core.meaning import DEPTH, STEPS, Closure, Evaluator, Frame, charge, place, tabulate
 from rulerun.core.program import Program
 from rulerun.core.steps import OutOfSteps, block_steps
 from rulerun.engine.groups import Group
 from rulerun.engine.naming import value_name
 
-Exit: TypeAlias = ir.Goto | ir.Finish
+Exit: TypeAlias = ir.Goto | ir.Finish | tuple[int]  # the last is what a routine returns
 
 # Changes the frame, adds to the groups on offer, and says how it left, if it did.
 Run: TypeAlias = Callable[[Frame, list[Group]], Exit | None]
@@ -23,6 +24,32 @@ class Executor(Evaluator):
     def __init__(self, program: Program) -> None:
         super().__init__()
         self.program = program
+        self._routines: dict[int, Run] = {}
+
+    def call(self, call: ir.Call) -> Closure:
+        index, routine = call.routine, self.program.routines[call.routine]
+        passed = list(
+            zip(map(place, routine.parameters), map(self.closure, call.arguments), strict=True)
+        )
+
+        def run(frame: Frame) -> int:
+            arguments = [(at, argument(frame)) for at, argument in passed]
+            copy = frame.copy()
+            for at, value in arguments:
+                copy[at] = value
+            copy[DEPTH] += 1
+            if copy[DEPTH] > limits.LOOKAHEAD.value:
+                raise OutOfSteps(routine.span, is_too_deep=True)
+            if index not in self._routines:  # only now, since it may call itself
+                self._routines[index] = self.whole(routine.body)
+            try:
+                returned = self._routines[index](copy, [])
+            finally:
+                frame[STEPS] = copy[STEPS]
+            assert isinstance(returned, tuple)
+            return returned[0]
+
+        return run
 
     def whole(self, block: ir.Block) -> Run:
         """A block that is inside no other, and so pays for its own steps."""
@@ -71,6 +98,9 @@ class Executor(Evaluator):
             case ir.Switch(index, targets):
                 which = self.closure(index)
                 return lambda frame, groups: targets[which(frame)]
+            case ir.Return(value):
+                result = self.closure(value)
+                return lambda frame, groups: (result(frame),)
             case ir.Goto() | ir.Finish():
                 return lambda frame, groups: statement
             case _:

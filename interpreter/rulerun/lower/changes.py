@@ -1,8 +1,10 @@
 """Lowers the statements that put, take, move and replace pieces."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from rulerun.core import build, ir
+from rulerun.core.program import Layer
 from rulerun.diagnostics import Code
 from rulerun.frozen import frozen
 from rulerun.lower import pieces
@@ -10,8 +12,10 @@ from rulerun.lower.emitter import Emitter, literal
 from rulerun.lower.expressions import Expressions
 from rulerun.lower.operand import Operand
 from rulerun.lower.scope import NO_PLAYER, Scope
+from rulerun.lower.stacks import Stacker
 from rulerun.lower.values import Cell, Part, Pieces
 from rulerun.resolve import typed
+from rulerun.resolve.errors import already_reported
 
 MISSING_PIECE = Code(
     "missing-piece",
@@ -67,8 +71,7 @@ class Change:
         piece, *where = self.operands(node.piece, node.cells)
         if node.amount == "all":
             cells = self.out.hold(where[0].cells()) if where else None
-            for part in self.held(piece.pieces(), cells):
-                self.out.block += pieces.clear(part.layer, part.within, self.out)
+            self.clear(self.held(piece.pieces(), cells))
             return
         if where:
             cells = self.real_cells(where[0])
@@ -82,10 +85,11 @@ class Change:
 
     def move(self, node: typed.Move) -> None:
         piece, target, *origin = self.operands(node.piece, node.target, node.origin)
-        to = build.single(self.real_cell(target))
+        to = build.single(cell := self.real_cell(target))
         if node.amount == "all":
             parts = self.held(piece.pieces(), self.out.hold(origin[0].cells()) if origin else None)
-            for part in parts:
+            self.clear([part for part in parts if part.layer.top], cell)
+            for part in (part for part in parts if not part.layer.top):
                 moved = self.out.hold(pieces.count_part(part))
                 self.out.block += pieces.clear(part.layer, part.within, self.out)
                 self.add(part, to, moved)
@@ -121,8 +125,7 @@ class Change:
         each, here = dataclasses.replace(self, out=self.out.nested()), build.single(cell)
         stack = Pieces(tuple(part.on(here) for part in olds))
         height = each.out.hold(pieces.count_pieces(stack))
-        for part in stack.parts:
-            each.out.block += pieces.clear(part.layer, part.within, self.out)
+        each.clear(stack.parts)
         for part in news:
             each.add(part, part.among(here), height)
         self.out.block += [ir.For(loop, cells, tuple(each.out.block))] if loop else each.out.block
@@ -159,16 +162,33 @@ class Change:
 
     def add(self, part: Part, cells: ir.Expr, amount: ir.Expr) -> None:
         layer = part.layer
-        whose = "" if layer.owner is None else f" of {self.values.seating.names[layer.owner]}"
-        room = f"only {layer.capacity} can be stacked" if layer.capacity > 1 else "one is there"
-        full = ir.Fault(
-            CELL_FULL,
-            self.out.span,
-            f"there is no room for another `{layer.kind}{whose}` on {{0}}: {room}",
-            "forbid the move with `require`, or give the piece a larger `stack`",
-            (("cells", cells),),
-        )
-        self.out.block += pieces.add(layer, cells, amount, full, self.out)
+        if layer.top:
+            self.out.block += self.stacker().put(layer, cells, amount)
+        else:
+            self.out.block += pieces.add(layer, cells, amount, self.full(layer, cells), self.out)
+
+    def clear(self, parts: Sequence[Part], onto: ir.Expr | None = None) -> None:
+        """Takes them all. Those that are ordered may go `onto` a cell."""
+        for part in (part for part in parts if not part.layer.top):
+            self.out.block += pieces.clear(part.layer, part.within, self.out)
+        if ordered := [part for part in parts if part.layer.top]:
+            cells = self.out.hold(Pieces(tuple(ordered)).expr)
+            self.out.block += self.stacker().lift(ordered, cells, None, onto)
+
+    def stacker(self) -> Stacker:
+        if self.values.equipment.stacks is None:
+            raise already_reported()
+        return Stacker(self.values.equipment.stacks, self.out, self.full)
+
+    def full(self, layer: Layer | None, cells: ir.Expr) -> ir.Fault:
+        """Of one layer, or of an ordered stack as a whole."""
+        message = "there is no room for another piece on {0}"
+        if layer:
+            whose = "" if layer.owner is None else f" of {self.values.seating.names[layer.owner]}"
+            room = f"only {layer.capacity} can be stacked" if layer.capacity > 1 else "one is there"
+            message = f"there is no room for another `{layer.kind}{whose}` on {{0}}: {room}"
+        hint = "forbid the move with `require`, or give the piece a larger `stack`"
+        return ir.Fault(CELL_FULL, self.out.span, message, hint, (("cells", cells),))
 
     def lift(
         self,
@@ -185,6 +205,14 @@ class Change:
         out, parts = self.out, self.held(piece.pieces())
         if checked:
             self.require_enough(piece, parts, cells, amount)
+        if any(part.layer.top for part in parts):
+            if not all(part.layer.top for part in parts):
+                raise piece.mismatch(
+                    "one sort of piece", "some of these are `ordered`, and some not"
+                )
+            to = None if onto is None else build.lowest(onto[0])
+            out.block += self.stacker().lift(parts, cells, amount, to)
+            return
         if len(parts) == 1:
             out.block += pieces.remove(parts[0].layer, cells, amount, out)
             if onto:

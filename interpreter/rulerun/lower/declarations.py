@@ -7,11 +7,13 @@ from rulerun import limits
 from rulerun.core import figures, geometry, ir
 from rulerun.core.bits import mask_of
 from rulerun.core.board import Board
+from rulerun.core.facts import bounds
 from rulerun.core.geometry import Geometry
-from rulerun.core.program import Layer, Variable
+from rulerun.core.program import Layer, Stacks, Variable
 from rulerun.diagnostics import RuleError, Span, past_limit
 from rulerun.lower.dice import lower_dice
 from rulerun.lower.expressions import Expressions
+from rulerun.lower.history import History, history_slots
 from rulerun.lower.runs import fixed_cell, straight_run
 from rulerun.lower.scope import Scope
 from rulerun.lower.slots import Slots
@@ -51,6 +53,11 @@ def lower_declaration(
             return tuple(_path(node.by_seat[seat], seat, values) for seat in seats)
         case declarations.Piece():
             return _layers(node, values, slots)
+        case declarations.Family():
+            span = values.game.key_span("pieces")
+            return tuple(
+                each for kind in node.kinds for each in values.equipment.layers(kind, span)
+            )
         case declarations.Variable():
             owners = seats if node.per == "player" else [None]
             copies = tuple(_variable(node, Scope(me), values, slots) for me in owners)
@@ -62,6 +69,30 @@ def lower_declaration(
             return lower_dice(node, values)
         case _:
             assert_never(node)
+
+
+def lower_stacks(values: Expressions, slots: Slots, span: Span) -> Stacks | None:
+    layers = tuple(layer for layer in values.equipment.all_layers(span) if layer.top)
+    if not layers:
+        return None
+    board, capacity = values.equipment.geometry.board, max(layer.capacity for layer in layers)
+    heights = slots.counters("heights of stacks", span, board, 0, capacity)
+    order = slots.array("order of stacks", span, board.width * capacity, len(layers))
+    return Stacks(layers, capacity, heights, order)
+
+
+def lower_history(node: declarations.Repetition, values: Expressions, slots: Slots) -> History:
+    """Of the slots that there are so far, which leaves out remembered choices."""
+    equipment, span = values.equipment, node.span
+    ignored = {each.slot for name in node.ignored for each in equipment.variable(name, span)}
+    compared = [slot for slot in slots.all if slot not in ignored]
+    turns = values.lower(node.turns, Scope()).number()
+    most = max(1, bounds(turns)[1])
+    if most > limits.HISTORY.value:
+        raise past_limit(node.turns.span, limits.HISTORY)
+    equipment.repetitions = slots.number("repetitions", span, 1, most + 1, 1)
+    width, ring = equipment.geometry.board.width, history_slots(most, slots, span)
+    return History(turns, compared, node.with_mover, width, *ring, equipment.repetitions)
 
 
 def finished_board(values: Expressions, regions: list[str], span: Span) -> Board:
@@ -173,7 +204,8 @@ def _layers(node: declarations.Piece, values: Expressions, slots: Slots) -> tupl
         label = node.name if owner is None else f"{node.name} of {values.seating.names[owner]}"
         planes = tuple(slots.set(label, span, board) for _ in range(1 if is_tall else capacity))
         counters = slots.counters(label, span, board, 0, capacity) if is_tall else None
-        layers.append(Layer(node.name, owner, capacity, planes, counters))
+        top = slots.set(f"top {label}", span, board) if node.is_ordered else None
+        layers.append(Layer(node.name, owner, capacity, planes, counters, top, node.traits))
     return tuple(layers)
 
 

@@ -31,9 +31,9 @@ def literal(span: Span) -> str:
 
 class Emitter:
     def __init__(
-        self, statement: typed.Statement, locals: Locals, made: Iterator[int] | None = None
+        self, statement: typed.Statement | Span, locals: Locals, made: Iterator[int] | None = None
     ) -> None:
-        self.span = statement.span
+        self.span = statement if isinstance(statement, Span) else statement.span
         self.block: list[ir.Stmt] = []
         self._statement, self._locals, self._made = statement, locals, made or count()
 

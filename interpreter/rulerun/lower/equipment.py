@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from rulerun.core import build, ir
 from rulerun.core.geometry import COMPASS, Geometry, Vector
-from rulerun.core.program import Dice, Layer, Variable
+from rulerun.core.program import Dice, Layer, Stacks, Variable
 from rulerun.diagnostics import Code, RuleError, Span
 from rulerun.lower.seating import Seating
 from rulerun.lower.values import Table, Throw
@@ -30,6 +30,9 @@ class Equipment:
     def __init__(self, game: Resolved, seating: Seating) -> None:
         self.seating = seating
         self.made: dict[str, Any] = {}
+        self.kinds = game.named("piece")
+        self.stacks: Stacks | None = None
+        self.repetitions: ir.Slot | None = None
         self._game = game
         self._empty: ir.Expr | None = None
 
@@ -38,7 +41,7 @@ class Equipment:
         return cast(Geometry, self._get(BOARD, self._game.key_span("board")))
 
     def layers(self, kind: str, span: Span) -> tuple[Layer, ...]:
-        """One for a neutral piece; one for each seat for an owned one."""
+        """One for a neutral kind, and one for each seat for an owned one; of all, for a family."""
         return cast(tuple[Layer, ...], self._get(kind, span))
 
     def variable(self, name: str, span: Span) -> tuple[Variable, ...]:
@@ -58,7 +61,7 @@ class Equipment:
         return Table(written.entries, written.is_list)
 
     def all_layers(self, span: Span) -> list[Layer]:
-        return [layer for kind in self._game.named("piece") for layer in self.layers(kind, span)]
+        return [layer for kind in self.kinds for layer in self.layers(kind, span)]
 
     def empty(self, span: Span) -> ir.Expr:
         if self._empty is None:

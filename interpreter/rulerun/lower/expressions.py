@@ -1,6 +1,7 @@
 """Lowers typed expressions to values. That takes in an action's choices, which `can` asks about."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import assert_never
@@ -10,12 +11,13 @@ from rulerun.core.bits import mask_of
 from rulerun.core.facts import facts
 from rulerun.core.program import Origin
 from rulerun.diagnostics import Label, RuleError, Span
-from rulerun.lower import names, operators
+from rulerun.lower import aggregates, names, operators
 from rulerun.lower.builtins import IMPLEMENTATIONS, Site
 from rulerun.lower.choices import Offered
 from rulerun.lower.equipment import Equipment
 from rulerun.lower.folding import Folder
 from rulerun.lower.locals import Locals
+from rulerun.lower.lookahead import Lookahead, Trying
 from rulerun.lower.operand import Operand, within_limits
 from rulerun.lower.remembered import Remembered
 from rulerun.lower.runs import straight_run
@@ -54,12 +56,19 @@ class Expressions:
     ) -> None:
         self.equipment, self.seating = equipment, equipment.seating
         self.budget, self.locals, self.warnings = Budget(), Locals(), Warnings()
+        self.lookahead = Lookahead()
         self.origins: dict[ir.Expr, Span] = {}
-        self._game, self._remembered, self._folder = game, remembered, Folder()
+        self.game, self._remembered, self._folder = game, remembered, Folder()
         self._options = {name: names.option(held) for name, held in setting.options.items()}
         self._terms: dict[Hashable, Value] = {}
         self._actions: dict[tuple[declarations.Action, int], Offered | None] = {}
         self._recalling: set[str] = set()
+
+    def afresh(self) -> "Expressions":
+        """For further rules, with a budget of their own."""
+        again = copy(self)
+        again.budget = Budget()
+        return again
 
     def lower(self, node: typed.Expression, scope: Scope) -> Operand:
         span, levels = node.span, 2 if isinstance(node, _USES) else 1
@@ -92,8 +101,11 @@ class Expressions:
             offered = Offered(Scope(me, phase))
             self._conditions(action.when, offered)
             self._choices(action.choices, offered)
+            made = tuple(choice.local for choice in offered.choices)
+            offered.scope = offered.scope._replace(trying=Trying(phase, me, action.name, made))
             self._conditions(action.require, offered)
             with offered.errors:
+                offered.errors.raise_any()
                 size = 4 + min(sum(facts(test).size for test in offered.tests), 1_000)
                 self.budget.spend(action.span, len(offered.uneven_throws) * size // 4)
             self._actions[action, me] = offered
@@ -125,7 +137,7 @@ class Expressions:
             self._recalling.add(name)
             try:
                 made = []
-                for home, choices in self._game.choices_up_to(name):
+                for home, choices in self.game.choices_up_to(name):
                     for me in self.seating.seats:
                         offered = Offered(Scope(me, home))
                         self._choices(choices, offered)
@@ -148,14 +160,20 @@ class Expressions:
                 return Word(held) if isinstance(held, str) else Number(ir.Const(held))
             case typed.Owned():
                 return self._owned(node, scope)
+            case typed.OfKind():
+                kinds = self.lower(node.kind, scope).members("kind")
+                owners = self.lower(node.owner, scope).members("player") if node.owner else None
+                return names.of_kind(kinds, owners, self.equipment, node.span)
             case typed.Side():
                 return names.side(node.whose, scope.mover(node.span), self.seating)
             case typed.Unary():
-                return self._unary(node, self.lower(node.operand, scope))
+                return self._unary(node, self.lower(node.operand, scope), scope)
+            case typed.Each(operator="where"):
+                return self._where(node, scope)
+            case typed.Each(operator="reach"):
+                return self._reach(node, scope)
             case typed.Each():
-                return (
-                    self._where(node, scope) if node.operator == "where" else self._sum(node, scope)
-                )
+                return Number(self._aggregate(node, scope))
             case typed.Conditional():
                 test, *arms = self.lower_all((node.condition, node.chosen, node.otherwise), scope)
                 return operators.choose(test.truth(), *arms)
@@ -167,8 +185,14 @@ class Expressions:
             case _:
                 assert_never(node)
 
-    def _unary(self, node: typed.Unary, operand: Operand) -> Value:
+    def _unary(self, node: typed.Unary, operand: Operand, scope: Scope) -> Value:
         match node.operator:
+            case "afterwards":
+                if not isinstance(operand.value, Truth | Number | Cell):
+                    raise operand.mismatch("a condition, a number or a cell")
+                assert scope.trying is not None
+                later = self.lookahead.afterwards(scope.trying, operand.value.expr, node.span)
+                return type(operand.value)(later)
             case "not":
                 return Truth(build.negate(operand.truth()))
             case "some":
@@ -233,21 +257,30 @@ class Expressions:
     def _set_forms(self) -> SetForms:
         return SetForms(self.equipment.geometry.board.mask, self.origins)
 
-    def _sum(self, node: typed.Each, scope: Scope) -> Value:
+    def _reach(self, node: typed.Each, scope: Scope) -> Value:
+        start, board = self.lower(node.things, scope).cells(), self.equipment.geometry.board
+        each = self.locals.over(node, ir.Cells(board.mask), Origin(node.span, scope.term))
+        onward = self.lower(node.body, scope._replace(it=Cell(each))).cells()
+        return Cells(self._folder.folded(ir.Reach(each, start, onward)))
+
+    def _aggregate(self, node: typed.Each, scope: Scope) -> ir.Expr:
         among = self.lower(node.things, scope)
         if isinstance(members := among.value, Members):
-            parts = (
-                build.provided(when, self.lower(node.body, scope.about(members.sort, m)).number())
-                for m, when in members.when.items()
-            )
-            return Number(build.sum_of(list(parts)))
+            cases = [
+                (when, self.lower(node.body, scope.about(members.sort, member)).number())
+                for member, when in members.when.items()
+            ]
+            return aggregates.of_cases(node.operator, cases)
         each = self.locals.over(node, among.domain(), Origin(node.span, scope.term))
         numbers = among.value if isinstance(among.value, Numbers) else None
         it = Number(each) if numbers else Cell(each)
         body = self.lower(node.body, scope._replace(it=it)).number()
-        body = build.provided(numbers.keeps(each), body) if numbers else body
-        total = within_limits(ir.Sum(each, among.domain(), body), node.span)
-        return Number(self._folder.folded(total))
+        counts = numbers.keeps(each) if numbers else build.TRUE
+
+        def folded(loop: ir.Expr) -> ir.Expr:
+            return self._folder.folded(within_limits(loop, node.span))
+
+        return aggregates.of_loop(node.operator, each, among.domain(), counts, body, folded)
 
     def _owned(self, node: typed.Owned, scope: Scope) -> Value:
         owner, thing = self.lower(node.owner, scope), node.thing
@@ -276,13 +309,13 @@ class Expressions:
             case typed.Name(kind="option"):
                 return self._options[node.text]
             case typed.Name():
-                return names.value_of(node, scope, owner, self.equipment, self._game)
+                return names.value_of(node, scope, owner, self.equipment, self.game)
             case typed.TermUse():
                 return self._term(node, scope, owner if isinstance(owner, int) else None)
             case typed.BuiltinUse():
                 return self._builtin(node, scope, owner)
         seat = owner if isinstance(owner, int) else scope.subject
-        action = self._game.phases[node.phase].actions[node.action]
+        action = self.game.phases[node.phase].actions[node.action]
         me = scope.mover(node.span) if seat is None else seat
         offered = self.offered(node.phase, action, me, node.name)
         offered.errors.raise_any()
@@ -305,10 +338,11 @@ class Expressions:
         term = node.term
         me = next((seat for seat in (owner, scope.subject, scope.me) if seat is not None), None)
         arguments = tuple(operand.value for operand in self.lower_all(node.arguments, scope))
-        key = term, me, arguments, tuple(map(scope.choices.get, term.choices))
+        trying = scope.trying if term.looks_ahead else None
+        key = term, me, arguments, tuple(map(scope.choices.get, term.choices)), trying
         if key not in self._terms:
             passed = dict(zip(term.parameters, arguments, strict=True))
-            inner = Scope(me, scope.phase, scope.choices, passed, term=term.name)
+            inner = Scope(me, scope.phase, scope.choices, passed, term=term.name, trying=trying)
             bodies = term.bodies
             body = bodies[inner.mover(node.span)] if isinstance(bodies, tuple) else bodies
             try:

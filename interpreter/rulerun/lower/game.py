@@ -1,12 +1,17 @@
 """Lowers a whole game: its equipment, then its set-up, then its turn."""
 
+from dataclasses import replace
+
 from rulerun.core import ir
 from rulerun.core.blocks import slots_read
 from rulerun.core.program import Program
-from rulerun.diagnostics import Span
-from rulerun.lower import outcomes, pieces
-from rulerun.lower.declarations import finished_board, lower_declaration
-from rulerun.lower.emitter import Emitter
+from rulerun.lower import outcomes
+from rulerun.lower.declarations import (
+    finished_board,
+    lower_declaration,
+    lower_history,
+    lower_stacks,
+)
 from rulerun.lower.equipment import Equipment
 from rulerun.lower.expressions import Expressions
 from rulerun.lower.remembered import Remembered
@@ -14,8 +19,8 @@ from rulerun.lower.scope import Scope
 from rulerun.lower.seating import Seating
 from rulerun.lower.slots import Slots
 from rulerun.lower.statements import Statements
-from rulerun.lower.turn import lower_turn
-from rulerun.resolve import Configuration, Resolved, typed
+from rulerun.lower.turn import lower_musts, lower_turn
+from rulerun.resolve import Configuration, Resolved
 from rulerun.resolve.errors import Errors
 
 
@@ -26,17 +31,14 @@ class Lowered:
     """
 
     def __init__(self, game: Resolved, setting: Configuration, watching: bool = False) -> None:
-        self._game, self._setting = game, setting
         rules, slots, span = game.rules, Slots(), game.key_span("turn")
         names, count = rules.player_names[: setting.players], setting.players
         going_out = names if game.eliminates else ()
         out = tuple(slots.number(f"{name} is out", span, 0, count) for name in going_out)
         seating = Seating(names, rules.players.sides[:count], out)
-        self._verdict = outcomes.new_verdict(seating, slots, game.endings, span)
-        self._equipment = equipment = Equipment(game, seating)
-        self._remembered = remembered = Remembered(game.names.chosen, slots)
-        statements, errors = self.statements(), Errors(game.errors)
-        values = statements.values
+        equipment = Equipment(game, seating)
+        remembered = Remembered(game.names.chosen, slots)
+        values, errors = Expressions(game, setting, equipment, remembered), Errors(game.errors)
 
         for name, declaration in game.equipment.items():
             made = None
@@ -46,6 +48,14 @@ class Lowered:
         for seat in seating.seats if game.facing else ():
             with errors:
                 equipment.facing(seat, span)
+        history = None
+        with errors:
+            equipment.stacks = lower_stacks(values, slots, span)
+            history = lower_history(game.repetition, values, slots) if game.repetition else None
+        if game.repetition and not history:
+            errors.raise_any()
+        verdict = outcomes.new_verdict(seating, slots, game, span)
+        self._statements = statements = Statements(values, verdict, history)
         values.warnings.watching = watching
         with errors:
             drawn = statements.drawn(game.drawn)
@@ -53,10 +63,15 @@ class Lowered:
             setup = statements.block(game.setup, Scope())
         with errors:
             stages, first = lower_turn(game, setting.first, statements)
+        with errors:
+            musts = lower_musts(game, values)
         errors.raise_any()
 
-        setup = (*drawn, *setup, ir.Goto(first, False))
-        finished = remembered.finish(stages, first, slots_read(setup))
+        opener = ir.Const(stages[first].player or 0)
+        setup = (*drawn, *setup, *statements.beginning(opener, span), ir.Goto(first, False))
+        stages = values.lookahead.obliged(remembered.storing(stages), musts)
+        routines = values.lookahead.routines(stages)
+        finished = remembered.forgetting(stages, first, slots_read(setup))
         declared = (c for name in game.named("variable") for c in equipment.variable(name, span))
         self.warnings = values.warnings
         self.program = Program(
@@ -71,24 +86,18 @@ class Lowered:
             remembered=tuple(variable.slot for variable in remembered.variables.values()),
             out=out,
             dice=tuple(equipment.dice(name, span)[1] for name in game.named("dice")),
-            verdict=self._verdict,
+            verdict=outcomes.with_score_bounds(verdict, stages),
             setup=setup,
             stages=finished,
             move_limit=rules.move_limit,
             locals=len(values.locals),
             loops=values.locals.origins,
             origins=values.origins,
+            routines=routines,
+            stacks=equipment.stacks,
+            repetitions=equipment.repetitions,
         )
 
     def statements(self) -> Statements:
-        """With a budget and locals of its own."""
-        values = Expressions(self._game, self._setting, self._equipment, self._remembered)
-        return Statements(values, self._verdict)
-
-    def clearing(self, statements: Statements, span: Span) -> ir.Block:
-        """Takes every piece off the board, but for those in stores."""
-        out = Emitter(typed.EndTurn(span, None), statements.values.locals)
-        everywhere = ir.Cells(self._equipment.geometry.on_board)
-        return tuple(
-            s for layer in self.program.layers for s in pieces.clear(layer, everywhere, out)
-        )
+        """For further rules."""
+        return replace(self._statements, values=self._statements.values.afresh())

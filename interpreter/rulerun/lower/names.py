@@ -1,6 +1,7 @@
 """The value that a name stands for."""
 
 from rulerun.core import build, ir
+from rulerun.diagnostics import Span
 from rulerun.lower.equipment import Equipment, indexed_slots
 from rulerun.lower.scope import NO_PLAYER, Scope
 from rulerun.lower.seating import Seating
@@ -58,8 +59,12 @@ def value_of(
         case "piece":
             layers, anywhere = equipment.layers(text, span), ir.Cells(equipment.geometry.board.mask)
             if isinstance(owner, int):
-                return Pieces((Part(layers[owner], anywhere, claimed=True),))
+                return Pieces(tuple(Part(x, anywhere, True) for x in layers if x.owner == owner))
             return Pieces(tuple(Part(layer, anywhere) for layer in layers))
+        case "kind":
+            if family := game.names.declared[text].kinds:
+                return exactly("kind", map(equipment.kinds.index, family))
+            return only("kind", equipment.kinds.index(text))
         case "variable":
             return _variable(name, scope, owner, equipment)
         case "player":
@@ -84,6 +89,19 @@ def value_of(
     if value is None:
         raise already_reported()
     return value
+
+
+def of_kind(kinds: Members, owners: Members | None, equipment: Equipment, span: Span) -> Pieces:
+    """A neutral kind is anyone's."""
+    anywhere, parts = ir.Cells(equipment.geometry.board.mask), []
+    for number, is_meant in kinds.when.items():
+        for layer in equipment.layers(equipment.kinds[number], span):
+            is_theirs = (
+                owners.includes(layer.owner) if owners and layer.owner is not None else build.TRUE
+            )
+            if (condition := build.both_of(is_meant, is_theirs)) is not build.FALSE:
+                parts.append(Part(layer, build.provided(condition, anywhere), owners is not None))
+    return Pieces(tuple(parts))
 
 
 def indexed(name: typed.Name, player: Members, equipment: Equipment) -> Value | None:

@@ -1,6 +1,6 @@
 """A value with the place where it was written, taken as the type that its place calls for."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rulerun import limits
 from rulerun.core import build, ir
@@ -10,6 +10,7 @@ from rulerun.lower.values import (
     Cell,
     Cells,
     Members,
+    MemberSort,
     Number,
     Numbers,
     Pieces,
@@ -74,7 +75,7 @@ class Operand(NamedTuple):
             return self.value
         raise self._unsuited(types.PIECES)
 
-    def members(self, sort: Literal["player", "direction"]) -> Members:
+    def members(self, sort: MemberSort) -> Members:
         if isinstance(self.value, Members) and self.value.sort == sort:
             return self.value
         raise self.mismatch(f"a {sort}")

@@ -1,27 +1,34 @@
 """Lowers the statements that put players out and end the game."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial, reduce
 
+from rulerun import limits
 from rulerun.core import build, ir
-from rulerun.core.facts import facts
-from rulerun.core.program import Verdict
+from rulerun.core.blocks import walk
+from rulerun.core.facts import bounds, facts
+from rulerun.core.program import Stage, Verdict
 from rulerun.diagnostics import Span
 from rulerun.lower.changes import Change
-from rulerun.lower.operand import within_limits
-from rulerun.lower.scope import NO_PLAYER
+from rulerun.lower.operand import Operand, within_limits
+from rulerun.lower.scope import NO_PLAYER, Scope
 from rulerun.lower.seating import Seating
 from rulerun.lower.slots import Slots
-from rulerun.resolve import typed
+from rulerun.lower.values import Number
+from rulerun.resolve import Resolved, entries, typed
 
 
-def new_verdict(seating: Seating, slots: Slots, endings: tuple[Span, ...], span: Span) -> Verdict:
+def new_verdict(seating: Seating, slots: Slots, game: Resolved, span: Span) -> Verdict:
     """Those who went out stand at 1, 2 and so on, and everyone else above them."""
-    players = len(seating.seats)
+    players, endings, most = len(seating.seats), game.endings, limits.NUMBER.value
+    scored = seating.names if game.has_scores else ()
     return Verdict(
         slots.number("winners", span, 0, 2**players - 1),
         tuple(slots.number(f"standing of {n}", span, 0, 2 * players + 1) for n in seating.names),
         slots.number("ending", span, 0, max(0, len(endings) - 1)),
         endings,
+        tuple(slots.number(f"score of {name}", span, -most, most) for name in scored),
     )
 
 
@@ -79,8 +86,45 @@ def finish(node: typed.Outcome, change: Change, verdict: Verdict) -> None:
         stays = build.either(playing[side], won[side])
         standing = build.select(stays, build.arithmetic("+", above, merit[side]), went_out)
         out.block += (ir.Store(verdict.standings[seat], standing) for seat in team)
+    for seat, slot in enumerate(verdict.scores):
+        score = _score(node, change, seat, won[seating.sides[seat]], decisive, build.any_of(won))
+        out.block.append(ir.Store(slot, score))
     ending = ir.Const(node.ending)
     out.block += ir.Store(verdict.ending, ending), ir.Finish()
+
+
+def _score(
+    node: typed.Outcome,
+    change: Change,
+    seat: int,
+    won: ir.Expr,
+    decisive: ir.Expr,
+    any_won: ir.Expr,
+) -> ir.Expr:
+    """The game's `score` for a player, or else the margin of the win or the loss."""
+    values = change.values
+    if rule := values.game.score:
+        written = values.lower(rule, Scope(seat, subject=seat))
+    elif node.margin:
+        written = values.lower(node.margin, change.scope)
+    else:
+        written = Operand(Number(build.ONE), node.span)
+    entries.within_limit(max(map(abs, bounds(written.number()))), written.span)
+    if rule:
+        return written.number()
+    margin = build.select(
+        won, written.number(), build.arithmetic("-", build.ZERO, written.number())
+    )
+    if len(set(values.seating.sides)) == 1:  # nobody else could win, so a loss needs no winner
+        return build.ZERO if node.kind == "draw" else margin
+    return build.provided(build.both_of(decisive, any_won), margin)
+
+
+def with_score_bounds(verdict: Verdict, stages: Iterable[Stage]) -> Verdict:
+    blocks = (b for s in stages for b in (s.stuck, s.end, *(a.effect for a in s.actions)))
+    stores = (each for block in blocks for each in walk(block) if isinstance(each, ir.Store))
+    ends = [end for each in stores if each.slot in verdict.scores for end in bounds(each.value)]
+    return replace(verdict, score_bounds=(min(ends), max(ends))) if ends else verdict
 
 
 def _by_score(

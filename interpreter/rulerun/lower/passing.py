@@ -22,12 +22,13 @@ def stage_index(phases: Sequence[str], phase: str, seat: int, seating: Seating) 
 
 @frozen
 class Passing:
-    """From a move by `me`, who `may_be_out` after it."""
+    """From a move by `me`, who `may_be_out` after it. The next turn starts in `opens_with`."""
 
     phases: Sequence[str]
     seating: Seating
     me: int
     may_be_out: bool
+    opens_with: str | None = None
 
     def go_to(self, phase: str) -> ir.Block:
         stays = self.seating.is_active(self.me) if self.may_be_out else build.TRUE
@@ -77,4 +78,5 @@ class Passing:
     def _opening(self, seat: int) -> ir.Goto:
         """With nobody left, `end` still has its say before a stage of its own makes it a fault."""
         after_all = len(self.phases) * len(self.seating.seats)
-        return ir.Goto(after_all if seat == ir.NOBODY else seat, ends_turn=True)
+        stage = stage_index(self.phases, self.opens_with or self.phases[0], seat, self.seating)
+        return ir.Goto(after_all if seat == ir.NOBODY else stage, ends_turn=True)

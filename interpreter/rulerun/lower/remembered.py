@@ -28,6 +28,7 @@ class Remembered:
         self.variables: dict[str, Variable] = {}
         self.is_finished = False
         self._chosen, self._slots = chosen, slots
+        self._kinds: dict[str, list[int]] = {}
         self._reads: dict[str, list[tuple[str | None, Span]]] = {}  # by name: phase and place
 
     def add(self, made: Sequence[Choice], span: Span) -> None:
@@ -39,6 +40,7 @@ class Remembered:
         unset = 0 if sort == "number" else -1
         low = min(unset, *(choice.local.low for choice in made))
         high = max(unset, *(choice.local.high for choice in made))
+        self._kinds[name] = sorted({kind for choice in made for kind in choice.kinds})
         self.variables[name] = Variable(
             name, sort, self._slots.number(name, span, low, high, unset)
         )
@@ -47,7 +49,7 @@ class Remembered:
         if not self.is_finished:
             self._reads.setdefault(name, []).append((phase, span))
         variable = self.variables[name]
-        members = range(max(0, variable.slot.low), variable.slot.high + 1)
+        members = self._kinds[name] or range(max(0, variable.slot.low), variable.slot.high + 1)
         return of_sort(variable.sort, ir.Load(variable.slot), members)
 
     def not_chosen(self, name: str, span: Span) -> RuleError:
@@ -58,10 +60,15 @@ class Remembered:
             (Label(self._chosen[name].span, "it is chosen here"),),
         )
 
-    def finish(self, stages: list[Stage], first: int, setup_reads: set[int]) -> tuple[Stage, ...]:
-        """The stages, storing what is remembered and forgetting it as early as they can."""
+    def storing(self, stages: list[Stage]) -> list[Stage]:
+        """The stages, storing what is remembered, which nothing more can be from now on."""
         self.is_finished = True
-        stages = [replace(s, actions=tuple(map(self._storing, s.actions))) for s in stages]
+        return [replace(s, actions=tuple(map(self._storing, s.actions))) for s in stages]
+
+    def forgetting(
+        self, stages: list[Stage], first: int, setup_reads: set[int]
+    ) -> tuple[Stage, ...]:
+        """The stages, forgetting what is remembered as early as they can."""
         slots = [variable.slot for variable in self.variables.values()]
         live, errors = live_slots(stages, slots), Errors()
         for name, variable in self.variables.items():

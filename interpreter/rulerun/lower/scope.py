@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rulerun.core import ir
 from rulerun.diagnostics import Code, Span
-from rulerun.lower.values import Cell, Value, only
+from rulerun.lower.lookahead import Trying
+from rulerun.lower.values import Cell, MemberSort, Value, only
 
 NO_PLAYER = Code(
     "no-player",
@@ -28,6 +29,7 @@ class Scope(NamedTuple):
     it: Value | None = None
     subject: int | None = None
     term: str | None = None
+    trying: Trying | None = None
 
     def naming(self, name: str, value: Value | None) -> "Scope":
         return self._replace(names={**self.names, name: value})
@@ -35,7 +37,7 @@ class Scope(NamedTuple):
     def choosing(self, name: str, value: Value | None) -> "Scope":
         return self._replace(choices={**self.choices, name: value})
 
-    def about(self, sort: Literal["player", "direction"], member: int) -> "Scope":
+    def about(self, sort: MemberSort, member: int) -> "Scope":
         """With `it` standing for one player or direction."""
         subject = member if sort == "player" else self.subject
         return self._replace(it=only(sort, member), subject=subject)

@@ -1,5 +1,6 @@
 """Hands out the slots of a position."""
 
+from dataclasses import replace
 from typing import Literal
 
 from rulerun import limits
@@ -24,6 +25,11 @@ class Slots:
         self, name: str, span: Span, board: Board, low: int, high: int, start: int = 0
     ) -> ir.Slot:
         return self._add(name, "counters", span, board.width * _bits(low, high), low, high, start)
+
+    def array(self, name: str, span: Span, length: int, high: int) -> ir.Slot:
+        slot = self._add(name, "counters", span, length * _bits(0, high), 0, high, 0)
+        self.all[-1] = replace(slot, length=length)
+        return self.all[-1]
 
     def _add(
         self,

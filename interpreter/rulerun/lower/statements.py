@@ -5,16 +5,17 @@ from typing import assert_never
 
 from rulerun.core import build, ir
 from rulerun.core.program import Verdict
-from rulerun.diagnostics import RuleError
+from rulerun.diagnostics import RuleError, Span
 from rulerun.frozen import frozen
 from rulerun.lower import outcomes
 from rulerun.lower.assignment import assign
 from rulerun.lower.changes import Change
 from rulerun.lower.emitter import Emitter
 from rulerun.lower.expressions import Expressions
+from rulerun.lower.history import History
 from rulerun.lower.passing import Passing
 from rulerun.lower.scope import Scope
-from rulerun.lower.values import Cell, Members, Number, Numbers, Value, only
+from rulerun.lower.values import Cell, Members, Number, Numbers, Part, Value, only
 from rulerun.resolve import typed
 from rulerun.resolve.errors import Errors
 from rulerun.resolve.game import Drawn
@@ -26,6 +27,7 @@ class Statements:
 
     values: Expressions
     verdict: Verdict
+    history: History | None
     passing: Passing | None = None
     end: typed.Block = ()
 
@@ -47,6 +49,21 @@ class Statements:
                 scope = scope.naming(node.name, value)
         errors.raise_any()
         return _reachable(lowered)
+
+    def beginning(self, mover: ir.Expr, span: Span) -> ir.Block:
+        """Makes the position the first of the game's history, if that is kept."""
+        out = Emitter(span, self.values.locals)
+        if self.history:
+            self.history.restart(mover, out)
+        return tuple(out.block)
+
+    def clearing(self, span: Span) -> ir.Block:
+        """Takes every piece off the board, but for those in stores."""
+        equipment, out = self.values.equipment, Emitter(span, self.values.locals)
+        everywhere = ir.Cells(equipment.geometry.on_board)
+        parts = [Part(layer, everywhere) for layer in equipment.all_layers(span)]
+        Change(self.values, Scope(), out).clear(parts)
+        return tuple(out.block)
 
     def drawn(self, items: list[Drawn]) -> ir.Block:
         """Places the pieces of a drawing, and sets its variables."""
@@ -136,13 +153,16 @@ class Statements:
         if isinstance(node, typed.EndTurn) and node.player:
             players = self.values.lower(node.player, scope).members("player")
             named = out.hold_first(players)
+        if self.history and isinstance(node, typed.EndTurn):
+            following = self.values.seating.round_from(self.passing.me + 1)[0]
+            self.history.record(named.index if named else ir.Const(following), out)
         out.block += replace(self, end=()).block(self.end, Scope(scope.me, scope.phase))
         if isinstance(node, typed.GoTo):
             out.block += self.passing.go_to(node.phase)
+        elif named:
+            out.block += replace(self.passing, opens_with=node.phase).give_turn(named, node.span)
         else:
-            out.block += (
-                self.passing.give_turn(named, node.span) if named else self.passing.end_turn()
-            )
+            out.block += self.passing.end_turn()
 
 
 def _reachable(block: list[ir.Stmt]) -> ir.Block:

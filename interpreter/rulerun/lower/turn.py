@@ -1,15 +1,19 @@
 """Lowers the turn to stages: one for each phase and player."""
 
 from dataclasses import replace
+from itertools import product
 
 from rulerun.core import build, ir
+from rulerun.core.facts import bounds
 from rulerun.core.program import Action, Choice, Guard, Stage
 from rulerun.diagnostics import Code, Span
 from rulerun.lower.emitter import literal
+from rulerun.lower.expressions import Expressions
+from rulerun.lower.lookahead import Must
 from rulerun.lower.passing import NO_NEXT_PLAYER, Passing, stage_index
 from rulerun.lower.scope import Scope
 from rulerun.lower.statements import Statements
-from rulerun.resolve import Resolved, typed
+from rulerun.resolve import Resolved, entries, typed
 from rulerun.resolve.declarations import Phase
 from rulerun.resolve.errors import Errors
 
@@ -45,7 +49,7 @@ def lower_turn(
     first = first or (players.first.text if players.first else None)
     if first or not players.by_lot:
         return stages, opening + (seating.names.index(first) if first else 0)
-    return [*stages, _lot(idle, opening, len(seating.seats), game.key_span("players"))], len(stages)
+    return [*stages, _lot(idle, opening, statements, game.key_span("players"))], len(stages)
 
 
 def _stage(game: Resolved, phase: Phase, me: int, statements: Statements) -> Stage:
@@ -67,11 +71,8 @@ def _stage(game: Resolved, phase: Phase, me: int, statements: Statements) -> Sta
             offered.errors.raise_any()
             moves += offered.moves(index, action.span)
         choices, guards = tuple(offered.choices), tuple(offered.guards)
-        made, dice = (
-            effect(action.effect, offered.scope),
-            offered.dice.name if offered.dice else None,
-        )
-        actions.append(Action(action.name, action.span, choices, guards, made, dice))
+        made = effect(action.effect, offered.scope)
+        actions.append(Action(action.name, action.span, choices, guards, made))
     if phase.stuck is None:
         who = values.seating.names[me]
         message = f"{who} has no legal move in the phase `{literal(phase.span)}`"
@@ -87,14 +88,36 @@ def _stage(game: Resolved, phase: Phase, me: int, statements: Statements) -> Sta
     return Stage(name, phase.span, me, is_chance, tuple(actions), tuple(moves), stuck, end, endless)
 
 
+def lower_musts(game: Resolved, values: Expressions) -> list[Must]:
+    musts, errors = [], Errors()
+    for phase in game.phases.values():
+        for action, me in product(phase.actions.values(), values.seating.seats):
+            if rule := action.must:
+                with errors:
+                    value = values.lower(rule.value, Scope(me, phase.name)).number()
+                    value = value if rule.is_highest else build.arithmetic("-", build.ZERO, value)
+                    entries.within_limit(max(map(abs, bounds(value))), rule.span)
+                    if trying := values.offered(phase.name, action, me, rule.span).scope.trying:
+                        musts.append(Must(trying, value, rule.span, rule.reason))
+    errors.raise_any()
+    return musts
+
+
 def _halt(fault: ir.Fault) -> ir.Block:
     return ir.Require(build.FALSE, fault), ir.Finish()
 
 
-def _lot(idle: Stage, opening: int, players: int, span: Span) -> Stage:
+def _lot(idle: Stage, opening: int, statements: Statements, span: Span) -> Stage:
+    players = len(statements.values.seating.seats)
     drawn, last = ir.Local(0, False, 0, players - 1), ir.Const(players - 1)
     begins = ir.Switch(drawn, tuple(ir.Goto(opening + seat, False) for seat in range(players)))
     guard = Guard(ir.Compare("<=", drawn, last), span, None, 1, 0)
-    action = Action("first", span, (Choice("player", "player", drawn),), (guard,), (begins,))
+    action = Action(
+        "first",
+        span,
+        (Choice("player", "player", drawn),),
+        (guard,),
+        (*statements.beginning(drawn, span), begins),
+    )
     moves = (ir.For(drawn, ir.Range(build.ZERO, last), (ir.Offer(0, (drawn,), span=span),)),)
     return replace(idle, phase="lot", span=span, is_chance=True, actions=(action,), moves=moves)

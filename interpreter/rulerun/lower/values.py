@@ -12,6 +12,8 @@ from rulerun.frozen import frozen
 from rulerun.lower.locals import MEMBER
 from rulerun.resolve import types
 
+MemberSort: TypeAlias = Literal["player", "direction", "kind"]
+
 
 @frozen
 class Number:
@@ -47,15 +49,15 @@ class Part:
     @property
     def cells(self) -> ir.Expr:
         occupied = ir.Load(self.layer.planes[0])
-        return occupied if self._is_anywhere else build.intersection(occupied, self.within)
+        return occupied if self.is_anywhere else build.intersection(occupied, self.within)
 
     @property
-    def _is_anywhere(self) -> bool:
+    def is_anywhere(self) -> bool:
         return isinstance(self.within, ir.Cells) and self.within.mask == self.layer.planes[0].high
 
     def among(self, cells: ir.Expr) -> ir.Expr:
         """Those of the cells that are `within`."""
-        return cells if self._is_anywhere else build.intersection(self.within, cells)
+        return cells if self.is_anywhere else build.intersection(self.within, cells)
 
     def on(self, cells: ir.Expr) -> "Part":
         return Part(self.layer, self.among(cells), self.claimed)
@@ -78,13 +80,13 @@ class Pieces:
 
 @frozen
 class Members:
-    """Players or directions: each that may be meant, with the condition under which it is.
+    """Players, directions or kinds: each that may be meant, with the condition under which it is.
 
     If `is_single`, at most one of the conditions holds. `number` is then that member, or `NOBODY`,
     if it is known without going through them, which keeps a rule's size from growing with them.
     """
 
-    sort: Literal["player", "direction"]
+    sort: MemberSort
     when: dict[int, ir.Expr]
     is_single: bool
     number: ir.Expr | None = None
@@ -185,23 +187,27 @@ class Throw:
     name: str
     weights: dict[int, int]
 
+    @property
+    def is_even(self) -> bool:
+        """Whether its scores are one run of equal chances."""
+        weights = self.weights
+        return set(weights.values()) == {1} and max(weights) - min(weights) + 1 == len(weights)
+
 
 Value: TypeAlias = Number | Truth | Cell | Cells | Pieces | Members | Numbers | Word | Table | Throw
 Places: TypeAlias = Cell | Cells | Pieces
 
 
-def exactly(sort: Literal["player", "direction"], members: Iterable[int]) -> Members:
+def exactly(sort: MemberSort, members: Iterable[int]) -> Members:
     when: dict[int, ir.Expr] = dict.fromkeys(members, build.TRUE)
     return Members(sort, when, is_single=False)
 
 
-def only(sort: Literal["player", "direction"], member: int) -> Members:
+def only(sort: MemberSort, member: int) -> Members:
     return Members(sort, {member: build.TRUE}, is_single=True, number=ir.Const(member))
 
 
-def numbered(
-    sort: Literal["player", "direction"], number: ir.Expr, among: Iterable[int]
-) -> Members:
+def numbered(sort: MemberSort, number: ir.Expr, among: Iterable[int]) -> Members:
     when = {member: build.compare("==", number, ir.Const(member)) for member in among}
     return Members(sort, when, is_single=True, number=number)
 
@@ -209,7 +215,7 @@ def numbered(
 def of_sort(sort: ir.Sort, expr: ir.Expr, members: Iterable[int] = ()) -> Value:
     """A stored number or set as a value. `members` are the players or directions it may name."""
     match sort:
-        case "player" | "direction":
+        case "player" | "direction" | "kind":
             return numbered(sort, expr, members)
         case "number":
             return Number(expr)
@@ -247,7 +253,7 @@ _TYPES = {
 
 def type_of(value: Value) -> types.Type:
     if isinstance(value, Members):
-        one = types.PLAYER if value.sort == "player" else types.DIRECTION
+        one = {"player": types.PLAYER, "direction": types.DIRECTION, "kind": types.KIND}[value.sort]
         return one if value.is_single else types.plural(one)
     if isinstance(value, Word):
         return types.WORD._replace(words=(value.text,))

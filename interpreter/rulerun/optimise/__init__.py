@@ -15,6 +15,7 @@ it gives one group of moves, and no loop:
 |---|---|
 | `setwise` | Turns a condition on a cell into the set of the cells that meet it |
 | `groups` | Lays out the moves of an action as sets and ranges, and so answers `can` too |
+| `pruning` | Drops from a look-ahead what cannot affect its answer |
 | `sharing` | Works out once what an expression uses twice, or in every round of a loop |
 """
 
@@ -24,6 +25,7 @@ from rulerun.core import ir
 from rulerun.core.blocks import locals_needed, with_expressions
 from rulerun.core.program import Action, Program, Stage
 from rulerun.optimise.groups import Grouping
+from rulerun.optimise.pruning import pruned
 from rulerun.optimise.setwise import SetForms
 from rulerun.optimise.sharing import Sharing
 
@@ -32,8 +34,8 @@ __all__ = ["SetForms", "optimise", "optimise_block"]
 
 def optimise(program: Program) -> Program:
     origins = dict(program.origins)
-    grouping = Grouping(SetForms(program.board.mask, origins))
-    sharing = Sharing(program.locals, origins)
+    grouping = Grouping(SetForms(program.board.mask, origins), program.locals)
+    sharing = Sharing(program.locals + 1, origins)
 
     def expression(expr: ir.Expr) -> ir.Expr:
         return sharing.shared(grouping.expression(expr))
@@ -41,24 +43,36 @@ def optimise(program: Program) -> Program:
     def block(statements: ir.Block) -> ir.Block:
         return with_expressions(statements, expression)
 
-    def action(old: Action) -> Action:
+    def action(old: Action, costly: ir.Expr | None) -> Action:
         guards = tuple(replace(guard, test=expression(guard.test)) for guard in old.guards)
-        return replace(old, guards=guards, effect=block(old.effect))
+        untested = None if costly is None else sharing.shared(costly)
+        return replace(old, guards=guards, effect=block(old.effect), costly=untested)
 
     def stage(old: Stage) -> Stage:
+        moves, candidates, untested = grouping.moves(old.moves)
+        if old.is_chance:
+            untested = {}
         return replace(
             old,
-            moves=with_expressions(grouping.moves(old.moves), sharing.shared),
-            actions=tuple(map(action, old.actions)),
+            moves=with_expressions(moves, sharing.shared),
+            candidates=with_expressions(candidates, sharing.shared) if untested else None,
+            actions=tuple(action(each, untested.get(n)) for n, each in enumerate(old.actions)),
             stuck=block(old.stuck),
             end=block(old.end),
         )
 
-    stages, setup = tuple(map(stage, program.stages)), block(program.setup)
-    return replace(program, setup=setup, stages=stages, locals=sharing.locals, origins=origins)
+    return replace(
+        program,
+        stages=tuple(map(stage, program.stages)),
+        setup=block(program.setup),
+        routines=tuple(replace(each, body=block(pruned(each.body))) for each in program.routines),
+        locals=sharing.locals,
+        origins=origins,
+    )
 
 
 def optimise_block(block: ir.Block, board: int) -> ir.Block:
     """For statements that are no part of the program, such as a test's. `board` is its mask."""
-    grouping, sharing = Grouping(SetForms(board, {})), Sharing(locals_needed(block), {})
+    spare = locals_needed(block)
+    grouping, sharing = Grouping(SetForms(board, {}), spare), Sharing(spare + 1, {})
     return with_expressions(block, lambda expr: sharing.shared(grouping.expression(expr)))

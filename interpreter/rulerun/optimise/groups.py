@@ -8,7 +8,11 @@ a loop. Going through the choices from the first:
 - a cell and then a nearby one become a group of targets for each distance between the two;
 - a short range is written out, so that what depends on its number folds away.
 
-Whether a move exists is the same question, so an `Exists` is answered by laying it out alike.
+Whether a move exists is the same question, and so is which move is best. So an `Exists` or a
+`Max` is laid out alike.
+
+A condition that looks ahead or loops, and has no set form, is *costly*. Where an action has any,
+its moves are laid out a second time without them, as candidates for random play to test singly.
 """
 
 from collections.abc import Sequence
@@ -18,7 +22,7 @@ from rulerun import limits
 from rulerun.core import build, ir
 from rulerun.core.bits import shifted
 from rulerun.core.blocks import with_expressions
-from rulerun.core.facts import domain_parts, domain_size, facts, locals_in
+from rulerun.core.facts import bounds, domain_parts, domain_size, facts, locals_in
 from rulerun.diagnostics import Span
 from rulerun.frozen import frozen
 from rulerun.optimise.setwise import SetForms
@@ -38,32 +42,60 @@ class _Pick:
 
 
 class Grouping:
-    def __init__(self, forms: SetForms) -> None:
-        self._forms = forms
+    """`spare` is the index of a local that nothing else uses."""
+
+    def __init__(self, forms: SetForms, spare: int) -> None:
+        self._forms, self._spare = forms, spare
         self._done: dict[ir.Expr, ir.Expr] = {}
 
-    def moves(self, block: ir.Block) -> ir.Block:
-        """Takes the moves as they are lowered: for each action, loops round a test and an offer."""
-        found: list[ir.Stmt] = []
+    def moves(self, block: ir.Block) -> tuple[ir.Block, ir.Block, dict[int, ir.Expr]]:
+        """Takes the moves as they are lowered: for each action, loops round a test and an offer.
+
+        Gives the groups, the candidates, and by action what the candidates leave untested.
+        """
+        exact, candidates, untested = list[ir.Stmt](), list[ir.Stmt](), dict[int, ir.Expr]()
         for statement in with_expressions(block, self.expression):
-            picks, tests, inner = [], [], statement
+            picks, tests, inner = [], list[ir.Expr](), statement
             while isinstance(inner, ir.For):
                 picks.append(_Pick(inner.local, inner.domain, inner.span))
                 inner = inner.body[0]
             while isinstance(inner, ir.If):
-                tests.append(inner.condition)
+                tests += build.conjuncts(inner.condition)
                 inner = inner.then[0]
             assert isinstance(inner, ir.Offer)
-            found += self._groups(replace(inner, choices=()) if picks else inner, picks, tests)
-        return tuple(found)
+            made = replace(inner, choices=()) if picks else inner
+            exact += (groups := self._with_invariant_bound(made, picks, tests))
+            if costly := [test for test in tests if picks and self._is_costly(test, picks[-1])]:
+                untested[made.action] = build.all_of(costly)
+                groups = self._groups(made, picks, [test for test in tests if test not in costly])
+            candidates += groups
+        return tuple(exact), tuple(candidates), untested
+
+    def _is_costly(self, test: ir.Expr, last: _Pick) -> bool:
+        if not facts(test).has_loop or last.local.index not in locals_in(test):
+            return False
+        return isinstance(last.domain, ir.Range) or bool(
+            self._forms.narrow(last.domain, last.local, [test])[1]
+        )
+
+    def _with_invariant_bound(
+        self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]
+    ) -> ir.Block:
+        """A move that must be the best is compared with what is best, which is found just once."""
+        match tests:
+            case [*others, ir.Compare("==", ir.Call() as tried, best)] if not locals_in(best):
+                held = ir.Local(self._spare, False, *bounds(best))
+                body = self._groups(made, picks, [*others, ir.Compare("==", tried, held)])
+                return (ir.For(held, ir.Range(best, best), body, span=made.span),)
+        return self._groups(made, picks, tests)
 
     def expression(self, expr: ir.Expr) -> ir.Expr:
-        """With each `Exists` laid out as groups."""
+        """With each `Exists` and `Max` laid out as groups."""
         if not facts(expr).has_loop:
             return expr
         if expr not in self._done:
-            if isinstance(expr, ir.Exists):
-                new = self._exists(expr)
+            if isinstance(expr, ir.Exists | ir.Max):
+                new = self._search(expr)
             elif build.with_operands(expr, self.expression) is expr:
                 new = expr
             else:
@@ -71,16 +103,25 @@ class Grouping:
             self._done[expr] = self._forms.derived(new, expr)
         return self._done[expr]
 
-    def _exists(self, test: ir.Expr) -> ir.Expr:
-        picks: list[_Pick] = []
-        taken = set(locals_in(test))
-        while isinstance(test, ir.Exists) and len(picks) < limits.CHOICES.value:
-            if picks and test.local.index in taken:
+    def _search(self, outermost: ir.Exists | ir.Max) -> ir.Expr:
+        picks, taken = list[_Pick](), set(locals_in(outermost))
+        body: ir.Expr = outermost
+        while type(body) is type(outermost) and len(picks) < limits.CHOICES.value:
+            assert isinstance(body, ir.Exists | ir.Max)
+            if picks and body.local.index in taken:
                 break
-            taken.add(test.local.index)
-            picks.append(_Pick(test.local, build.changed_domain(test.domain, self.expression)))
-            test = test.body
-        return _any_offer(self._groups(ir.Offer(0, ()), picks, [self.expression(test)]))
+            taken.add(body.local.index)
+            picks.append(_Pick(body.local, build.changed_domain(body.domain, self.expression)))
+            body = body.body
+        body = self.expression(body)
+        if isinstance(outermost, ir.Exists):
+            return _any_offer(self._groups(ir.Offer(0, ()), picks, [body]))
+        match body:
+            case ir.Select(test, value, build.ZERO):
+                return _best_offer(self._groups(ir.Offer(0, ()), picks, [test]), picks, value)
+        for pick in reversed(picks):
+            body = build.simplify(ir.Max(pick.local, pick.domain, body))
+        return body
 
     def _groups(self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]) -> ir.Block:
         """Offers each way of making the picks that passes the tests, after the choices `made`."""
@@ -180,6 +221,25 @@ def _split(tests: Sequence[ir.Expr], picks: Sequence[_Pick]) -> tuple[list[ir.Ex
         [test for test in parts if not locals_in(test) & unmade],
         [test for test in parts if locals_in(test) & unmade],
     )
+
+
+def _best_offer(block: ir.Block, picks: Sequence[_Pick], value: ir.Expr) -> ir.Expr:
+    """The greatest value of a move in a block of groups."""
+    found: list[ir.Expr] = []
+    for statement in block:
+        match statement:
+            case ir.If(condition, then, _):
+                found.append(build.provided(condition, _best_offer(then, picks, value)))
+            case ir.For(local, domain, body):
+                found.append(build.simplify(ir.Max(local, domain, _best_offer(body, picks, value))))
+            case ir.Offer(_, choices, member, members):
+                best = value
+                for pick, choice in reversed(list(zip(picks, choices, strict=True))):
+                    best = build.substitute(best, pick.local, choice)
+                found.append(
+                    build.simplify(ir.Max(member, members, best)) if member and members else best
+                )
+    return build.greatest_of(found)
 
 
 def _any_offer(block: ir.Block) -> ir.Expr:

@@ -97,6 +97,7 @@ class MoveReader:
             "cell": {name: cell.bit for name, cell in program.board.by_name.items()},
             "player": {name: seat for seat, name in enumerate(program.players)},
             "direction": {name: index for index, name in enumerate(program.directions)},
+            "kind": {name: index for index, name in enumerate(program.kinds)},
             "truth": {"false": 0, "true": 1},
         }
         return {

@@ -14,7 +14,9 @@ from rulerun.resolve.types import (
     CELLS,
     DIRECTION,
     DIRECTIONS,
+    KINDS,
     NUMBER,
+    PIECES,
     PLAYER,
     PLAYERS,
     TRUTH,
@@ -120,15 +122,17 @@ _add(
     "min(a, b?)",
     [NUMBER, NUMBER],
     NUMBER,
-    "The smaller of two numbers, or the smallest in a table.",
-    "min(2, 5) is 2",
+    "The smaller of two numbers, or the smallest in a table. "
+    "`min(things, number)` is the smallest over a set, as in `sum`, or 0 if it is empty.",
+    "min(2, 5) is 2 and min(stone, row of it) is 1",
 )
 _add(
     "max(a, b?)",
     [NUMBER, NUMBER],
     NUMBER,
-    "The larger of two numbers, or the largest in a table.",
-    "max(2, 5) is 5",
+    "The larger of two numbers, or the largest in a table. "
+    "`max(things, number)` is the largest over a set, as in `sum`, or 0 if it is empty.",
+    "max(2, 5) is 5 and max(stone, row of it) is 3",
 )
 _add("abs(number)", [NUMBER], NUMBER, "The number without its sign.", "abs(2 - 5) is 3")
 
@@ -229,7 +233,13 @@ _add(
     "number of my runner is 3",
     "cell",
 )
-_add("last", [], NUMBER, "The number of a track's last field.", "last is 9")
+_add(
+    "last(cells?)",
+    [CELLS],
+    lambda arguments: CELL if arguments else NUMBER,
+    "The number of a track's last field; or the last of some cells, as `first` counts.",
+    "last is 9 and last(cells) is field(9)",
+)
 _add("path", [], CELLS, "The cells and stores of a player's path.", "home in my path", "player")
 _add(
     "along(number)",
@@ -389,4 +399,46 @@ _add(
     "Those of the cells that are part of a straight line of `length` or more of them. On a graph, "
     "each entry of `links` is a straight line.",
     "line(stone, 3) is (b1 or b2 or b3)",
+)
+_add(
+    "reach(cells, next)",
+    [CELLS, CELLS],
+    CELLS,
+    "The cells, and all that can be reached from them by any number of steps, where `next` gives "
+    "those that are one step from `it`.",
+    "reach(a4, step(it, east, 2)) is (a4 or c4)",
+    is_new=True,
+)
+
+_add = partial(_declare, "Kinds, stacks and time", is_new=True)
+_add(
+    "kinds(pieces?)",
+    [KINDS],
+    KINDS,
+    "The kinds of piece that are named, or all of them, as values to choose from or go through.",
+    "count(kinds(stone)) is 1",
+)
+_add("kind of CELL", [], KINDS, "The kinds that are on the cell.", "kind of b2 is stone", "cell")
+_add(
+    "top(pieces)",
+    [PIECES],
+    CELLS,
+    "The cells where one of these pieces is on top of an ordered stack.",
+    "top(my stone) is my stone",
+)
+_add(
+    "afterwards(value)",
+    [ANY],
+    _the_same,
+    "In `require`, a condition, number or cell as it would be after the action's `do`. Before a "
+    "condition it needs no parentheses.",
+    "afterwards(count(stone)) is 5",
+)
+_add(
+    "repetitions",
+    [],
+    NUMBER,
+    "How many times the position that this turn began from has occurred, this time included. In "
+    "`end` after a turn, and `afterwards`, that is the position now reached.",
+    "repetitions is 1",
 )

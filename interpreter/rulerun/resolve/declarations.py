@@ -97,6 +97,25 @@ class Piece:
     span: Span
     is_owned: bool
     stack: Expression | None
+    is_ordered: bool
+    traits: tuple[str, ...]
+
+
+@node
+class Family:
+    """A name for several kinds of piece: all that `traits` make, or those with one trait."""
+
+    kinds: tuple[str, ...]
+
+
+@node
+class Repetition:
+    """What `repetitions` looks at."""
+
+    span: Span
+    turns: Expression
+    ignored: frozenset[str]
+    with_mover: bool
 
 
 @node
@@ -134,7 +153,7 @@ class Table:
     is_list: bool
 
 
-Declaration: TypeAlias = Board | Region | Seats | Paths | Piece | Variable | Dice
+Declaration: TypeAlias = Board | Region | Seats | Paths | Piece | Family | Variable | Dice
 
 # Declarations are known by their names, and these three by what no name can be.
 BOARD, SEATS, PATHS = "the board", "`seats`", "the path"
@@ -156,6 +175,14 @@ class Choice:
 
 
 @node
+class Must:
+    span: Span
+    is_highest: bool
+    value: Expression
+    reason: str | None
+
+
+@node
 class Action:
     """`effect` is its `do` and its `then`, and always ends by leaving the phase."""
 
@@ -165,6 +192,7 @@ class Action:
     choices: tuple[Choice, ...]
     is_roll: bool
     require: tuple[Condition, ...]
+    must: Must | None
     effect: Block
 
 

@@ -12,7 +12,7 @@ from rulerun.resolve.declarations import PATHS, SEATS, Declaration, Run
 from rulerun.resolve.drawing import Mark
 from rulerun.resolve.expressions import ExpressionChecker
 from rulerun.resolve.header import Rules
-from rulerun.resolve.names import Declared, Definition, Scope, by_player
+from rulerun.resolve.names import UNKNOWN_NAME, Declared, Definition, Scope, by_player
 from rulerun.resolve.operators import expect
 from rulerun.resolve.typed import Expression, Invalid, invalid
 from rulerun.resolve.types import NUMBER
@@ -30,6 +30,8 @@ BAD_DICE = Code(
     "throw; and each weight must be at least 1.",
 )
 
+_USUAL_TURNS = 100
+
 
 def read_declared(
     declared: Declared, marks: dict[Vector, Mark], values: ExpressionChecker
@@ -38,8 +40,11 @@ def read_declared(
     name, span, node = declared.definition.name, declared.definition.span, declared.node
     match declared.definition.kind:
         case "piece":
-            is_owned = entries.flag_at(node, "owned")
-            return declarations.Piece(name, span, is_owned, _number(node, "stack", values))
+            if declared.kinds:
+                return declarations.Family(declared.kinds)
+            is_owned, is_ordered = entries.flag_at(node, "owned"), entries.flag_at(node, "ordered")
+            stack = _number(node, "stack", values)
+            return declarations.Piece(name, span, is_owned, stack, is_ordered, declared.traits)
         case "variable":
             if entries.scalar_at(node, "start") is None:
                 raise BAD_VARIABLE.error(span, f"the variable `{name}` has no `start`")
@@ -113,6 +118,23 @@ def read_paths(board: Node | None, span: Span, values: ExpressionChecker) -> dec
     return declarations.Paths(span, tuple(map(path, range(len(rules.player_names)))), is_circular)
 
 
+def read_repetition(root: Mapping, values: ExpressionChecker) -> declarations.Repetition:
+    node = entries.field(root, "repetition")
+    span = root.keys.get("repetition", root.keys["turn"]).span
+    declared = values.names.declared
+    variables = [name for name, each in declared.items() if each.definition.kind == "variable"]
+    ignored = entries.scalars(entries.field(node, "ignore"))
+    turns = _number(node, "turns", values) or typed.Constant(span, NUMBER, _USUAL_TURNS)
+    for name in ignored:
+        if name.text not in variables:
+            message = f"no variable is called `{name.text}`"
+            hint = did_you_mean(name.text, variables)
+            turns = invalid(name.span, UNKNOWN_NAME.error(name.span, message, hint))
+    with_mover = entries.flag_at(node, "mover", True)
+    known = frozenset(name.text for name in ignored if name.text in variables)
+    return declarations.Repetition(span, turns, known, with_mover)
+
+
 def read_facing(board: Node | None, rules: Rules) -> tuple[Vector | Invalid, ...] | None:
     node, compass = entries.field(board, "facing"), COMPASS.get(entries.text_at(board, "grid"))
     if node is None or compass is None:
@@ -152,6 +174,8 @@ def in_order(found: dict[str, Declaration | Invalid]) -> dict[str, Declaration |
 
 
 def _needs(declaration: Declaration | Invalid, pieces: list[str]) -> Iterator[str]:
+    if isinstance(declaration, declarations.Family):
+        yield from declaration.kinds
     for part in typed.walk(typed.expressions_in(declaration), into_terms=True):
         if isinstance(part, typed.Name) and part.kind in _DECLARED:
             yield part.text
@@ -161,7 +185,9 @@ def _needs(declaration: Declaration | Invalid, pieces: list[str]) -> Iterator[st
                 yield PATHS
             elif name == "seat":
                 yield SEATS
-            elif name in ("empty", "owner") or (name in _SLIDES and len(part.arguments) < 3):
+            elif name in ("empty", "owner", "kind") or (
+                name in _SLIDES and len(part.arguments) < 3
+            ):
                 yield from pieces
 
 
@@ -169,7 +195,7 @@ _DECLARED = ("piece", "variable", "region", "dice")
 _SLIDES = ("ray", "sight")  # over `empty`, unless they are told otherwise
 
 
-def _number(parent: Node, key: str, values: ExpressionChecker) -> Expression | None:
+def _number(parent: Node | None, key: str, values: ExpressionChecker) -> Expression | None:
     written = entries.field(parent, key)
     return expect(values.written(written, Scope(), "number"), NUMBER) if written else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import assert_never
+from typing import Literal, assert_never
 
 from rulerun import limits, syntax
 from rulerun.diagnostics import (
@@ -48,6 +48,12 @@ CIRCULAR = Code(
 )
 WRONG_ARGUMENTS = Code(
     "wrong-arguments", "A built-in, term or table is given too many arguments, or too few."
+)
+
+NO_MOVE_HERE = Code(
+    "misplaced-afterwards",
+    "`afterwards` tries a move out, so it can only be used where one has been chosen and not yet "
+    "made: in an action's `require`, or in a term that is used there.",
 )
 
 _WHERE_IT_BELONGS = "belongs after `where`, `highest` or `lowest`, or inside `sum`"
@@ -187,6 +193,8 @@ class ExpressionChecker:
                 assert_never(node)
 
     def _unary(self, node: tree.Unary, scope: Scope) -> Expression:
+        if node.operator == "afterwards":
+            return self._afterwards(node.operand, node.span, scope)
         if node.operator in ("some", "no"):
             operand = self.check(node.operand, scope)
             hint = "a condition is turned round with `not`" if operand.type == TRUTH else None
@@ -196,6 +204,16 @@ class ExpressionChecker:
             operand = self.check(node.operand, scope, "player" if wanted == PLAYERS else None)
             operand, type = expect(operand, wanted), operand.type
         return typed.Unary(node.span, unless_any(type, operand), node.operator, operand)
+
+    def _afterwards(self, node: tree.Expression, span: Span, scope: Scope) -> Expression:
+        if not scope.has_move:
+            hint = "it belongs in `require`, and not inside another `afterwards`"
+            raise NO_MOVE_HERE.error(span, "there is no move here for `afterwards` to make", hint)
+        value = self.check(node, replace(scope, has_move=False))
+        if value.type not in (TRUTH, NUMBER, CELL, ANY):
+            hint = "ask the whole question, as in `afterwards some (...)`"
+            value = refused(value, "a condition, a number or a cell", hint)
+        return typed.Unary(span, value.type, "afterwards", value)
 
     def _binary(self, node: tree.Binary, scope: Scope, want: Want) -> Expression:
         operator = node.operator
@@ -232,7 +250,8 @@ class ExpressionChecker:
             other = typed.Constant(second.span, known.type, second.text)
         else:
             other = self.check(second, scope, types.want_of(known.type) or want)
-            if other.type in types.MEMBERS and isinstance(first, tree.Name):
+            names_kinds = other.type in types.SORTS and known.type == types.PIECES
+            if names_kinds or (other.type in types.MEMBERS and isinstance(first, tree.Name)):
                 known = self.check(first, scope, types.want_of(other.type))
         left, right = (other, known) if swap else (known, other)
         type = operators.binary(node.operator, left, right)
@@ -243,6 +262,8 @@ class ExpressionChecker:
             return self.check(_distributed(node), scope, want)
         owner = self.owner(node, scope)
         name = node.thing.function if isinstance(node.thing, tree.Call) else node.thing
+        if isinstance(node.thing, tree.Name) and self._is_kind(node.thing, scope):
+            return of_kind(self.check(node.thing, scope), node.span, expect(owner, PLAYERS))
         try:
             meaning = self.meaning(name, scope, None, plain=False)
         except RuleError:
@@ -253,10 +274,23 @@ class ExpressionChecker:
         thing = self._use(node.thing, node.span, meaning, scope, want, has_owner=True)
         if not isinstance(thing, typed.Name | typed.TermUse | typed.BuiltinUse | typed.Can):
             return thing
+        if isinstance(thing, typed.TermUse) and thing.type in types.SORTS and want != "kind":
+            return of_kind(thing, node.span, owner)
         is_several = owner.type == PLAYERS and thing.type != NUMBER
         type = types.plural(thing.type) if is_several else thing.type
         by_cell = isinstance(meaning, Builtin | Declared) and meaning.belongs_to == "cell"
         return typed.Owned(node.span, unless_any(type, owner), thing, owner, by_cell)
+
+    def _is_kind(self, name: tree.Name, scope: Scope) -> bool:
+        """Whether it is a name, of those that otherwise stand alone, for a kind of piece."""
+        if name.text == "it":
+            return scope.it == types.KIND
+        if binding := scope.names.get(name.text) or scope.choices.get(name.text):
+            return binding.type in types.SORTS
+        return name.text in self.names.chosen and self._remembered(name.text) == types.KIND
+
+    def _remembered(self, name: str) -> Type:
+        return self._once(name, lambda: self._remembered_type(name))
 
     def suitable_owner(
         self, owner: Expression, name: tree.Name, meaning: Meaning, span: Span
@@ -291,6 +325,10 @@ class ExpressionChecker:
             return self._builtin(meaning, span, arguments, scope)
         if isinstance(meaning, Declared) and meaning.definition.kind == "term":
             return self._term_use(meaning, span, arguments, scope, want)
+        is_piece = isinstance(meaning, Declared) and meaning.definition.kind == "piece"
+        if is_piece and want == "kind" and isinstance(node, tree.Name) and not has_owner:
+            is_family = isinstance(meaning, Declared) and meaning.kinds
+            return typed.Name(span, types.KINDS if is_family else types.KIND, "kind", name.text)
         value = self._name(name.text, span, meaning, CELL if has_owner else scope.it)
         if isinstance(node, tree.Name):
             return value
@@ -314,8 +352,7 @@ class ExpressionChecker:
                     span, type, "choice" if definition.kind == "choice" else "bound", text
                 )
             case names.Remembered():
-                type = self._once(text, lambda: self._remembered_type(text))
-                return typed.Name(span, type, "choice", text)
+                return typed.Name(span, self._remembered(text), "choice", text)
             case Option():
                 return typed.Name(span, _option_type(meaning), "option", text)
             case names.Player():
@@ -359,11 +396,18 @@ class ExpressionChecker:
                 return typed.Name(span, scope.it, "it", "it")
             case "can", [action]:
                 return self._can(action, span, scope)
+            case "afterwards", [value]:
+                return self._afterwards(value, span, scope)
             case "sum", [among, number]:
-                things = self._countable(among, scope)
-                body = self.check(number, replace(scope, it=types.singular(things.type)))
-                body = expect(body, NUMBER)
-                return typed.Each(span, unless_any(NUMBER, things, body), "sum", things, body)
+                return self._each("sum", span, self._countable(among, scope), number, scope)
+            case "reach", [start, onward]:
+                return self._each("reach", span, self.expect(start, scope, CELLS), onward, scope)
+            case "min" | "max", [one, other]:
+                first = self.check(one, scope, "number")
+                if first.type in types.SETS:
+                    which: Literal["min", "max"] = "min" if builtin.name == "min" else "max"
+                    return self._each(which, span, first, other, scope)
+                arguments = [expect(first, NUMBER), self.expect(other, scope, NUMBER)]
             case "count", [among]:
                 arguments = [self._countable(among, scope, TABLES)]
             case "sum" | "min" | "max" as name, [alone]:
@@ -379,6 +423,21 @@ class ExpressionChecker:
                 arguments = [self.expect(each, scope, wanted) for each, wanted in pairs]
         type = unless_any(builtin.result([each.type for each in arguments]), *arguments)
         return typed.BuiltinUse(span, type, builtin, tuple(arguments))
+
+    def _each(
+        self,
+        operator: Literal["sum", "min", "max", "reach"],
+        span: Span,
+        things: Expression,
+        node: tree.Expression,
+        scope: Scope,
+    ) -> Expression:
+        type, inner = (
+            CELLS if operator == "reach" else NUMBER,
+            replace(scope, it=types.singular(things.type)),
+        )
+        body = expect(self.check(node, inner, "cell" if type == CELLS else None), type)
+        return typed.Each(span, unless_any(type, things, body), operator, things, body)
 
     def _countable(
         self, node: tree.Expression, scope: Scope, also: frozenset[Type] = frozenset()
@@ -423,7 +482,7 @@ class ExpressionChecker:
         arguments = tuple(self.check(argument, scope) for argument in given)
         passed = tuple(argument.type for argument in arguments)
         chosen = tuple((text, binding.type) for text, binding in scope.choices.items())
-        key = name, passed, want, scope.phase, chosen
+        key = name, passed, want, scope.phase, chosen, scope.has_move
         if (found := self._terms.get(key)) is None:
             circles, found = self._circles, self._term(term, passed, scope, want)
             if circles == self._circles:
@@ -432,7 +491,9 @@ class ExpressionChecker:
 
     def _term(self, term: Declared, passed: Sequence[Type], outer: Scope, want: Want) -> typed.Term:
         name, rules = term.definition.name, self.names.rules
-        scope = Scope(outer.phase, outer.choices, terms=(*outer.terms, name))
+        scope = Scope(
+            outer.phase, outer.choices, terms=(*outer.terms, name), has_move=outer.has_move
+        )
         for each, type in zip(term.parameters, passed, strict=True):
             scope = scope.binding(self.index.define(each.text, "parameter", each.span), type)
         bodies: dict[Node, Expression] = {}
@@ -450,14 +511,23 @@ class ExpressionChecker:
         else:
             bodies[term.node] = self.written(term.node, scope, want)
         chosen: dict[str, None] = {}
+        looks_ahead = False
         for part in typed.walk(bodies.values(), into_terms=False):
+            looks_ahead |= isinstance(part, typed.Unary) and part.operator == "afterwards"
             if isinstance(part, typed.TermUse):
+                looks_ahead |= part.term.looks_ahead
                 chosen |= dict.fromkeys(part.term.choices)
             elif isinstance(part, typed.Name) and part.kind == "choice":
                 chosen[part.text] = None
         type = reduce(_either, [each.type for each in bodies.values()] or [ANY])
         parameters = tuple(parameter.text for parameter in term.parameters)
-        return typed.Term(name, type, parameters, by_seat or bodies[term.node], tuple(chosen))
+        return typed.Term(
+            name, type, parameters, by_seat or bodies[term.node], tuple(chosen), looks_ahead
+        )
+
+
+def of_kind(kind: Expression, span: Span, owner: Expression | None = None) -> Expression:
+    return typed.OfKind(span, unless_any(types.PIECES, kind, owner or kind), kind, owner)
 
 
 def expect_domain(things: Expression, purpose: str) -> Expression:

@@ -1,6 +1,7 @@
 """Resolves a whole file: first the names that it declares, then every rule."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from rulerun import syntax
@@ -14,10 +15,12 @@ from rulerun.resolve.errors import Errors
 from rulerun.resolve.expressions import ExpressionChecker, is_no_cells
 from rulerun.resolve.header import Rules
 from rulerun.resolve.names import Declared, Index, Names, Scope, claim
+from rulerun.resolve.operators import expect
 from rulerun.resolve.parsed import ParsedAction, ParsedPhase, Parser, endings
 from rulerun.resolve.statements import StatementChecker, always_leaves, unreachable
+from rulerun.resolve.traits import declare_traits
 from rulerun.resolve.typed import Invalid, invalid
-from rulerun.resolve.types import TRUTH, WRONG_TYPE
+from rulerun.resolve.types import NUMBER, TRUTH, WRONG_TYPE
 from rulerun.source.nodes import Mapping, Node, Scalar
 from rulerun.syntax import tree
 
@@ -86,6 +89,18 @@ class Resolved:
             name: _phase(parsed, acting, ending.block(end, Scope(name)))
             for name, parsed in self._phases.items()
         }
+        score = entries.field(root, "score")
+        self.score = expect(values.written(score, Scope(), "number"), NUMBER) if score else None
+        self.has_scores = bool(score) or any(
+            isinstance(each, tree.Outcome) and each.margin
+            for block in blocks
+            for each in tree.walk(block)
+        )
+        self.repetition = None
+        with errors:
+            repetition = equipment.read_repetition(root, values)
+            used = {(each.kind, each.name) for each in index.references.values()}
+            self.repetition = repetition if ("builtin", "repetitions") in used else None
         self.opening = next(iter(self.phases))
         with errors:
             if start := entries.scalar_at(root, "start"):
@@ -104,7 +119,8 @@ class Resolved:
 
     def named(self, kind: str) -> list[str]:
         """The pieces, say, in the order of the file."""
-        return [name for name, each in self.names.declared.items() if each.definition.kind == kind]
+        declared = self.names.declared.items()
+        return [name for name, each in declared if each.definition.kind == kind and not each.kinds]
 
     def choices_up_to(self, name: str) -> Iterator[tuple[str, tuple[declarations.Choice, ...]]]:
         """For each action that makes the choice: its phase, and its choices as far as that one."""
@@ -178,6 +194,8 @@ def _declare(rules: Rules, index: Index, errors: Errors) -> tuple[dict[str, Decl
         for key, node in entries.pairs(entries.field(parent, section)):
             with errors:
                 declare(tree.Name(key.span, entries.word(key, f"this {kind}")), kind, node)
+                if kind == "piece" and entries.field(node, "traits"):
+                    declare_traits(key.text, declared, index)
     for hand in entries.scalars(entries.field(board, "hands")):
         with errors:
             declare(tree.Name(hand.span, entries.word(hand, "this hand")), "hand", hand)
@@ -257,13 +275,17 @@ def _action(parsed: ParsedAction, statements: StatementChecker, scope: Scope) ->
         declarations.Choice(choice.span, choice.name.text, domain, choice.reason)
         for choice, domain in zip(parsed.choices, domains, strict=True)
     )
-    require = tuple(conditions(parsed.require, scope))
+    require = tuple(conditions(parsed.require, replace(scope, has_move=True)))
+    must = None
+    if rule := parsed.must:
+        value = values.expect(rule.value, Scope(scope.phase), NUMBER)
+        must = declarations.Must(rule.span, rule.is_highest, value, rule.reason)
     effect: typed.Block
     if parsed.then and always_leaves(parsed.do):
         effect = (unreachable(parsed.then[0].span, "remove it, or the last line of `do`"),)
     else:
         effect = statements.block(_leaving(parsed.do + parsed.then, span), scope)
-    return Action(name, span, when, choices, parsed.is_roll, require, effect)
+    return Action(name, span, when, choices, parsed.is_roll, require, must, effect)
 
 
 def _leaving(block: tree.Block, span: Span) -> tree.Block:

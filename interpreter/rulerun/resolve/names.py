@@ -55,11 +55,17 @@ class Reference:
 
 @frozen
 class Declared:
-    """A piece, variable, term, table, set of dice, region or hand: these share one namespace."""
+    """A piece, variable, term, table, set of dice or region: these share one namespace.
+
+    A kind of piece that `traits` make has its family's name and its own `traits`. The family, and
+    each trait, are pieces too, which stand for several `kinds`.
+    """
 
     definition: Definition
     node: Node
     parameters: tuple[tree.Name, ...] = ()
+    traits: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
 
     @property
     def belongs_to(self) -> str | None:
@@ -105,7 +111,8 @@ Meaning: TypeAlias = Binding | Declared | Remembered | Option | Builtin | Player
 class Scope:
     """A term sees its own parameters and the action's `choices`, but not the `names` round its use.
 
-    `terms` are those that are being typed, the outermost first.
+    `terms` are those that are being typed, the outermost first. A rule `has_move` if it is about
+    one whole move, and so may look ahead.
     """
 
     phase: str | None = None
@@ -113,6 +120,7 @@ class Scope:
     names: dict[str, Binding] = field(default_factory=dict)
     it: Type | None = None
     terms: tuple[str, ...] = ()
+    has_move: bool = False
 
     def binding(self, definition: Definition, type: Type) -> "Scope":
         new = {definition.name: Binding(definition, type)}
@@ -217,7 +225,9 @@ class Names:
             kinds |= dict.fromkeys(scope.names, "name")
             if text in kinds and not plain:
                 message = f"the {kinds[text]} `{text}` stands alone: it has no owner or arguments"
-                hint = "to choose a kind of piece, give each kind an action" * (text in self.chosen)
+                hint = f"to choose a kind of piece, write `{text} in kinds(...)`" * (
+                    text in self.chosen
+                )
                 return UNKNOWN_NAME.error(name.span, message, hint or None)
             if text in _HABITS:
                 return UNKNOWN_NAME.error(name.span, f"nothing is called `{text}`", _HABITS[text])

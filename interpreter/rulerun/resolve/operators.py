@@ -81,7 +81,7 @@ def both_of_two(left: Span, right: Span) -> RuleError:
 
 def _join(word: str, left: Expression, right: Expression) -> Type:
     this, that = left.type, right.type
-    if word == "and" and {this, that} <= {CELL, types.PLAYER, types.DIRECTION}:
+    if word == "and" and {this, that} <= {CELL, types.PLAYER, types.DIRECTION, types.KIND}:
         raise both_of_two(left.span, right.span)
     if this in PLACES and that in PLACES:
         return PIECES if this == PIECES and (word != "or" or that == PIECES) else CELLS

@@ -29,6 +29,7 @@ class ParsedAction:
     choices: tuple[tree.Choice, ...]
     is_roll: bool
     require: tuple[tree.Condition, ...]
+    must: tree.Must | None
     do: tree.Block
     then: tree.Block
 
@@ -87,8 +88,9 @@ class Parser:
         def part(name: str, parse: Callable[[Scalar], tuple[T, ...]]) -> tuple[T, ...]:
             return self.all(entries.field(node, name), parse)
 
-        rolls = part("roll", lambda text: (syntax.roll(text),))
+        rolls = part("roll", syntax.rolls)
         choices = part("choose", syntax.choices)
+        musts = part("must", syntax.must)
         for choice in (*rolls, *choices):
             definition = self._index.define(choice.name.text, "choice", choice.name.span)
             self.chosen.setdefault(choice.name.text, definition)
@@ -101,15 +103,20 @@ class Parser:
                     "key",
                     (Label(rolls[0].span, "it rolls here"),),
                 )
-            if len(choices) > limits.CHOICES.value:
+            if rolls and musts:
+                raise BAD_ACTION.error(musts[0].span, "chance cannot be told what it `must` roll")
+            if len(rolls or choices) > limits.CHOICES.value:
                 hint = "make further choices in a later phase"
-                raise past_limit(choices[limits.CHOICES.value].span, limits.CHOICES, hint)
+                raise past_limit(
+                    (rolls or choices)[limits.CHOICES.value].span, limits.CHOICES, hint
+                )
         return ParsedAction(
             self._index.define(key.text, "action", key.span, entries.text_at(node, "about")),
             when=part("when", syntax.conditions),
             choices=rolls or choices,
             is_roll=entries.field(node, "roll") is not None,
             require=part("require", syntax.conditions),
+            must=musts[0] if musts else None,
             do=part("do", syntax.statements),
             then=part("then", syntax.destination),
         )

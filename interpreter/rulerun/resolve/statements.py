@@ -8,7 +8,7 @@ from rulerun.diagnostics import Code, RuleError, Span, did_you_mean
 from rulerun.frozen import frozen
 from rulerun.resolve import names, typed, types
 from rulerun.resolve.builtins import BUILTINS
-from rulerun.resolve.expressions import ExpressionChecker, expect_domain
+from rulerun.resolve.expressions import ExpressionChecker, expect_domain, of_kind
 from rulerun.resolve.names import UNKNOWN_NAME, Binding, Declared, Scope
 from rulerun.resolve.operators import expect
 from rulerun.resolve.typed import Expression, invalid
@@ -143,14 +143,23 @@ class StatementChecker:
                 return typed.For(span, node.name.text, domain, self.block(node.body, inner))
             case tree.GoTo():
                 return typed.GoTo(span, self.phase(node.phase.text, node.phase.span))
+            case tree.EndTurn(player=tree.Binary(_, "in", who, tree.Name() as phase)):
+                player = values.expect(who, scope, PLAYERS)
+                return typed.EndTurn(span, player, self.phase(phase.text, phase.span))
             case tree.EndTurn():
                 return typed.EndTurn(span, self._maybe(node.player, scope, PLAYERS))
             case tree.Outcome(kind="highest" | "lowest"):
                 score = self._maybe(node.subject, replace(scope, it=PLAYER), NUMBER)
-                return typed.Outcome(span, node.kind, score, self.endings[span])
+                return typed.Outcome(span, node.kind, score, None, self.endings[span])
             case tree.Outcome():
                 players = self._maybe(node.subject, scope, PLAYERS)
-                return typed.Outcome(span, node.kind, players, self.endings[span])
+                margin = self._maybe(node.margin, scope, NUMBER)
+                if node.margin and "score" in values.names.rules.root.entries:
+                    message = "the game's `score` already says what every player gets"
+                    raise MISPLACED.error(
+                        node.margin.span, message, "use `score` or `by`, not both"
+                    )
+                return typed.Outcome(span, node.kind, players, margin, self.endings[span])
             case _:
                 assert_never(node)
 
@@ -173,7 +182,8 @@ class StatementChecker:
         return value
 
     def _piece(self, node: tree.Expression, scope: Scope) -> Expression:
-        return self.expressions.expect(node, scope, PIECES)
+        piece = self.expressions.check(node, scope, "cell")
+        return of_kind(piece, node.span) if piece.type in types.SORTS else expect(piece, PIECES)
 
     def _maybe(
         self, node: tree.Expression | None, scope: Scope, wanted: types.Type

@@ -51,7 +51,7 @@ class Name(_Expression):
 
     kind: Literal[
         "bound", "choice", "it", "option", "player", "cell",
-        "piece", "variable", "region", "hand", "dice", "table",
+        "piece", "kind", "variable", "region", "hand", "dice", "table",
     ]  # fmt: skip
     text: str
 
@@ -74,6 +74,7 @@ class Term:
     parameters: tuple[str, ...]
     bodies: "Expression | tuple[Expression, ...]"
     choices: tuple[str, ...]
+    looks_ahead: bool
 
 
 @node
@@ -105,13 +106,21 @@ class Owned(_Expression):
 
 
 @node
+class OfKind(_Expression):
+    """The pieces of a kind that is a value, such as a chosen one."""
+
+    kind: "Expression"
+    owner: "Expression | None"
+
+
+@node
 class Side(_Expression):
     whose: Literal["my", "enemy", "our"]
 
 
 @node
 class Unary(_Expression):
-    operator: Literal["not", "some", "no", "-", "active"]
+    operator: Literal["not", "some", "no", "-", "active", "afterwards"]
     operand: "Expression"
 
 
@@ -127,9 +136,9 @@ class Binary(_Expression):
 
 @node
 class Each(_Expression):
-    """`things where body` or `sum(things, body)`. In the body, `it` is each of the things."""
+    """`things where body`, or `sum(things, body)` and its like, with `it` as each of them."""
 
-    operator: Literal["where", "sum"]
+    operator: Literal["where", "sum", "max", "min", "reach"]
     things: "Expression"
     body: "Expression"
 
@@ -142,7 +151,7 @@ class Conditional(_Expression):
 
 
 Expression: TypeAlias = (
-    Invalid | Constant | Name | Entry | TermUse | BuiltinUse | Can | Owned | Side
+    Invalid | Constant | Name | Entry | TermUse | BuiltinUse | Can | Owned | OfKind | Side
     | Unary | Binary | Each | Conditional
 )  # fmt: skip
 
@@ -232,6 +241,7 @@ class GoTo:
 class EndTurn:
     span: Span
     player: Expression | None
+    phase: str | None = None
 
 
 @node
@@ -241,6 +251,7 @@ class Outcome:
     span: Span
     kind: Literal["win", "lose", "highest", "lowest", "draw"]
     subject: Expression | None
+    margin: Expression | None
     ending: int
 
 
@@ -268,6 +279,8 @@ def operands(expression: Expression) -> tuple[Expression, ...]:
             return expression.arguments
         case Owned():
             return expression.thing, expression.owner
+        case OfKind():
+            return (expression.kind, expression.owner) if expression.owner else (expression.kind,)
         case Unary():
             return (expression.operand,)
         case Binary():

@@ -26,6 +26,7 @@ NUMBER, NUMBERS = Type("number"), Type("set of numbers")
 CELL, CELLS, PIECES = Type("cell"), Type("set of cells"), Type("set of pieces")
 PLAYER, PLAYERS = Type("player"), Type("set of players")
 DIRECTION, DIRECTIONS = Type("direction"), Type("set of directions")
+KIND, KINDS = Type("kind of piece"), Type("set of kinds")
 TRUTH = Type("condition")
 TABLE, LIST = Type("table"), Type("list")
 DICE = Type("set of dice")
@@ -38,16 +39,17 @@ ANY = Type("value")
 PLACES = frozenset({CELL, CELLS, PIECES})
 SEATS = frozenset({PLAYER, PLAYERS})
 WAYS = frozenset({DIRECTION, DIRECTIONS})
-MEMBERS = SEATS | WAYS
+SORTS = frozenset({KIND, KINDS})
+MEMBERS = SEATS | WAYS | SORTS
 NUMERIC = frozenset({NUMBER, NUMBERS})
 TABLES = frozenset({TABLE, LIST})
 SETS = PLACES | MEMBERS | {NUMBERS}
 
-_PLURALS = {NUMBER: NUMBERS, CELL: CELLS, PLAYER: PLAYERS, DIRECTION: DIRECTIONS}
+_PLURALS = {NUMBER: NUMBERS, CELL: CELLS, PLAYER: PLAYERS, DIRECTION: DIRECTIONS, KIND: KINDS}
 _SINGULARS = {PIECES: CELL} | {several: one for one, several in _PLURALS.items()}
 
 # What a place calls for, which settles a word that names things of two kinds.
-Want: TypeAlias = Literal["player", "direction", "number", "cell"] | None
+Want: TypeAlias = Literal["player", "direction", "number", "cell", "kind"] | None
 
 
 def plural(type: Type) -> Type:
@@ -61,7 +63,7 @@ def singular(type: Type) -> Type:
 
 def want_of(type: Type) -> Want:
     wants: dict[Type, Want] = {
-        NUMBER: "number", CELL: "cell", PLAYER: "player", DIRECTION: "direction"
+        NUMBER: "number", CELL: "cell", PLAYER: "player", DIRECTION: "direction", KIND: "kind"
     }  # fmt: skip
     return wants.get(singular(type))
 
@@ -91,9 +93,12 @@ def clash(
 
 def suits(type: Type, wanted: Type) -> bool:
     """Any set of places serves as one cell."""
-    return type == ANY or type in {CELLS: PLACES, PLAYERS: SEATS, DIRECTIONS: WAYS}.get(
-        plural(wanted), [wanted]
-    )
+    return type == ANY or type in {
+        CELLS: PLACES,
+        PLAYERS: SEATS,
+        DIRECTIONS: WAYS,
+        KINDS: SORTS,
+    }.get(plural(wanted), [wanted])
 
 
 def unsuited(span: Span, type: Type, wanted: Type) -> RuleError:
@@ -107,7 +112,7 @@ def _hint(text: str, type: Type, wanted: Type) -> str | None:
             return f"`row of {text}` or `number of {text}` is a number"
         if type in WAYS:
             return "several directions are joined with `or`, as in `forward or left`"
-        if type in PLACES | SEATS:
+        if type in PLACES | SEATS | SORTS:
             return f"`count({text})` says how many there are"
         if type == TRUTH:
             return f"`1 if {text} else 0` is a number"
@@ -124,6 +129,10 @@ def _hint(text: str, type: Type, wanted: Type) -> str | None:
             return f"compare it, as in `{text} > 0`"
         if type.words:
             return f"compare it, as in `{text} is {type.words[0]}`"
+    if wanted in (CELL, CELLS) and type in SORTS:
+        return f"`my {text}` and `{text} of` a player are the pieces of that kind"
+    if wanted == KINDS and type == PIECES:
+        return "name the kinds alone, with no owner; `kind of` a cell gives those that are on it"
     if wanted in (CELL, CELLS) and type == NUMBER:
         return "`field(n)`, `along(n)` and `at(column, row)` turn numbers into a cell"
     return None

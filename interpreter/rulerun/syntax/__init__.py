@@ -25,8 +25,9 @@ __all__ = [
     "expression",
     "expressions",
     "is_name",
+    "must",
     "placements",
-    "roll",
+    "rolls",
     "signature",
     "statements",
 ]
@@ -44,8 +45,16 @@ def expressions(scalar: Scalar) -> tuple[tree.Expression, ...]:
     return tuple(_one(scalar, "values"))
 
 
-def roll(scalar: Scalar) -> tree.Choice:
-    return cast(tree.Choice, _one(scalar, "roll"))
+def rolls(scalar: Scalar) -> tuple[tree.Choice, ...]:
+    """One roll may go on over lines that are not indented, so a line must start as one does."""
+    written = lines(scalar, hanging=True)
+    if len(written) > 1 and all(line.words[1:2] in (["from"], [","]) for line in written):
+        return tuple(roll for each in _several(scalar, "roll") for roll in each)
+    return cast(tuple[tree.Choice, ...], _one(scalar, "roll"))
+
+
+def must(scalar: Scalar) -> tuple[tree.Must]:
+    return (_one(scalar, "must"),)
 
 
 def destination(scalar: Scalar) -> tree.Block:

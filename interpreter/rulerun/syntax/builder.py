@@ -112,7 +112,13 @@ class Builder(Transformer[Word, Any]):
     def choice(self, name: Word, _: Word, domain: Phrase, reason: str | None = None) -> tree.Choice:
         return tree.Choice(name.span.through(domain.span), _name(name), domain.node, reason)
 
-    roll = choice
+    def roll(self, *parts: Any) -> tuple[tree.Choice, ...]:
+        *names, _, domain = parts
+        span = names[0].span.through(domain.span)
+        return tuple(tree.Choice(span, _name(name), domain.node, None) for name in names[::2])
+
+    def must(self, word: Word, value: Phrase, reason: str | None = None) -> tree.Must:
+        return tree.Must(word.span.through(value.span), word == "highest", value.node, reason)
 
     def reason(self, _: Word, quoted: Word) -> str:
         return re.sub(r'\\(["\\])', r"\1", quoted[1:-1])
@@ -177,8 +183,9 @@ class Builder(Transformer[Word, Any]):
     def eliminate(self, *parts: Part) -> Phrase:
         return phrase(tree.Eliminate, parts, *_nodes(parts))
 
-    def outcome(self, players: Phrase, verb: Word) -> Phrase:
-        return phrase(tree.Outcome, (players, verb), verb.removesuffix("s"), players.node)
+    def outcome(self, players: Phrase, verb: Word, *by: Part) -> Phrase:
+        parts = players, verb, *by
+        return phrase(tree.Outcome, parts, verb.removesuffix("s"), *_nodes(parts))
 
     def best_score(self, *parts: Part) -> Phrase:
         return phrase(tree.Outcome, parts, str(parts[0]), *_nodes(parts))

@@ -26,7 +26,7 @@ _OPTIONS: dict[str, Any] = {
     "lexer": "basic",
     "keep_all_tokens": True,
     "start": [
-        "value", "values", "condition", "choice", "roll", "signature", "placements",
+        "value", "values", "condition", "choice", "roll", "must", "signature", "placements",
         "destination", "line", "stray",
     ],
 }  # fmt: skip

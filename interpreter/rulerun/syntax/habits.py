@@ -101,6 +101,7 @@ FORMS = {
 FORMS_OF_VALUES = {
     "choice": "write `NAME in SET`, as in `spot in empty`",
     "roll": "write `NAME from DICE`, as in `pips from 1..6`",
+    "must": "write `highest NUMBER` or `lowest NUMBER`, as in `lowest count(enemy piece)`",
     "signature": "a term's name is one word, with any parameters after it: `in_reach(spot)`",
     "placements": "write `PIECE`, `2 PIECE` or `OWNER PIECE`, with commas between them",
     "destination": "write `PHASE`, `end turn`, or `PHASE if CONDITION else end turn`",

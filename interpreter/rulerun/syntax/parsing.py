@@ -8,7 +8,7 @@ from rulerun.diagnostics import RuleError
 from rulerun.syntax import grammar
 from rulerun.syntax.lines import Line
 from rulerun.syntax.mistakes import Stop, explain
-from rulerun.syntax.words import KEYWORDS, Word, is_name
+from rulerun.syntax.words import CONNECTIVES, KEYWORDS, Word, is_name
 
 # These verbs are only keywords as the first of two words, so a phase or a player may be `go`.
 _PAIRS = {"go": "to", "end": "turn", "give": "turn"}
@@ -38,8 +38,17 @@ def parse(line: Line, start: str) -> Any:
         raise RuleError([explain(Stop(line, index, expected, start))]) from None
 
 
+def _opens_a_value(words: list[Word]) -> bool:
+    """Whether they begin in a way that nothing can which follows a name."""
+    if not words or words[0] in CONNECTIVES or words[:2] == ["not", "in"] or words[0] == "by":
+        return False
+    return is_name(words[0]) or words[0].isdigit()
+
+
 def _stands_alone(words: list[Word], index: int, start: str) -> bool:
     after = words[index + 1] if index + 1 < len(words) else None
+    if words[index] == "afterwards":  # a name in files older than the keyword
+        return not _opens_a_value(words[index + 1 :])
     if start == "destination" and words[index] in _PAIRS:
         return after in (None, "if", "else")
     return index >= 2 and words[index - 2 : index] == ["can", "("] and after == ")"

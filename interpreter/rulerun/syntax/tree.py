@@ -50,7 +50,7 @@ class Of:
 @frozen
 class Unary:
     span: Span
-    operator: Literal["not", "some", "no", "-", "active"]
+    operator: Literal["not", "some", "no", "-", "active", "afterwards"]
     operand: "Expression"
 
 
@@ -98,6 +98,16 @@ class Choice:
     span: Span
     name: Name
     domain: Expression
+    reason: str | None
+
+
+@frozen
+class Must:
+    """`highest value` or `lowest value`. The span leaves out `else "reason"`."""
+
+    span: Span
+    is_highest: bool
+    value: Expression
     reason: str | None
 
 
@@ -203,6 +213,7 @@ class Outcome:
     span: Span
     kind: Literal["win", "lose", "highest", "lowest", "draw"]
     subject: Expression | None
+    margin: Expression | None = None
 
 
 Statement: TypeAlias = (

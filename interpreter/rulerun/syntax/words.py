@@ -26,7 +26,7 @@ VERBS = frozenset(
     }
 )  # fmt: skip
 
-KEYWORDS = RESERVED | CONNECTIVES | VERBS | {"one", "all", "turn"}
+KEYWORDS = RESERVED | CONNECTIVES | VERBS | {"one", "all", "turn", "by", "afterwards"}
 
 _JOINERS = "\u200c\u200d"  # part of ordinary spelling in Persian and Indic scripts
 

@@ -44,7 +44,7 @@ def reachable(game: Resolved) -> set[str]:
 def _targets(block: typed.Block) -> Iterator[str]:
     for statement in block:
         match statement:
-            case typed.GoTo():
+            case typed.GoTo() | typed.EndTurn() if statement.phase:
                 yield statement.phase
             case typed.If():
                 yield from _targets(statement.then + statement.otherwise)

@@ -187,4 +187,8 @@ def _arranged(scene: Scene, test: Mapping) -> Position:
         scene.pay(statements.span)
         block = internal.compiled(game).statements(statements, scene.seat)
         position = internal.engine(game).run(block, position, statements.span)
+    span = scene.title.span
+    position = internal.engine(game).run(
+        internal.compiled(game).beginning(scene.seat, span), position, span
+    )
     return internal.engine(game).enter(position, stage)

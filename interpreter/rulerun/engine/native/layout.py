@@ -89,7 +89,7 @@ class Layout:
                 size, first = counter_size(slot) // 8, field.start // 8
                 values[slot.index] = tuple(
                     int.from_bytes(content[at : at + size], "little") + slot.low
-                    for at in range(first, first + size * self._width, size)
+                    for at in range(first, first + field.size // 8, size)
                 )
             else:
                 values[slot.index] = field.read(packed)
@@ -98,7 +98,9 @@ class Layout:
     def _size(self, slot: Slot) -> int:
         if slot.shape == "number":
             return max(1, (slot.high - slot.low).bit_length())
-        return self._width * (counter_size(slot) if slot.shape == "counters" else 1)
+        return (slot.length or self._width) * (
+            counter_size(slot) if slot.shape == "counters" else 1
+        )
 
 
 def counter_bytes(slot: Slot, counters: Sequence[int]) -> bytes:

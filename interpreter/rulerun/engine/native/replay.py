@@ -31,8 +31,9 @@ class Replayer:
 
     @staticmethod
     def suits(native: Native) -> bool:
-        """Whether every move can be read from its word alone."""
-        return all(move_format(stage) is not None for stage in native.program.stages)
+        """Whether every move can be read from its word alone, and is drawn from the legal ones."""
+        stages = native.program.stages
+        return all(move_format(each) is not None and each.candidates is None for each in stages)
 
     def replay(self, number: int, stop: Event) -> tuple[list[Ply], int] | None:
         """The game's steps and its winners; None if it is stopped."""

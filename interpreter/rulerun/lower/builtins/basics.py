@@ -4,6 +4,7 @@ from typing import Literal
 
 from rulerun.core import build, ir
 from rulerun.lower.builtins.site import Site, builtin
+from rulerun.lower.operand import NOT_CONSTANT
 from rulerun.lower.pieces import count_pieces
 from rulerun.lower.values import Cells, Members, Number, Numbers, Pieces, Table, Truth, Value
 
@@ -46,6 +47,16 @@ def _count(site: Site) -> Value:
 def _sum(site: Site) -> Value:
     """Of a table. With a second argument it is a loop, and a node of the typed tree."""
     return Number(ir.Const(sum(site.arguments[0].table().values())))
+
+
+@builtin("repetitions")
+def _repetitions(site: Site) -> Value:
+    if site.equipment.repetitions is None:
+        message = "`repetitions` is not counted here"
+        raise NOT_CONSTANT.error(
+            site.span, message, "use it in the rules of a turn, or under `end`"
+        )
+    return Number(ir.Load(site.equipment.repetitions))
 
 
 def _extreme(site: Site, which: Literal["min", "max"]) -> Value:

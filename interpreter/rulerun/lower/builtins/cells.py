@@ -6,6 +6,7 @@ from rulerun.core import board, build, ir
 from rulerun.core.bits import mask_of, shifted
 from rulerun.lower.builtins.site import Site, builtin
 from rulerun.lower.equipment import WRONG_BOARD
+from rulerun.lower.locals import scratch
 from rulerun.lower.values import (
     Cell,
     Cells,
@@ -152,4 +153,8 @@ def _number(site: Site) -> Value:
 
 @builtin("last")
 def _last(site: Site) -> Value:
-    return Number(ir.Const(_fields(site) - 1))
+    if not site.given(0):
+        return Number(ir.Const(_fields(site) - 1))
+    each = scratch(site.cells(0))
+    after = build.simplify(ir.Max(each, site.cells(0), build.arithmetic("+", each, build.ONE)))
+    return Cell(build.arithmetic("-", after, build.ONE))

@@ -43,12 +43,12 @@ class Module:
         self._functions: list[Function] = []
         self._declarations: dict[str, str] = {}
         self.routines: dict[Hashable, str] = {}  # the names of shared functions, by what they do
+        self.called: set[int] = set()  # the routines of the program that must be written
         self._tables: dict[bytes, str] = {}
 
     def function(self, name: str, *parameters: str, result: str = WORD) -> "Function":
         """Each parameter is a type and a name. LLVM may not turn a loop into a library's call."""
-        head = f'define {result} @{name}({", ".join(parameters)}) nounwind "no-builtins"'
-        self._functions.append(Function(self, head))
+        self._functions.append(Function(self, f"{result} @{name}", [*parameters]))
         return self._functions[-1]
 
     def declare(self, result: str, name: str, parameters: Sequence[str]) -> None:
@@ -70,8 +70,9 @@ class Module:
 class Function:
     """Instructions are added to the open block. With none open, they are unreachable."""
 
-    def __init__(self, module: Module, head: str) -> None:
+    def __init__(self, module: Module, head: str, parameters: list[str]) -> None:
         self.module = module
+        self._parameters = parameters
         self._head = head
         self._stack: list[str] = []
         self._body: list[str] = []
@@ -81,7 +82,11 @@ class Function:
 
     def lines(self) -> list[str]:
         ending = ["unreachable"] if self.is_open else []
-        return [self._head + " {", "entry:", *self._stack, *self._body, *ending, "}"]
+        head = f'define {self._head}({", ".join(self._parameters)}) nounwind "no-builtins" {{'
+        return [head, "entry:", *self._stack, *self._body, *ending, "}"]
+
+    def takes(self, *parameters: str) -> None:
+        self._parameters += parameters
 
     def label(self, purpose: str) -> str:
         self._names += 1

@@ -79,6 +79,8 @@ class Effects:
                 code.switch(values.number(index).ref, labels, self.fault)
             case ir.Goto() | ir.Finish():
                 code.jump(self.leave(statement))
+            case ir.Return(value):
+                code.give(values.number(value).ref)
             case ir.Offer():
                 raise AssertionError("an effect offers no moves")
             case _:

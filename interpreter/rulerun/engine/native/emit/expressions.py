@@ -8,7 +8,7 @@ from typing import assert_never
 from rulerun.core import ir
 from rulerun.core.facts import bounds, children, facts, is_set, possible, steps_per_cell
 from rulerun.core.steps import round_steps
-from rulerun.engine.native.emit import geometry
+from rulerun.engine.native.emit import geometry, hashing
 from rulerun.engine.native.emit.assembly import FLAG, WORD
 from rulerun.engine.native.emit.available import Available
 from rulerun.engine.native.emit.frame import Frame
@@ -22,7 +22,7 @@ _CHEAP = 24
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
-_COSTLY = ir.Loop | ir.Let | ir.Flood | ir.Ray | ir.Beyond | ir.Enclosed | ir.Line
+_COSTLY = ir.Loop | ir.Call | ir.Let | ir.Flood | ir.Ray | ir.Beyond | ir.Enclosed | ir.Line
 
 
 class Expressions:
@@ -34,6 +34,7 @@ class Expressions:
     def __init__(self, sets: Sets, frame: Frame, *, keeps_floods: bool = False) -> None:
         self.code = sets.code
         self.meter: Meter | None = None
+        self.depth = "0"  # in routines
         self.sets = sets
         self.frame = frame
         self.available = Available()
@@ -43,13 +44,17 @@ class Expressions:
     def value(self, expr: ir.Expr) -> Value:
         if isinstance(expr, ir.Local):
             return self._locals[expr.index]
-        if self.meter and facts(expr).has_loop:
+        if self._is_volatile(expr):
             return self._compute(expr)
         known = self.available.recall(expr)
         if known is None:
             known = self._compute(expr)
             self.available.remember(expr, known)
         return known
+
+    def _is_volatile(self, expr: ir.Expr) -> bool:
+        """Whether each use works it out: to count its steps, or as a call may read any slot."""
+        return facts(expr).has_loop and (self.meter is not None or 0 in facts(expr).slots)
 
     def number(self, expr: ir.Expr) -> Number:
         value = self.value(expr)
@@ -77,7 +82,7 @@ class Expressions:
             expr = waiting.pop()
             if isinstance(expr, ir.Const | ir.Cells | ir.Load | ir.Local):
                 continue
-            if self.meter and facts(expr).has_loop:
+            if self._is_volatile(expr):
                 return False
             if expr in seen or self.available.recall(expr):
                 continue
@@ -105,7 +110,8 @@ class Expressions:
         meter = self.meter
         steps = round_steps(loop) if meter and not isinstance(loop, ir.Offer) else 0
         if isinstance(domain, ir.Range):
-            low, high = self.number(domain.low).ref, self.number(domain.high).ref
+            low = self.number(domain.low).ref
+            high = low if domain.high is domain.low else self.number(domain.high).ref
             if meter:
                 meter.charge(steps, self.how_many(low, high))
             members = self._numbers(low, high)
@@ -226,6 +232,16 @@ class Expressions:
                 return self._total(expr)
             case ir.Exists():
                 return self._truth(self._exists(expr))
+            case ir.Max():
+                return Number(self._max(expr))
+            case ir.Reach():
+                return self._reach(expr)
+            case ir.Mix(seed, hashed):
+                first, part = self.number(seed).ref, self.value(hashed)
+                words = sets.split(sets.clean(part).ref) if isinstance(part, Set) else [part.ref]
+                return Number(hashing.mix(code, first, words))
+            case ir.Call():
+                return Number(self._call(expr))
             case ir.Let(locals, values, body):
                 for local, bound in zip(locals, values, strict=True):
                     self.bind(local, self.value(bound))
@@ -334,6 +350,57 @@ class Expressions:
         code.set(found, "false")
         code.begin(done)
         return code.get(found)
+
+    def _max(self, expr: ir.Max) -> str:
+        code = self.code
+        best, done = code.variable(0), code.label("searched")
+        with self.each(expr):
+            code.set(best, code.extreme("smax", self.number(expr.body).ref, code.get(best)))
+            code.jump_if(code.compare("eq", code.get(best), bounds(expr)[1]), done)
+        code.begin(done)
+        return code.get(best)
+
+    def _reach(self, expr: ir.Reach) -> Set:
+        assert not isinstance(expr.domain, ir.Range)
+        code, sets, hidden = self.code, self.sets, self._locals.get(expr.local.index)
+        found = code.variable(sets.clean(self.cells(expr.domain)).ref, sets.type)
+        done = code.variable(sets.literal(0), sets.type)
+        head, end = code.label("reach"), code.label("reached")
+        code.begin(head)
+        so_far, tried = Set(code.get(found), sets.cells), Set(code.get(done), sets.cells)
+        waiting = sets.difference(so_far, tried)
+        code.jump_if(code.invert(sets.some(waiting)), end)
+        if self.meter:
+            self.meter.charge(round_steps(expr))
+        with self.available.detour():
+            cell = sets.lowest(waiting)
+            self.bind(expr.local, cell)
+            code.set(done, sets.union(tried, sets.single(cell, is_real=True)).ref)
+            code.set(found, sets.union(so_far, sets.clean(self.cells(expr.body))).ref)
+        code.jump(head)
+        code.begin(end)
+        if hidden:
+            self._locals[expr.local.index] = hidden
+        return so_far
+
+    def _call(self, expr: ir.Call) -> str:
+        """See `routines`."""
+        code, sets, frame = self.code, self.sets, self.frame
+        given = [
+            sets.clean(v) if isinstance(v, Set) else v for v in map(self.value, expr.arguments)
+        ]
+        steps = self.meter.steps if self.meter else code.variable(0)
+        code.module.called.add(expr.routine)
+        result = code.call(
+            f"ahead{expr.routine}",
+            f"ptr {steps.address}",
+            f"i64 {self.depth}",
+            *(f"{sets.type_of(value)} {value.ref}" for value in given),
+            *map(frame.argument, frame.program.routine_reads[expr.routine]),
+        )
+        if self.meter:
+            self.meter.check()
+        return result
 
     def _kept_flood(self, expr: ir.Flood) -> geometry.KeptFlood | None:
         if self._floods is None or not isinstance(expr.cells, ir.Cells) or facts(expr).locals:

@@ -32,6 +32,7 @@ class Frame:
     def __init__(self, sets: Sets, program: Program, layout: Layout) -> None:
         self._code = code = sets.code
         self._sets = sets
+        self.program = program
         self._layout = layout
         self._slots = program.slots
         self._arrays: dict[Slot, str] = {}  # by the first slot
@@ -76,9 +77,27 @@ class Frame:
         held = code.cast("trunc", code.op("sub", value, slot.low), WORD, type)
         code.store(self._counter(slot, cell), held, type)
 
+    def passed_as(self, slot: Slot) -> str:
+        return "ptr" if slot.shape == "counters" else self._type(slot)
+
+    def argument(self, slot: Slot) -> str:
+        """The slot as a routine is given it."""
+        held = self._counters[slot.index] if slot.shape == "counters" else self.get(slot)
+        return f"{self.passed_as(slot)} {held}"
+
+    def receive(self, slot: Slot, argument: str, *, will_write: bool) -> None:
+        if slot.shape != "counters":
+            self.set(slot, argument)
+        elif will_write:
+            self._code.copy(self._counters[slot.index], argument, 8 * self._counter_words(slot))
+        else:
+            self._counters[slot.index] = argument
+
     def reset(self, slot: Slot) -> None:
         counters = slot.shape == "counters"
-        self._assign(slot, (slot.start,) * self._sets.width if counters else slot.start)
+        self._assign(
+            slot, (slot.start,) * (slot.length or self._sets.width) if counters else slot.start
+        )
 
     def assign(self, position: Position) -> None:
         for slot in self._slots:
@@ -130,7 +149,9 @@ class Frame:
         return self._code.item(self._arrays[slots[0]], inside, self._type(slots[0]))
 
     def _counter(self, slot: Slot, cell: Number) -> str:
-        index = cell.ref if cell.is_bit else self._code.extreme("umin", cell.ref, self._sets.width)
+        index = cell.ref
+        if slot.length or not cell.is_bit:
+            index = self._code.extreme("umin", index, slot.length or self._sets.width)
         return self._code.item(self._counters[slot.index], index, f"i{counter_size(slot)}")
 
     def _counter_words(self, slot: Slot) -> int:

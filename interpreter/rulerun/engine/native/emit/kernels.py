@@ -6,6 +6,7 @@ from rulerun.core.program import Position, Program
 from rulerun.engine.native.abi import Kernel
 from rulerun.engine.native.emit.assembly import Features, Module
 from rulerun.engine.native.emit.playing import write_batch, write_playout
+from rulerun.engine.native.emit.routines import write_routines
 from rulerun.engine.native.emit.stepping import write_apply, write_count, write_moves
 from rulerun.engine.native.layout import Layout
 
@@ -26,4 +27,5 @@ def assembly(program: Program, kernel: Kernel, features: Features, start: Positi
             write_batch(module, program, layout, start)
         case _:
             assert_never(kernel)
+    write_routines(module, program, layout)
     return module.text()

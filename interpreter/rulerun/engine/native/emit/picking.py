@@ -3,13 +3,14 @@
 Neighbouring groups of one action are chosen among without a branch, which could not be predicted.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeAlias
 
 from rulerun.core import ir
-from rulerun.engine.native.emit.assembly import WORD
+from rulerun.core.program import Stage
+from rulerun.engine.native.emit.assembly import WORD, Variable
 from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.groups import Group, Rounds
@@ -17,6 +18,47 @@ from rulerun.engine.native.emit.values import Number, Set
 
 # Is given an action and its choices, and leaves the block.
 Made: TypeAlias = Callable[[int, list[Number]], None]
+
+
+@dataclass
+class _Picked:
+    number: Variable
+    single: Variable | None
+    is_bit: bool = True
+
+
+class Handover:
+    """Takes a move from wherever it is picked to the one piece of code for its action."""
+
+    def __init__(self, values: Expressions) -> None:
+        self._values = values
+        self._actions: dict[int, tuple[str, list[_Picked]]] = {}
+
+    def give(self, action: int, choices: list[Number]) -> None:
+        code, type = self._values.code, self._values.sets.type
+        if action not in self._actions:
+            held = [_Picked(code.variable(), code.variable(type=type)) for _ in choices]
+            self._actions[action] = code.label("action"), held
+        label, held = self._actions[action]
+        for choice, number in zip(held, choices, strict=True):
+            code.set(choice.number, number.ref)
+            choice.is_bit &= number.is_bit
+            if choice.single and number.single:
+                code.set(choice.single, number.single)
+            else:
+                choice.single = None
+        code.jump(label)
+
+    def receive(self, stage: Stage) -> Iterator[int]:
+        """Begins the code for each action that was given, with its choices bound."""
+        code = self._values.code
+        for index, (label, held) in self._actions.items():
+            code.begin(label)
+            for declared, choice in zip(stage.actions[index].choices, held, strict=True):
+                single = code.get(choice.single) if choice.single else None
+                number = Number(code.get(choice.number), single=single, is_bit=choice.is_bit)
+                self._values.bind(declared.local, number)
+            yield index
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,19 @@ many it played, which is fewer if the next one faults or if another thread sets 
 from abc import abstractmethod
 
 from rulerun.core import ir
-from rulerun.core.program import OVER, Position, Program, Stage, stage_of
+from rulerun.core.program import OVER, TRIES, Position, Program, Stage, stage_of
+from rulerun.core.steps import block_steps
 from rulerun.engine.native.abi import FAULT, SEATS_MASK, STOP
 from rulerun.engine.native.emit import chance
-from rulerun.engine.native.emit.assembly import Function, Module
+from rulerun.engine.native.emit.assembly import Function, Module, Variable
+from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.frame import read_stage
+from rulerun.engine.native.emit.meter import Meter
+from rulerun.engine.native.emit.picking import Handover
 from rulerun.engine.native.emit.turn_loop import TurnLoop
 from rulerun.engine.native.layout import Layout
 from rulerun.engine.native.totals import TallyLayout
+from rulerun.engine.rng import INCREMENT
 
 
 def write_playout(module: Module, program: Program, layout: Layout) -> None:
@@ -41,14 +46,66 @@ class _RandomPlay(TurnLoop):
     def limit(self) -> str: ...
 
     def arrive(self, index: int, stuck: str) -> None:
-        code, stage = self.code, self.program.stages[index]
-        groups, total = self.count(stage, to_pick=True)
+        code, stage, moves = self.code, self.program.stages[index], Handover(self.values)
+        if stage.candidates is None:
+            groups, total = self.count(stage, to_pick=True)
+            code.jump_if(code.compare("eq", total, 0), stuck)
+            self._count_move(index)
+            self.pick(groups, chance.below(code, self.rng, total), moves)
+            self.play(stage, moves)
+            return
+        # Whether there is any move shows only now, so the game's own generator must wait.
+        rng = code.variable(chance.first_draw(code, code.get(self.rng)))
+        self._try_candidates(stage, rng, moves, stuck)
+        groups, total = self.count(stage)
         code.jump_if(code.compare("eq", total, 0), stuck)
+        self.pick(groups, chance.below(code, rng, total), moves)
+        self.values.available.clear()
+
+        def commit() -> None:
+            self._count_move(index)
+            code.add_to(self.rng, INCREMENT)
+
+        self.play(stage, moves, commit)
+
+    def _count_move(self, index: int) -> None:
+        code = self.code
         code.set(self.stage, index)
         at_limit = code.compare("sge", code.get(self.moves), self.limit())
         code.jump_if(at_limit, self.unfinished, rare=True)
         code.add_to(self.moves, 1)
-        self.play(stage, groups, chance.below(code, self.rng, total))
+
+    def _try_candidates(self, stage: Stage, rng: Variable, moves: Handover, stuck: str) -> None:
+        """Hands over one that is legal, or else goes on to the code that follows."""
+        assert stage.candidates is not None
+        code, values, meter = self.code, self.values, self.values.meter
+        again, failed = code.label("try"), code.label("failed")
+        values.meter = Meter(code, failed) if meter else None
+        counter, tries, drawn = (
+            MoveCounter(values, to_pick=True),
+            code.variable(0),
+            Handover(values),
+        )
+        if values.meter:
+            values.meter.charge(block_steps(stage.candidates))
+        groups = counter.groups(stage.candidates)
+        total = counter.total(groups)
+        code.jump_if(code.compare("eq", total, 0), stuck)
+        code.begin(again)
+        code.jump_if(code.compare("eq", code.get(tries), TRIES), failed, rare=True)
+        code.add_to(tries, 1)
+        self.pick(groups, chance.below(code, rng, total), drawn)
+        for index in drawn.receive(stage):
+            action = stage.actions[index]
+            with values.available.dead_end():
+                if values.meter:
+                    values.meter.restart()
+                if action.costly is not None:
+                    code.jump_if(code.invert(values.flag(action.costly)), again)
+                moves.give(index, [values.number(choice.local) for choice in action.choices])
+        code.begin(failed)
+        values.meter = meter
+        values.available.clear()
 
 
 class _Playout(_RandomPlay):

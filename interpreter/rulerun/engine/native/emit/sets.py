@@ -82,6 +82,10 @@ class Sets(ABC):
             f"shufflevector {type} {ref}, {type} zeroinitializer, <{new} x i32> {order}"
         )
 
+    @abstractmethod
+    def split(self, ref: str) -> list[str]:
+        """Its words, the lowest first."""
+
     def type_of(self, value: Value) -> str:
         return self.type if isinstance(value, Set) else WORD
 
@@ -310,6 +314,11 @@ class VectorSets(Sets):
         yield self._member(code.get(index), trailing_zeros(code, word))
         code.jump(head)
         code.begin(done)
+
+    def split(self, ref: str) -> list[str]:
+        return [
+            self.code.value(f"extractelement {self.type} {ref}, i64 {n}") for n in range(self.words)
+        ]
 
     def _member(self, index: str, place: str) -> Number:
         return Number(self.code.op("add", self.code.op("shl", index, 6), place), is_bit=True)

@@ -8,6 +8,7 @@ from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.frame import Frame, read_field, read_stage, write_field
 from rulerun.engine.native.emit.offers import each_move, jump_if_any
+from rulerun.engine.native.emit.picking import Handover
 from rulerun.engine.native.emit.sets import sets_for
 from rulerun.engine.native.emit.turn_loop import TurnLoop, each_stage
 from rulerun.engine.native.emit.values import Number
@@ -122,5 +123,6 @@ class _Apply(TurnLoop):
             with values.unmetered():
                 groups = counter.groups(stage.moves)
             code.jump_if(code.compare("uge", "%move", counter.total(groups)), self.fault, rare=True)
-            self.play(stage, groups, "%move")
+            self.pick(groups, "%move", moves := Handover(values))
+            self.play(stage, moves)
         self.write_exits(stage)

@@ -2,38 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from rulerun import limits
 from rulerun.core import blocks, ir
 from rulerun.core.facts import locals_in
 from rulerun.core.program import Program, Stage
 from rulerun.core.steps import MOVE_STEPS, block_steps
-from rulerun.engine.native.emit.assembly import Function, Variable
+from rulerun.engine.native.emit.assembly import Function
 from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.effects import Effects
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.frame import Frame
 from rulerun.engine.native.emit.groups import Group
 from rulerun.engine.native.emit.meter import Meter
-from rulerun.engine.native.emit.picking import Picker
+from rulerun.engine.native.emit.picking import Handover, Picker
 from rulerun.engine.native.emit.sets import sets_for
-from rulerun.engine.native.emit.values import Number
 from rulerun.engine.native.layout import Layout
 
 # The most operations to spend on giving each way out of a stage its own copy of `end`.
 _MOST_COPIED = 400
 # A block that ends the game, and has more operations than this, is written once for all stages.
 _MOST_REPEATED = 60
-
-
-@dataclass
-class _Picked:
-    """A choice on its way from wherever it was picked to its action's effect."""
-
-    number: Variable
-    single: Variable | None
-    is_bit: bool = True
 
 
 class TurnLoop(ABC):
@@ -127,35 +116,19 @@ class TurnLoop(ABC):
             meter.charge(MOVE_STEPS, total)
         return groups, total
 
-    def play(self, stage: Stage, groups: list[Group], ticket: str) -> None:
-        """Makes the move on which a ticket falls."""
-        code, sets = self.code, self.values.sets
-        actions: dict[int, tuple[str, list[_Picked]]] = {}
-
-        def made(action: int, choices: list[Number]) -> None:
-            if action not in actions:
-                held = [_Picked(code.variable(), code.variable(type=sets.type)) for _ in choices]
-                actions[action] = code.label("action"), held
-            label, held = actions[action]
-            for choice, number in zip(held, choices, strict=True):
-                code.set(choice.number, number.ref)
-                choice.is_bit &= number.is_bit
-                if choice.single and number.single:
-                    code.set(choice.single, number.single)
-                else:
-                    choice.single = None
-            code.jump(label)
-
-        if self.values.meter:
-            self.values.meter.restart()
+    def pick(self, groups: list[Group], ticket: str, moves: Handover) -> None:
+        """Hands over the move on which a ticket falls."""
         with self.values.available.dead_end(), self.values.unmetered():
-            Picker(self.values, made, self.fault).pick(groups, ticket)
-        for index, (label, held) in actions.items():
-            code.begin(label)
-            for declared, choice in zip(stage.actions[index].choices, held, strict=True):
-                single = code.get(choice.single) if choice.single else None
-                number = Number(code.get(choice.number), single=single, is_bit=choice.is_bit)
-                self.values.bind(declared.local, number)
+            Picker(self.values, moves.give, self.fault).pick(groups, ticket)
+
+    def play(
+        self, stage: Stage, moves: Handover, before: Callable[[], None] = lambda: None
+    ) -> None:
+        """Makes the move that has been handed over."""
+        for index in moves.receive(stage):
+            before()
+            if self.values.meter:
+                self.values.meter.restart()
             self.run(stage.actions[index].effect)
 
     def write_exits(self, stage: Stage, *, was_stuck: bool = False) -> None:

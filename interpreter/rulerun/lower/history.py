@@ -1,0 +1,77 @@
+"""Counts how often a position has occurred, for `repetitions`.
+
+The position keeps the hashes of those after the last so many turns, in a ring. So the history is
+part of it, and no search can take two lines for one because they meet on the same board.
+"""
+
+from collections.abc import Sequence
+
+from rulerun.core import build, ir
+from rulerun.core.hashing import HASH_BITS
+from rulerun.diagnostics import Span
+from rulerun.frozen import frozen
+from rulerun.lower.emitter import Emitter
+from rulerun.lower.locals import scratch
+from rulerun.lower.slots import Slots
+
+# Of a counter's hash, so that the sum of all of them is still within the limit on numbers.
+_COUNTER_HASH = ir.Const(1 << 44)
+
+
+@frozen
+class History:
+    """`turns` is how far it looks back now. `compared` are the slots that make a position."""
+
+    turns: ir.Expr
+    compared: Sequence[ir.Slot]
+    with_mover: bool
+    width: int
+    ring: ir.Slot
+    next: ir.Slot
+    kept: ir.Slot
+    repetitions: ir.Slot
+
+    def record(self, mover: ir.Expr, out: Emitter) -> None:
+        """Notes the position that a turn begins from."""
+        hashed = mover if self.with_mover else build.ZERO
+        hashed = out.hold(ir.Mix(build.ZERO, hashed))
+        for slot in self.compared:
+            hashed = out.hold(ir.Mix(hashed, self._content(slot)))
+        size, kept, head = ir.Const(self.ring.length), ir.Load(self.kept), ir.Load(self.next)
+        back = ir.Range(build.ONE, build.arithmetic("min", self.turns, kept))
+        ago = scratch(back)
+        place = build.arithmetic("-", head, ago)
+        is_wrapped = build.compare("<", place, build.ZERO)
+        place = build.select(is_wrapped, build.arithmetic("+", place, size), place)
+        same = ir.Sum(ago, back, build.compare("==", ir.Counter(self.ring, place), hashed))
+        out.block += (
+            ir.Store(self.repetitions, build.arithmetic("+", same, build.ONE)),
+            ir.StoreCounter(self.ring, head, hashed),
+            ir.Store(
+                self.next, build.arithmetic("mod", build.arithmetic("+", head, build.ONE), size)
+            ),
+            ir.Store(
+                self.kept, build.arithmetic("min", build.arithmetic("+", kept, build.ONE), size)
+            ),
+        )
+
+    def restart(self, mover: ir.Expr, out: Emitter) -> None:
+        out.block.append(ir.Store(self.kept, build.ZERO))
+        self.record(mover, out)
+
+    def _content(self, slot: ir.Slot) -> ir.Expr:
+        if slot.shape != "counters":
+            return ir.Load(slot)
+        every = ir.Range(build.ZERO, ir.Const((slot.length or self.width) - 1))
+        each = scratch(every)
+        hashed = ir.Mix(ir.Mix(build.ZERO, each), ir.Counter(slot, each))
+        return ir.Sum(each, every, build.arithmetic("mod", hashed, _COUNTER_HASH))
+
+
+def history_slots(most: int, slots: Slots, span: Span) -> tuple[ir.Slot, ir.Slot, ir.Slot]:
+    """The ring, its next place, and how much of it is filled."""
+    return (
+        slots.array("history", span, most, (1 << HASH_BITS) - 1),
+        slots.number("next of history", span, 0, most - 1),
+        slots.number("length of history", span, 0, most),
+    )
