@@ -3,6 +3,7 @@
 import pytest
 
 from rulerun import RuleError, limits, play, source
+from rulerun.core import blocks
 
 HEAD = """\
 language: 1
@@ -112,6 +113,14 @@ def test_divisors_inside_divisors_are_rewritten_once_each():
 )
 def test_a_long_loop_that_is_run_again_and_again_is_refused(rules):
     assert refusals(rules) == {limits.WORK.refusal}
+
+
+def test_two_short_choices_are_not_both_written_out_round_a_large_rule():
+    # 256 copies of these 30 loops would take LLVM a quarter of a minute.
+    tests = "\n".join(f"sum(1..v, it * m + n + {k}) > 3" for k in range(30))
+    rules = HEAD + action(choose="m in 1..16\nn in 1..16", require=tests)
+    program = play.Game(source.parse(rules, "extremes.game", None))._program
+    assert blocks.size(program.stages[0].moves) < 20 * 30 * 16
 
 
 def test_a_long_fixed_loop_is_still_a_constant():

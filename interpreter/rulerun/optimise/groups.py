@@ -39,6 +39,7 @@ class _Pick:
     local: ir.Local
     domain: ir.Domain
     span: Span | None = None
+    copies: int = 1  # that writing out the earlier choices has made of it
 
 
 class Grouping:
@@ -149,7 +150,7 @@ class Grouping:
             case ir.Range(ir.Const(low), ir.Const(high)) if len(made.choices) < 2:
                 parts = [*tests, *(part for pick in rest for part in domain_parts(pick.domain))]
                 if high - low < _MOST_UNROLLED and self._forms.affords_copies(
-                    parts, high - low + 1, _MOST_UNROLLED_SIZE
+                    parts, high - low + 1, _MOST_UNROLLED_SIZE // picks[0].copies
                 ):
                     return self._unrolled(made, local, range(low, high + 1), rest, tests)
         body = self._groups(_then(made, local), rest, tests)
@@ -164,6 +165,7 @@ class Grouping:
         tests: Sequence[ir.Expr],
     ) -> ir.Block:
         block: list[ir.Stmt] = []
+        rest = [replace(each, copies=each.copies * len(numbers)) for each in rest]
         for value in map(ir.Const, numbers):
 
             def given(expr: ir.Expr, value: ir.Expr = value) -> ir.Expr:
