@@ -111,7 +111,7 @@ def test_a_record_can_be_written_by_hand(record):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "upgrade rulerun"),
+        ({"version": 3}, "upgrade rulerun"),
         ({"version": "1"}, "`version` is wrong"),
         ({"format": "other"}, "not a record"),
         ({"players": 0}, "`players` is wrong"),

@@ -13,7 +13,7 @@ import rulerun
 from rulerun import limits
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
-from rulerun.adapters.rewards import rewards
+from rulerun.adapters.rewards import reward_bounds, rewards
 from rulerun.play import Result, State, internal
 from rulerun.play.match import Match
 from rulerun.play.result import unfinished
@@ -100,13 +100,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.actions = ActionNumbers(self.rules)
         self.outcomes = ActionNumbers(self.rules, chance=True)
         self.planes = Planes(self.rules)
-        is_zero_sum = program.sides == (0, 1)
+        is_zero_sum = program.sides == (0, 1) and internal.has_margins(self.rules)
+        least, most = reward_bounds(self.rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=max(1, len(self.actions)),
             max_chance_outcomes=len(self.outcomes),
             num_players=len(program.players),
-            min_utility=-1.0,
-            max_utility=1.0,
+            min_utility=least,
+            max_utility=most,
             utility_sum=0.0 if is_zero_sum else None,
             max_game_length=Match(self.rules, 0, given.get("move_limit")).move_limit,
         )

@@ -83,6 +83,11 @@ def count_sides(game: Game) -> int:
     return len(set(game._program.sides))
 
 
+def has_margins(game: Game) -> bool:
+    """Whether winners score just what losers give up, which a `score` rule need not."""
+    return not resolved(game).score
+
+
 def about(game: Game, name: str) -> str:
     """What the author says of a piece, a variable or a set of dice, on one line."""
     return " ".join(resolved(game).names.declared[name].definition.about.split())
@@ -154,11 +159,6 @@ def picture(state: State, look: "Look", throw: "Throw | None" = None) -> str:
 def ending_rule(result: Result) -> Span | None:
     """The rule that ended the game, if it has ended."""
     return result._rule
-
-
-def scores(result: Result) -> tuple[int, ...]:
-    """By seat; empty for an unfinished game."""
-    return result._scores
 
 
 # The true position.

@@ -19,7 +19,7 @@ from rulerun.source.conformance import surely_fits
 from rulerun.source.decoding import encoding_of
 
 FORMAT = "rulerun-record"
-VERSION = 1
+VERSION = 2
 
 _DIGITS = 4  # of the checksum of each move
 _SETTINGS = ("rules", "players", "options", "first", "seed", "move_limit")
@@ -43,7 +43,8 @@ def dumps(match: Match) -> str:
     moves = [str(move) for move in match.moves]
     record: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION,
+        # The oldest that will do, so that older releases open all that they can.
+        "version": 2 if match.game._program.verdict.scores else 1,
         "game": match.game.name,
         "players": players,
         "options": dict(options),

@@ -14,17 +14,19 @@ LOSS, DRAW, WIN = -1, 0, 1
 class Result:
     """`ranks` gives each player's place from 1; team-mates and tied players share one.
 
-    A draw has no winners. An unfinished game has neither winners nor ranks.
+    A draw has no winners. An unfinished game has neither winners nor ranks. `scores` is empty
+    unless the game is over and its rules give scores.
     """
 
     status: Literal["won", "drawn", "unfinished"]
     winners: tuple[str, ...]
     ranks: dict[str, int] = field(hash=False)
+    scores: dict[str, int] = field(default_factory=dict, hash=False, repr=False)
     _rule: Span | None = field(default=None, compare=False, repr=False)
-    _scores: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
     def as_dict(self) -> dict[str, object]:
-        return {"status": self.status, "winners": list(self.winners), "ranks": dict(self.ranks)}
+        usual = {"status": self.status, "winners": list(self.winners), "ranks": dict(self.ranks)}
+        return {**usual, "scores": dict(self.scores)} if self.scores else {**usual}
 
     def __str__(self) -> str:
         if self.status == "unfinished":
@@ -52,10 +54,11 @@ def result_of(program: Program, position: Position) -> Result:
         for name, standing in zip(program.players, standings, strict=True)
     }
     rule = verdict.endings[value(position, verdict.ending)]
-    return Result("won" if winners else "drawn", winners, ranks, rule, scores_for(program, seats))
+    scores = {program.players[seat]: value(position, s) for seat, s in enumerate(verdict.scores)}
+    return Result("won" if winners else "drawn", winners, ranks, scores, rule)
 
 
 def scores_for(program: Program, winners: int) -> tuple[int, ...]:
-    """Each seat's score, given a bit for each winner. Bots, the solver and rewards all use this."""
+    """Each seat's usual score, given a bit for each winner."""
     others = LOSS if winners else DRAW
     return tuple(WIN if winners >> seat & 1 else others for seat in range(len(program.players)))

@@ -64,7 +64,9 @@ def _expected(state: State) -> Iterator[str]:
     if result := state.result:
         winners = " and ".join(result.winners) + (" win" if len(result.winners) > 1 else " wins")
         yield f"result: {winners if result.winners else 'draw'}"
-        yield f"ranks: {{{', '.join(f'{name}: {place}' for name, place in result.ranks.items())}}}"
+        for key, numbers in ("ranks", result.ranks), ("scores", result.scores):
+            if numbers:
+                yield f"{key}: {{{', '.join(f'{name}: {n}' for name, n in numbers.items())}}}"
         return
     if state.player:
         yield f"turn: {state.player}"

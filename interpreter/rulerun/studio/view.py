@@ -197,8 +197,9 @@ def _ending(match: Match, state: State) -> Json:
         text = f"unfinished after {counted(match.move_limit, 'move')}, which is the limit"
         return {"text": text, "winners": [], "places": [], "rule": None}
     places = [result.ranks[name] for name in state.game.players]
+    scores = ", ".join(f"{name} {score}" for name, score in result.scores.items())
     return {
-        "text": str(result),
+        "text": f"{result} ({scores})" if scores else str(result),
         "winners": result.winners,
         "places": places if len(set(places)) > 1 else [],
         "rule": place(rule) if (rule := internal.ending_rule(result)) else None,

@@ -226,6 +226,23 @@ def _ranks(scene: Scene, node: Node) -> Iterator[Diagnostic]:
             yield scene.failure(place.span, f"{name} is in place {result.ranks[name]}")
 
 
+def _scores(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Mapping)
+    if not internal.program(scene.game).verdict.scores:
+        hint = "give them with `I win by 2`, or with the top key `score`"
+        raise WRONG_TEST.error(node.span, "this game has no scores", hint)
+    result = scene.state.result
+    if result is None:
+        yield scene.failure(node.span, f"expected the game to be over, but {_standing(scene)}")
+        return
+    for name, score in node.entries.items():
+        assert isinstance(score, Scalar)
+        scene.seat_of(name, node.keys[name].span)
+        if result.scores[name] != score.value:
+            difference = f"{name} scores {result.scores[name]}"
+            yield scene.failure(score.span, difference, rule=internal.ending_rule(result))
+
+
 def _counts(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     """Pays as it goes, so that a count cannot run away."""
     engine = internal.engine(scene.game)
@@ -259,6 +276,7 @@ EXPECTATIONS: dict[str, Expectation] = {
     "that": _that,
     "result": _result,
     "ranks": _ranks,
+    "scores": _scores,
     "counts": _counts,
     "balance": balance,
 }

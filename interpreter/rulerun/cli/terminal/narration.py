@@ -81,6 +81,8 @@ class Narrator:
         if len(set(ranks.values())) > 2:
             places = (f"{ranks[name]}. {name}" for name in sorted(ranks, key=ranks.__getitem__))
             screen.say(f"Places: {', '.join(places)}")
+        if scores := match.result.scores:
+            screen.say(f"Scores: {', '.join(f'{name} {score}' for name, score in scores.items())}")
 
 
 def _faces(state: State, move: Move) -> str:
