@@ -39,6 +39,7 @@ SPIEL_GAMES = {
     "breakthrough": "breakthrough",
     "amazons": "amazons",
     "draughts": "checkers",
+    "chess": "chess",
 }
 # These are compared by the move.
 SPIEL_BY_MOVE = {"pig": "pig", "nim": "nim", "kalah": "mancala"}
