@@ -48,6 +48,7 @@ def candidates(state, most):
                 "cell": [cell.bit for cell in program.board.cells],
                 "player": range(len(program.players)),
                 "direction": range(len(program.directions)),
+                "kind": range(len(program.kinds)),
                 "number": range(choice.local.low - 2, choice.local.high + 3),
             }[choice.sort]
             for choice in action.choices
