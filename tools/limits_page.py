@@ -29,7 +29,7 @@ A rule file runs no code of its own. It can make rulerun open only other `.game`
 _CLOSING = """
 `python -m tools.refusals` runs `rulerun check` on a file past each limit that loading can meet. On
 the machine in [Performance](performance.md), most refusals take under 1 second of CPU time,
-start-up included, and the slowest 1.6 seconds; none takes more than 41 MB.
+start-up included, and the slowest 1.7 seconds; none takes more than 135 MB.
 
 [tools/fuzz_loader.py](../tools/fuzz_loader.py) is a coverage-guided fuzzer for the loader, to be
 run outside CI.
