@@ -96,13 +96,13 @@ look:
   board:
     edges: {north: sand, east: gold, south: sand, west: grey}
   players:
-    up: {colour: teal, shape: figure, emblem: star}
+    up: {colour: teal, shape: figure, emblem: star, size: 90}
   pieces:
     walker: {glyph: w}
   regions:
-    top: {colour: gold, shape: flag, emblem: star, glyph: T}
+    top: {colour: gold, shape: flag, emblem: star, glyph: T, size: 80}
   dice:
-    coins: {colour: silver, shape: disc, emblem: crown, glyph: c}
+    coins: {colour: silver, shape: disc, emblem: crown, glyph: c, size: 80}
   arrows:
     lifts: {forward: green, back: red}
 

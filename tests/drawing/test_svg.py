@@ -115,7 +115,7 @@ def test_heat_is_darkest_where_it_is_highest():
 @pytest.mark.parametrize("score", range(1, 7))
 def test_a_die_shows_its_pips(score):
     game = rulerun.load("pig")
-    picture = fromstring(dice_picture(game._program, look_of(game), Throw("die", score)))
+    picture = fromstring(dice_picture(game._program, look_of(game), [Throw("die", score)]))
     assert len(list(picture.iter(f"{SVG}circle"))) == score
 
 

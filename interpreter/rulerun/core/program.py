@@ -80,11 +80,6 @@ class Action:
     effect: Block
     costly: Expr | None = None
 
-    @property
-    def dice(self) -> str | None:
-        """Those of its first roll."""
-        return self.choices[0].dice if self.choices else None
-
 
 @frozen
 class Stage:

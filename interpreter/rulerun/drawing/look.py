@@ -8,7 +8,7 @@ from itertools import chain, cycle
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import get_args
 
-from rulerun.core.program import Program
+from rulerun.core.program import Layer, Program
 from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.drawing import colours
 from rulerun.drawing.shapes import Pattern, Shape
@@ -32,6 +32,7 @@ _SEAT_COLOURS = ("blue", "red", "green", "gold", "purple", "pink", "teal", "oran
 _NEUTRAL_COLOURS = ("brown", "teal", "grey", "purple")
 _REGION_COLOURS = ("orange", "teal", "purple", "green", "pink")
 _EMBLEMS: tuple[Shape, ...] = ("crown", "star", "diamond", "triangle", "square", "cross")
+_TRAIT_SHAPES: tuple[Shape, ...] = ("disc", "square", "triangle", "hexagon", "diamond", "star")
 _NEUTRAL_GLYPHS = "#*+%&@=~"
 _WALNUT, _GAP = "#7d5534", "#3f2b1b"
 _HEAP = 6  # a neutral piece that stacks higher than this is drawn as a handful
@@ -42,6 +43,7 @@ class Style:
     """`colour` is `#rrggbb`, `glyph` one terminal column, and `emblem` a small shape on top.
 
     A player whose name ends in a digit has `initials`, to be written where there is room for two.
+    `size` scales its shape.
     """
 
     colour: str
@@ -49,6 +51,7 @@ class Style:
     shape: Shape | None = None
     emblem: Shape | None = None
     initials: str | None = None
+    size: float = 1
 
 
 @frozen
@@ -132,6 +135,24 @@ def _as_shape(word: str) -> Shape | None:
     return next((shape for shape in shapes if shape == word), None)
 
 
+def _showing_traits(style: Style, layer: Layer, family: list[Layer]) -> Style:
+    """Each list of traits changes one thing: the colour if nobody owns it, the shape, and so on."""
+    ranks = [
+        list(dict.fromkeys(other.traits[place] for other in family)).index(trait)
+        for place, trait in enumerate(layer.traits)
+    ][1:]
+    if layer.owner is None:
+        colour = _SEAT_COLOURS[ranks.pop(0) % len(_SEAT_COLOURS)]
+        style = replace(style, colour=colours.NAMED[colour])
+    shape, emblem, size, *_ = *ranks, 0, 0, 0
+    return replace(
+        style,
+        shape=_TRAIT_SHAPES[shape % len(_TRAIT_SHAPES)],
+        emblem=_EMBLEMS[emblem % len(_EMBLEMS)] if emblem else None,
+        size=style.size * 0.72**size,
+    )
+
+
 class _Reader:
     def __init__(self, root: Mapping, program: Program) -> None:
         self.root = root
@@ -191,6 +212,8 @@ class _Reader:
             style = replace(style, shape=_as_shape(shape.text))
         if isinstance(emblem := entry_at(node, "emblem"), Scalar):
             style = replace(style, emblem=_as_shape(emblem.text))
+        if isinstance(size := entry_at(node, "size"), Scalar) and isinstance(size.value, int):
+            style = replace(style, size=size.value / 100)
         if isinstance(glyph := entry_at(node, "glyph"), Scalar):
             if _is_glyph(glyph.text):
                 return replace(style, glyph=glyph.text, initials=None)
@@ -220,7 +243,9 @@ class _Reader:
 
     def pieces(self, players: tuple[Style, ...]) -> dict[tuple[str, int | None], Style]:
         layers = self.program.layers
-        entries = self.section("pieces", "piece", _entries(entry_at(self.root, "pieces")))
+        made = (name for layer in layers if layer.traits for name in (*layer.traits, layer.kind))
+        known = dict.fromkeys([*_entries(entry_at(self.root, "pieces")), *made])
+        entries = self.section("pieces", "piece", known)
         owned = list(dict.fromkeys(layer.kind for layer in layers if layer.owner is not None))
         neutral = cycle(_NEUTRAL_COLOURS)
         letters = _letters(owned) if len(players) == 2 and len(owned) > 2 else {}
@@ -228,10 +253,11 @@ class _Reader:
         taken.update(*(letter + letter.upper() for letter in letters.values()))
         styles = {}
         for layer in layers:
-            kind, named = layer.kind, _as_shape(layer.kind)
+            kind, names = layer.kind, dict.fromkeys([*layer.traits, layer.kind])
+            named = next(filter(None, map(_as_shape, reversed(names))), None)
             if layer.owner is None:
                 shape = named or ("pebble" if layer.capacity > _HEAP else "square")
-                colour = "wood" if shape == "tile" else next(neutral)
+                colour = "wood" if shape == "tile" or layer.traits else next(neutral)
                 style = Style(colours.NAMED[colour], _unused(_NEUTRAL_GLYPHS, taken), shape)
             else:
                 owner, rank = players[layer.owner], owned.index(kind)
@@ -241,10 +267,15 @@ class _Reader:
                     # Of two kinds, the later lies on top and gets the capital.
                     wishes = (owner.glyph.swapcase(), kind[0].upper(), kind[0].lower())
                     glyph = owner.glyph if kind == owned[-1] else _unused(wishes, taken)
-                style = Style(owner.colour, glyph, owner.shape or named or "disc")
-                if rank and not named and entry_at(entries.get(kind), "shape") is None:
+                style = Style(owner.colour, glyph, owner.shape or named or "disc", size=owner.size)
+                is_plain = not (named or layer.traits or entry_at(entries.get(kind), "shape"))
+                if rank and is_plain:
                     style = replace(style, emblem=_EMBLEMS[(rank - 1) % len(_EMBLEMS)])
-            styles[kind, layer.owner] = self.styled(style, entries.get(kind))
+            if layer.traits:
+                family = [other for other in layers if other.traits[:1] == layer.traits[:1]]
+                if not any(name in entries for k in family for name in (*k.traits[1:], k.kind)):
+                    style = _showing_traits(style, layer, family)
+            styles[kind, layer.owner] = reduce(self.styled, map(entries.get, names), style)
         return styles
 
     def regions(self) -> dict[str, Style]:

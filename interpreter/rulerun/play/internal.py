@@ -149,11 +149,11 @@ def action_of(state: State, move: Move) -> Action:
     return state._stage.actions[move._raw[0]]
 
 
-def picture(state: State, look: "Look", throw: "Throw | None" = None) -> str:
+def picture(state: State, look: "Look", throws: Sequence["Throw"] = ()) -> str:
     """The state as SVG."""
     from rulerun.drawing.svg import svg
 
-    return svg(state.game._program, look, visible_position(state), throw=throw)
+    return svg(state.game._program, look, visible_position(state), throws=throws)
 
 
 def ending_rule(result: Result) -> Span | None:

@@ -92,7 +92,7 @@ def _things(game: Game, look: Look, start: Position) -> list[tuple[Markup, str, 
 def _dice(program: Program, look: Look) -> dict[str, list[tuple[Markup, int]]]:
     return {
         dice.name: [
-            (Markup(dice_picture(program, look, Throw(dice.name, score))), score)
+            (Markup(dice_picture(program, look, [Throw(dice.name, score)])), score)
             for score in sorted(dice.throws)[:_MOST_THROWS]
         ]
         for dice in program.dice

@@ -86,12 +86,12 @@ def position_view(replay: Replay, shown: int) -> Json:
     """The position after the first `shown` moves."""
     match, look = replay.match, replay.look
     state, program = match.states[shown], internal.program(match.game)
-    throw = _last_throw(match, shown)
+    throws = _last_throws(match, shown)
     is_hollow = bool(program.board.cells and BoardLayout(program, look).hollow)
     is_stopped = shown >= match.move_limit and not state.is_over
     return {
-        "picture": internal.picture(state, look, throw or _unthrown(program)),
-        "dice": dice_picture(program, look, throw) if throw and not is_hollow else None,
+        "picture": internal.picture(state, look, throws or _unthrown(program)),
+        "dice": dice_picture(program, look, throws) if throws and not is_hollow else None,
         "cells": _cells(replay, state),
         "last": _last_cells(match, shown) if shown else [],
         "seat": internal.seat(state),
@@ -174,22 +174,20 @@ def _facts(state: State, owner: int | None) -> list[str]:
     return facts
 
 
-def _last_throw(match: Match, shown: int) -> Throw | None:
+def _last_throws(match: Match, shown: int) -> list[Throw]:
     """The dice stay on the table until they are thrown again."""
     for before in reversed(range(shown)):
         stage, raw = internal.stage(match.states[before]), internal.raw_move(match.moves[before])
-        if stage and stage.is_chance and len(raw) == 2:
-            action = stage.actions[raw[0]]
-            if action.choices[0].sort == "number":
-                return Throw(action.dice, raw[1])
-    return None
+        if stage and stage.is_chance:
+            rolls = zip(stage.actions[raw[0]].choices, raw[1:], strict=True)
+            if throws := [Throw(roll.dice, n) for roll, n in rolls if roll.sort == "number"]:
+                return throws
+    return []
 
 
-def _unthrown(program: Program) -> Throw | None:
+def _unthrown(program: Program) -> list[Throw]:
     """The first set of dice, lying ready."""
-    return next(
-        (Throw(d.name, min(d.throws), is_thrown=False) for d in program.dice if d.throws), None
-    )
+    return [Throw(d.name, min(d.throws), is_thrown=False) for d in program.dice if d.throws][:1]
 
 
 def _ending(match: Match, state: State) -> Json:

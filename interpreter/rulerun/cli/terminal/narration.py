@@ -87,8 +87,11 @@ class Narrator:
 
 def _faces(state: State, move: Move) -> str:
     """How dice with named faces fell, which the move's text does not say."""
-    action = internal.action_of(state, move)
-    for dice in internal.program(state.game).dice:
-        if action.dice == dice.name and not dice.faces[0].lstrip("-").isdigit():
-            return f" ({' '.join(dice.throws[internal.raw_move(move)[1]])})"
-    return ""
+    rolls = zip(internal.action_of(state, move).choices, internal.raw_move(move)[1:], strict=True)
+    named = [
+        " ".join(dice.throws[score])
+        for roll, score in rolls
+        for dice in internal.program(state.game).dice
+        if roll.dice == dice.name and not dice.faces[0].lstrip("-").isdigit()
+    ]
+    return f" ({', '.join(named)})" if named else ""

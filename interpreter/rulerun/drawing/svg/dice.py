@@ -1,6 +1,6 @@
 """Dice as they fell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
@@ -30,24 +30,28 @@ class Throw:
     is_thrown: bool = True
 
 
-def faces_of(program: Program, throw: Throw) -> tuple[str, ...]:
+def faces_of(program: Program, throws: Sequence[Throw]) -> list[str]:
+    return [face for throw in throws for face in _faces(program, throw)]
+
+
+def _faces(program: Program, throw: Throw) -> tuple[str, ...]:
     dice = next((dice for dice in program.dice if dice.name == throw.dice), None)
     return dice.throws.get(throw.score, ()) if dice else (str(throw.score),)
 
 
-def fallen(program: Program, look: Look, throw: Throw) -> Iterator[Element]:
+def fallen(program: Program, look: Look, throws: Sequence[Throw]) -> Iterator[Element]:
     """The dice in a row about the origin, 90 units apart."""
-    style = look.dice.get(throw.dice or "", Style(NAMED["white"], "?", "square"))
-    every = next((dice.faces for dice in program.dice if dice.name == throw.dice), ())
-    faces = faces_of(program, throw)
-    for index, face in enumerate(faces):
+    faces = [(throw, face) for throw in throws for face in _faces(program, throw)]
+    for index, (throw, face) in enumerate(faces):
+        style = look.dice.get(throw.dice or "", Style(NAMED["white"], "?", "square"))
+        every = next((dice.faces for dice in program.dice if dice.name == throw.dice), ())
         if style.shape == "stick":
             drawn = _stick(style.colour, face, is_painted=face in every[:1])
         else:
             drawn = _die(style, face)
         tilt = (index * 11 + throw.score * 7) % 25 - 12
         tilted = element("g", drawn, transform=f"rotate({tilt})")
-        yield placed([tilted], 90 * (index - (len(faces) - 1) / 2), 0)
+        yield placed([tilted], 90 * (index - (len(faces) - 1) / 2), 0, style.size)
 
 
 def _die(style: Style, face: str) -> Iterator[Element]:

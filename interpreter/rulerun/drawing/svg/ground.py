@@ -151,9 +151,10 @@ def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
 
 def region_mark(region: Style) -> Iterator[Element]:
     if region.shape == "glyph":
-        yield label(region.glyph, 0, 0, 60, region.colour, font_weight=700)
+        yield label(region.glyph, 0, 0, 60 * region.size, region.colour, font_weight=700)
     elif region.shape:
-        yield element("path", d=OUTLINES[region.shape], fill=region.colour)
+        mark = element("path", d=OUTLINES[region.shape], fill=region.colour)
+        yield mark if region.size == 1 else placed([mark], 0, 0, region.size)
 
 
 def _name(layout: BoardLayout, cell: Cell, colour: str) -> Iterator[Element]:

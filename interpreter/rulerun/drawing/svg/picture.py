@@ -1,6 +1,6 @@
 """Whole pictures: a position, a throw, and each thing on its own for a key."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
@@ -27,12 +27,12 @@ def svg(
     position: Position | None = None,
     *,
     heat: Mapping[int, float] | None = None,
-    throw: Throw | None = None,
+    throws: Sequence[Throw] = (),
     zoom: float | None = None,
 ) -> str:
     """The board, bare if there is no position.
 
-    `heat` shades cells, by bit, in proportion to the largest of its numbers. `throw` is shown if
+    `heat` shades cells, by bit, in proportion to the largest of its numbers. `throws` are shown if
     the board has a hollow middle. At a `zoom` of 1, a cell is 100 pixels wide.
     """
     if not program.board.cells:
@@ -52,12 +52,12 @@ def svg(
             tip += f" ({amount:,.10g})"
             drawn += _shade(layout, cell, amount / hottest if hottest else 0)
         parts.append(placed([element("title", tip), *drawn], *layout.centres[cell.bit]))
-    if throw and layout.hollow:
+    if throws and layout.hollow:
         middle, room = layout.hollow
-        scale = min(room / 110, room / (55 * max(len(faces_of(program, throw)), 1)), 3)
-        parts.append(placed(fallen(program, look, throw), *middle, scale))
-        if throw.is_thrown:
-            parts.append(placed([badge(str(throw.score), 0, 72)], *middle, scale))
+        scale = min(room / 110, room / (55 * max(len(faces_of(program, throws)), 1)), 3)
+        parts.append(placed(fallen(program, look, throws), *middle, scale))
+        if len(throws) == 1 and throws[0].is_thrown:
+            parts.append(placed([badge(str(throws[0].score), 0, 72)], *middle, scale))
     zoom = zoom or min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
     return document(parts, layout.box, program.name, zoom)
 
@@ -101,11 +101,11 @@ def describe(program: Program, position: Position | None, cell: Cell) -> str:
     return f"{name}: {', '.join(held) or 'empty'}"
 
 
-def dice_picture(program: Program, look: Look, throw: Throw) -> str:
-    faces = faces_of(program, throw)
+def dice_picture(program: Program, look: Look, throws: Sequence[Throw]) -> str:
+    faces = faces_of(program, throws)
     width = 90 * len(faces) + 10
     return document(
-        fallen(program, look, throw), (-width / 2, -54, width, 108), " ".join(faces), 0.5
+        fallen(program, look, throws), (-width / 2, -54, width, 108), " ".join(faces), 0.5
     )
 
 

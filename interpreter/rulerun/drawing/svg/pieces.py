@@ -14,6 +14,7 @@ from rulerun.drawing.svg.markup import badge, element, label, placed
 
 _THICKNESS = 7
 _MOST_TILES = 6
+_MOST_STACKED = 8
 _MOST_PEBBLES = 30
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 
@@ -52,6 +53,9 @@ def contents(layout: BoardLayout, cell: Cell, piles: list[Pile]) -> Iterator[Ele
     size = 0.76 if tiles else STORE_SIZE if cell.is_store else 1
     if layout.program.board.has_edges and not cell.is_store:
         size *= 0.88
+    if len(standing) > 1 and all(pile.layer.top for pile in standing):
+        yield from _stack(look, cell, standing, top, size)
+        standing = []
     for pile, (x, y, scale) in zip(standing, _places(len(standing)), strict=True):
         drawn = _standing(look, pile, is_alone=len(standing) == 1)
         if _style(look, pile).shape == "bar" and not layout.program.board.has_edges:
@@ -65,6 +69,25 @@ def contents(layout: BoardLayout, cell: Cell, piles: list[Pile]) -> Iterator[Ele
         yield placed([badge(str(height), 0, 0, colour)], 0, top + 31, 0.66)
 
 
+def _stack(
+    look: Look, cell: Cell, piles: list[Pile], middle: float, size: float
+) -> Iterator[Element]:
+    """Ordered pieces as they lie: the top one whole, and the rim of each one under it."""
+    height = sum(pile.count for pile in piles)
+    shown = min(height, _MOST_STACKED)
+    rise, level = min(11, 44 / (shown - 1)), shown - height
+    scale = 1 - rise * (shown - 1) / 150
+    for pile in piles:
+        style, levels = _style(look, pile), range(max(level, 0), level + pile.count)
+        drawn = (
+            placed(piece(look, style, pile.layer.owner), 0, rise * ((shown - 1) / 2 - each), scale)
+            for each in levels
+        )
+        yield placed([_followed(drawn, pile, cell)], 0, middle, size)
+        level += pile.count
+    yield _count(height, 33 * size, middle + 31 * size, 0.85)
+
+
 def _between(layout: BoardLayout, cell: Cell, pile: Pile) -> Iterator[Element]:
     """On an edge any piece is a bar. On a corner it is small, or joins two bars if it is one."""
     style, thickness = _style(layout.look, pile), 8 if layout.pattern == "dots" else GROOVE
@@ -74,7 +97,7 @@ def _between(layout: BoardLayout, cell: Cell, pile: Pile) -> Iterator[Element]:
         sides = along(cell, 100 - GROOVE, thickness) if cell.part == "edge" else (GROOVE, GROOVE)
         yield element("path", d=rectangle(*sides), fill=style.colour, stroke=style.colour)
     if pile.count > 1:
-        yield _count(pile, 0, 0, 0.8)
+        yield _count(pile.count, 0, 0, 0.8)
 
 
 def _followed(drawn: Iterable[Element], pile: Pile, cell: Cell) -> Element:
@@ -129,7 +152,7 @@ def _standing(look: Look, pile: Pile, *, is_alone: bool) -> Iterator[Element]:
     style = _style(look, pile)
     if style.shape == "pebble" and pile.layer.owner is None:
         yield from _handful(style, pile.count)
-        yield _count(pile, 0, 29, 0.9)
+        yield _count(pile.count, 0, 29, 0.9)
         return
     shown = min(pile.count, 3)
     for level in range(shown):
@@ -137,12 +160,12 @@ def _standing(look: Look, pile: Pile, *, is_alone: bool) -> Iterator[Element]:
         yield placed(drawn, 0, 7 * ((shown - 1) / 2 - level), 1 if shown == 1 else 0.92)
     if pile.count > 1:
         # A pile that shares its cell is drawn small, but its count must stay legible.
-        yield _count(pile, 29, 29, 1) if is_alone else _count(pile, 27, 24, 1.45)
+        yield _count(pile.count, 29, 29, 1) if is_alone else _count(pile.count, 27, 24, 1.45)
 
 
-def _count(pile: Pile, x: float, y: float, scale: float) -> Element:
+def _count(count: int, x: float, y: float, scale: float) -> Element:
     """The studio draws what has `data-badge` again, over its own marks."""
-    return placed([element("g", [badge(str(pile.count), 0, 0)], data_badge="")], x, y, scale)
+    return placed([element("g", [badge(str(count), 0, 0)], data_badge="")], x, y, scale)
 
 
 def _handful(style: Style, count: int) -> Iterator[Element]:
@@ -169,6 +192,11 @@ def piece(
     look: Look, style: Style, owner: int | None, tile: str = OUTLINES["tile"]
 ) -> Iterator[Element]:
     """One piece, standing at the origin. `tile` is its outline if it is one."""
+    drawn = _full_size(look, style, owner, tile)
+    return drawn if style.size == 1 else iter([placed(drawn, 0, 0, style.size)])
+
+
+def _full_size(look: Look, style: Style, owner: int | None, tile: str) -> Iterator[Element]:
     colour, shape = style.colour, style.shape or "disc"
     if shape == "tile":
         yield element("path", d=tile, fill=colour)

@@ -109,7 +109,11 @@ class Contents:
         line = next((form for form in forms if 0 < width_of(form) <= width), None)
         if line is None:
             self.crowded.append(cell)
-            line = (*self._kinds(cell.bit)[: width - 1], Run(self.glyphs.crowded, "bold"))
+            kinds, more = self._kinds(cell.bit), Run(self.glyphs.crowded, "bold")
+            if self.program.stacks:  # the top of a stack matters most
+                line = (more, *kinds[::-1][: width - 1][::-1])
+            else:
+                line = (*kinds[: width - 1], more)
         if self._marked >> cell.bit & 1:
             line = tuple(Run(run.text, f"{run.style} underline".strip()) for run in line)
         return centred(line, width)

@@ -1,0 +1,77 @@
+"""Kinds that traits make, ordered stacks and several dice, as they are drawn."""
+
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import fromstring
+
+import rulerun
+from rulerun import source
+from rulerun.drawing import colours
+from rulerun.drawing.look import check_look
+from rulerun.drawing.svg import Throw, dice_picture
+from rulerun.play import Game, internal
+
+CASES = Path(__file__).parents[1] / "compiler" / "cases"
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def case(name, more=""):
+    return Game(source.parse((CASES / f"{name}.game").read_text() + more, f"{name}.game"))
+
+
+def test_the_styles_of_a_piece_and_its_traits_combine():
+    styles = "block: {shape: star, colour: red}, short: {size: 50}, dark: navy, tall_dark: gold"
+    game = case("kinds", f"look: {{pieces: {{{styles}}}}}")
+    assert check_look(internal.document(game).root, internal.program(game)) == []
+    found = {
+        kind: (style.shape, style.colour, style.size)
+        for (kind, owner), style in internal.look(game).pieces.items()
+        if owner is None
+    }
+    assert found == {
+        "tall_dark": ("star", colours.NAMED["gold"], 1),
+        "tall_light": ("star", colours.NAMED["red"], 1),
+        "short_dark": ("star", colours.NAMED["navy"], 0.5),
+        "short_light": ("star", colours.NAMED["red"], 0.5),
+    }
+    picture = game.start().play("give short_dark").play("lay a1")._repr_svg_()
+    assert "scale(0.5)" in picture
+
+
+def test_without_a_look_no_two_kinds_of_a_family_are_drawn_alike():
+    traits = "{a: [a_1, a_2], b: [b_1, b_2], c: [c_1, c_2], d: [d_1, d_2]}"
+    game = Game(source.parse(f"extends: nim\npieces: {{block: {{traits: {traits}}}}}", "x.game"))
+    styles = [style for (kind, _), style in internal.look(game).pieces.items() if "_" in kind]
+    assert len({replace(style, glyph="") for style in styles}) == 16
+
+
+def test_a_stack_is_drawn_from_the_bottom_up():
+    picture = fromstring(case("ordered").start()._repr_svg_())
+    piles = [each for each in picture.iter() if each.get("data-cell") == "a1"]
+    assert [pile.get("data-piece") for pile in piles] == ["disc 0", "disc 1", "disc 0", "cap 1"]
+    downs = [float(pile[0].get("transform").split(")")[0].split()[1]) for pile in piles]
+    assert downs == sorted(set(downs), reverse=True)
+
+
+def test_the_terminal_shows_the_top_of_a_tall_stack_and_lists_it_all():
+    state = case("ordered").start()
+    for move in "carry c1 1 a1", "add b1", "carry b1 1 a1":
+        state = state.play(move)
+    assert "|+baBb|" in str(state)
+    assert "a1: a b a B 2b" in str(state)
+
+
+def test_a_cell_has_changed_when_only_its_order_has():
+    before = case("ordered").start()
+    after = before
+    for move in "carry a1 1 b1", "carry a1 1 b1", "carry b1 2 a1":
+        after = after.play(move)
+    a1 = internal.program(before.game).board.by_name["a1"]
+    assert internal.changed_cells(before, after) == 1 << a1.bit
+
+
+def test_several_dice_lie_side_by_side():
+    game = rulerun.load(CASES / "throws.game")
+    throws = [Throw("die", 2), Throw("die", 5)]
+    picture = fromstring(dice_picture(internal.program(game), internal.look(game), throws))
+    assert len(list(picture.iter(f"{SVG}circle"))) == 2 + 5
