@@ -55,7 +55,7 @@ def labels(old, new):
     [
         ("      then: rest", "      wh‸", {"about", "when", "roll", "must", "then"}),
         ("grey pebble.}", "grey pebble., ‸", {"owned", "stack", "ordered", "traits"}),
-        ("grid: square", "grid: ‸", {"square", "hex"}),
+        ("grid: square", "grid: ‸", {"square", "hex", "triangle"}),
         ("{about: A grey pebble.}", "\n    owned: t‸", {"true", "false"}),
         ("can(stone)", "can(‸", {"place", "stone", "clear"}),
         ("then: rest", "then: go to ‸", {"main", "rest"}),
