@@ -13,6 +13,7 @@ it gives one group of moves, and no loop:
 
 | Module | Does |
 |---|---|
+| `factoring` | Takes out what both sides of a union are narrowed by |
 | `setwise` | Turns a condition on a cell into the set of the cells that meet it |
 | `groups` | Lays out the moves of an action as sets and ranges, and so answers `can` too |
 | `pruning` | Drops from a look-ahead what cannot affect its answer |
@@ -24,6 +25,7 @@ from dataclasses import replace
 from rulerun.core import ir
 from rulerun.core.blocks import locals_needed, with_expressions
 from rulerun.core.program import Action, Program, Stage
+from rulerun.optimise.factoring import Factoring
 from rulerun.optimise.groups import Grouping
 from rulerun.optimise.pruning import pruned
 from rulerun.optimise.setwise import SetForms
@@ -34,11 +36,12 @@ __all__ = ["SetForms", "optimise", "optimise_block"]
 
 def optimise(program: Program) -> Program:
     origins = dict(program.origins)
-    grouping = Grouping(SetForms(program.board.mask, origins), program.locals)
+    forms = SetForms(program.board.mask, origins)
+    factored, grouping = Factoring(forms).expression, Grouping(forms, program.locals)
     sharing = Sharing(program.locals + 1, origins)
 
     def expression(expr: ir.Expr) -> ir.Expr:
-        return sharing.shared(grouping.expression(expr))
+        return sharing.shared(grouping.expression(factored(expr)))
 
     def block(statements: ir.Block) -> ir.Block:
         return with_expressions(statements, expression)
@@ -49,7 +52,7 @@ def optimise(program: Program) -> Program:
         return replace(old, guards=guards, effect=block(old.effect), costly=untested)
 
     def stage(old: Stage) -> Stage:
-        moves, candidates, untested = grouping.moves(old.moves)
+        moves, candidates, untested = grouping.moves(with_expressions(old.moves, factored))
         if old.is_chance:
             untested = {}
         return replace(

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
 from typing import assert_never
 
 from rulerun.core import ir
 from rulerun.core.facts import bounds, children, facts, is_set, possible, steps_per_cell
 from rulerun.core.steps import round_steps
-from rulerun.engine.native.emit import geometry, hashing
+from rulerun.engine.native.emit import attacks, geometry, hashing
 from rulerun.engine.native.emit.assembly import FLAG, WORD
 from rulerun.engine.native.emit.available import Available
 from rulerun.engine.native.emit.frame import Frame
@@ -204,6 +204,9 @@ class Expressions:
             case ir.Lowest(members):
                 return sets.lowest(cells(members))
             case ir.Union(left, right):
+                lanes, others = attacks.lanes_of(sets, expr)
+                if lanes:
+                    return reduce(sets.union, map(cells, others), attacks.reached(sets, lanes, cells))
                 return sets.union(cells(left), cells(right))
             case ir.Intersection(left, ir.Cells(mask)) | ir.Intersection(ir.Cells(mask), left):
                 return sets.keep(cells(left), mask | sets.register & ~sets.cells)

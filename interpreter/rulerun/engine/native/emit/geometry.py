@@ -84,7 +84,7 @@ def _runs(sets: Sets, bundle: Bundle, cells: Set, through: Set, *, onward: bool 
     if cells.cell and len(entered) == 1 and isinstance(sets, IntegerSets):
         return sightline(sets, cells.cell, bundle.steps[0].offset, entered[0], through)
     longest = max(
-        _longest_run(mask & through.may, step.offset)
+        longest_run(mask & through.may, step.offset)
         for mask, step in zip(entered, bundle.steps, strict=True)
     )
     passable = bundle.both(bundle.spread(through.ref), bundle.literal(entered))
@@ -98,7 +98,7 @@ def _runs(sets: Sets, bundle: Bundle, cells: Set, through: Set, *, onward: bool 
     return reached
 
 
-def _longest_run(mask: int, offset: int) -> int:
+def longest_run(mask: int, offset: int) -> int:
     length = 0
     while mask:
         mask, length = mask & shifted(mask, offset), length + 1
