@@ -1,10 +1,10 @@
 """The last pass: measures an optimised program, for the engines to size their buffers by.
 
-Takes a program; gives the same one with `most_moves` and `may_run_out` filled in. Both come from
-the worst case, in which every set is as large as it could be. For
+Takes a program; gives the same one with `most_moves` and its bounds on steps filled in. They come
+from the worst case, in which every set is as large as it could be. For
 
     choose: |
-      origin in my man                    64 rounds, on a board of 64 cells
+      origin in my stone                  64 rounds, on a board of 64 cells
       target in ray(origin)               64 moves in each
 
 there are at most 4,096 moves, which take some 10,000 steps to list. The worst case may be far from
@@ -29,8 +29,13 @@ def measure(program: Program) -> Program:
     """Raises `RuleError` if the program has too many operations."""
     check_size(*_blocks(program))
     moves = max(1, *(_most_moves(stage.moves) for stage in program.stages))
-    may_run_out = _worst_move(program) > limits.WORK.value
-    return replace(program, most_moves=min(moves, MOST_MOVES), may_run_out=may_run_out)
+    making, listing = _worst_move(program)
+    return replace(
+        program,
+        most_moves=min(moves, MOST_MOVES),
+        listing_steps=listing if listing < limits.WORK.value else None,
+        may_run_out=making + listing > limits.WORK.value,
+    )
 
 
 def check_size(*parts: tuple[ir.Block, Span]) -> None:
@@ -50,8 +55,8 @@ def _blocks(program: Program) -> Iterator[tuple[ir.Block, Span]]:
         yield from ((action.effect, action.span) for action in stage.actions)
 
 
-def _worst_move(program: Program) -> int:
-    """The most steps that making a move and listing the next ones can take."""
+def _worst_move(program: Program) -> tuple[int, int]:
+    """The most steps that making a move can take, and then listing the next ones."""
 
     calling: list[int] = []
 
@@ -96,7 +101,7 @@ def _worst_move(program: Program) -> int:
         making = max([making, *(worst(action.effect) + end for action in stage.actions)])
         listing = max(listing, search + MOVE_STEPS * _most_moves(stage.moves))
         stuck = max(stuck, search + worst(stage.stuck) + end)
-    return making + _most_stuck(program) * stuck + listing
+    return making + _most_stuck(program) * stuck, listing
 
 
 def _most_stuck(program: Program) -> int:

@@ -491,9 +491,13 @@ class Finish(_Statement):
 
 @frozen
 class Return(_Statement):
-    """Leaves a routine, which has no other kind of exit and no `Require`."""
+    """Leaves a routine, which has no other kind of exit and no `Require`.
+
+    One that is a `fault` stands in for the `Require` of the next statement.
+    """
 
     value: Expr
+    fault: bool = False
 
 
 Exit: TypeAlias = Goto | Switch | Finish | Return

@@ -219,8 +219,9 @@ class Program:
     `locals` bounds the indexes of locals. `loops` says where each was written, by its index, and
     `origins` does so for expressions.
 
-    `rulerun.cost` fills in the last two. `most_moves` bounds the moves of any position. Unless the
-    program `may_run_out` of steps, an engine need not count them.
+    `rulerun.cost` fills in the last three. `most_moves` bounds the moves of any position, and
+    `listing_steps` the steps of listing them. Unless the program `may_run_out` of steps, an engine
+    need not count them.
     """
 
     name: str
@@ -245,6 +246,7 @@ class Program:
     stacks: Stacks | None = None
     repetitions: Slot | None = None
     most_moves: int = MOST_MOVES
+    listing_steps: int | None = None
     may_run_out: bool = True
 
     @cached_property

@@ -159,7 +159,7 @@ def _returning(effect: ir.Block, value: Callable[[ir.Exit], ir.Expr], like: ir.E
                 block.append(replace(statement, body=_returning(body, value, like)))
             case ir.Require(condition, _):
                 if _stores_a_number(following):
-                    faulted = (ir.Return(ir.Const(bounds(like)[1])),)
+                    faulted = (ir.Return(ir.Const(bounds(like)[1]), fault=True),)
                     block += build.branch(build.negate(condition), faulted)
             case ir.Goto() | ir.Switch() | ir.Finish():
                 block.append(ir.Return(value(statement), span=statement.span))

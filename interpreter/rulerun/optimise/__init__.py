@@ -3,13 +3,13 @@
 Takes a program whose moves are plain loops over each choice; gives one with the same moves,
 effects and faults. Only the order of the moves may differ. For
 
-    for origin in my pawn
+    for origin in my stone
       for target in step(origin, north)
         if target in empty: offer origin, target
 
 it gives one group of moves, and no loop:
 
-    offer target - 8, target for each target in step(my pawn, north) and empty
+    offer target - 8, target for each target in step(my stone, north) and empty
 
 | Module | Does |
 |---|---|

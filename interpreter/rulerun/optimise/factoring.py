@@ -1,8 +1,8 @@
 """Takes out what both sides of a union are narrowed by.
 
-Lowering narrows a set of pieces one kind at a time, so `(pawn or king) on row(1)` comes as
+Lowering narrows a set of pieces one kind at a time, so `(stone or tile) on row(1)` comes as
 
-    (pawn & row) | (king & row)   ->   (pawn | king) & row
+    (stone & row) | (tile & row)   ->   (stone | tile) & row
 
 which is shorter, and whose union the engines can share with other rules.
 """

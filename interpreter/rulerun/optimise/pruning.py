@@ -1,7 +1,7 @@
 """Drops from a routine whatever cannot affect the value that it returns.
 
 A routine starts as a copy of an action's whole effect. Most of that, such as a counter of quiet
-moves, has no bearing on whether a king is attacked. This is dead store elimination, going backwards
+moves, has no bearing on whether a piece is attacked. This is dead store elimination, going back
 with the slots and locals that something later reads.
 """
 
@@ -43,8 +43,11 @@ def pruned(body: ir.Block) -> ir.Block:
 def _pruned(block: ir.Block, live: _Live) -> ir.Block:
     """`live` comes as what is read after the block, and is left as what is read from its start."""
     kept: list[ir.Stmt] = []
-    for statement in reversed(block):
+    dropped: ir.Stmt | None = None
+    for statement, following in reversed(list(zip(block, (*block[1:], None), strict=False))):
         match statement:
+            case ir.If(_, [ir.Return(fault=True)]) if dropped and dropped is following:
+                pass  # nothing reads the number that would leave its range
             case ir.Return(value):
                 live.slots, live.locals, live.everything = frozenset(), frozenset(), False
                 live.read(value)
@@ -66,4 +69,6 @@ def _pruned(block: ir.Block, live: _Live) -> ir.Block:
             case _ if live.needs(statement):
                 live.read(*operands(statement))
                 kept.append(statement)
+            case _:
+                dropped = statement
     return tuple(reversed(kept))

@@ -555,7 +555,7 @@ def _either(one: Type, other: Type) -> Type:
 
 
 def _distributed(node: tree.Owned | tree.Of) -> tree.Expression:
-    """`enemy (pawn or king on row(1))` is `enemy pawn or enemy king on row(1)`."""
+    """`enemy (stone or tile on row(1))` is `enemy stone or enemy tile on row(1)`."""
 
     def owned(thing: tree.Expression) -> tree.Expression:
         match thing:

@@ -31,7 +31,7 @@ class Call:
 
 @frozen
 class Owned:
-    """`my token`, `enemy token`, `our (token or king)`, `its score`."""
+    """`my token`, `enemy token`, `our (token or tile)`, `its score`."""
 
     span: Span
     whose: Literal["my", "enemy", "our", "its"]

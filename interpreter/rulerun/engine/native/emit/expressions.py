@@ -206,7 +206,9 @@ class Expressions:
             case ir.Union(left, right):
                 lanes, others = attacks.lanes_of(sets, expr)
                 if lanes:
-                    return reduce(sets.union, map(cells, others), attacks.reached(sets, lanes, cells))
+                    return reduce(
+                        sets.union, map(cells, others), attacks.reached(sets, lanes, cells)
+                    )
                 return sets.union(cells(left), cells(right))
             case ir.Intersection(left, ir.Cells(mask)) | ir.Intersection(ir.Cells(mask), left):
                 return sets.keep(cells(left), mask | sets.register & ~sets.cells)

@@ -1,5 +1,6 @@
 """The kernels that take one step: `moves`, `count` and `apply`."""
 
+from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.program import OVER, Program, Stage
 from rulerun.engine.native.abi import FAULT, NO_ROOM
@@ -94,12 +95,17 @@ class _Apply(TurnLoop):
 
     def arrive(self, index: int, stuck: str) -> None:
         self.code.set(self._stage, index)
-        stage = self.program.stages[index]
-        if self.values.meter:  # finding just one move could miss that the rest take too long
-            self.code.jump_if(self.code.compare("ne", self.count(stage)[1], 0), self._done)
+        code, values, stage = self.code, self.values, self.program.stages[index]
+        if not (meter := values.meter):
+            jump_if_any(values, stage.moves, self._done)
         else:
-            jump_if_any(self.values, stage.moves, self._done)
-        self.code.jump(stuck)
+            # Finding just one move will do only if the rest cannot take too long.
+            if (most := self.program.listing_steps) is not None:
+                is_safe = code.compare("sle", code.get(meter.steps), limits.WORK.value - most)
+                with code.when(is_safe), values.available.detour(), values.unmetered():
+                    jump_if_any(values, stage.moves, self._done)
+            code.jump_if(code.compare("ne", self.count(stage)[1], 0), self._done)
+        code.jump(stuck)
 
     def passing(self, stage: Stage, goto: ir.Goto, *, was_stuck: bool) -> None:
         if goto.ends_turn:
