@@ -42,7 +42,13 @@ SPIEL_GAMES = {
     "chess": "chess",
 }
 # These are compared by the move.
-SPIEL_BY_MOVE = {"pig": "pig", "nim": "nim", "kalah": "mancala"}
+SPIEL_BY_MOVE = {
+    "pig": "pig",
+    "nim": "nim",
+    "kalah": "mancala",
+    "dots-and-boxes": "dots_and_boxes(num_rows=5,num_cols=5)",
+    "quoridor": "quoridor",  # which OpenSpiel stops after 324 moves
+}
 GAMES = ["sputnik", "isolation", *SPIEL_GAMES, *SPIEL_BY_MOVE, "totolospi"]
 SIZED = {"hex": ["size"], "connect-four": ["columns", "rows"], "breakthrough": ["columns", "rows"]}
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import rulerun
+from rulerun import source
 
 TABLE = Path(__file__).resolve().parent.parent / "tests" / "search" / "solved_values.toml"
 KNOWN: list[dict[str, Any]] = tomllib.loads(TABLE.read_text(encoding="utf-8"))["game"]
@@ -19,7 +20,8 @@ def title(known: dict[str, Any]) -> str:
 
 def check(known: dict[str, Any]) -> tuple[rulerun.Solution, bool]:
     """The solution, and whether it agrees with what is known."""
-    game = rulerun.load(known["name"], options=known.get("options"))
+    text = f"extends: {known['name']}\n{known.get('variant', '')}"
+    game = rulerun.Game(source.parse(text, "solved.game", None), options=known.get("options"))
     solution = rulerun.solve(game, seconds=3600, all_moves="best" in known)
     value = round(solution.values[game.players[0]], known.get("digits", 9))
     best = {str(move) for move in solution.best}

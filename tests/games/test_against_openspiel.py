@@ -30,6 +30,8 @@ PAIRS = [
     ("nine-mens-morris", {}, spiel.Morris, "nine_mens_morris", {}, 5),
     ("dots-and-boxes", {}, spiel.DotsAndBoxes, "dots_and_boxes", {"num_cols": 5, "num_rows": 5}, 6),
     ("dots-and-boxes", SMALL, spiel.DotsAndBoxes, "dots_and_boxes", SMALL_BOXES, 20),
+    ("quoridor", {}, spiel.Quoridor, "quoridor", {}, 3),
+    ("quoridor", {"size": 5}, spiel.Quoridor, "quoridor", {"board_size": 5, "wall_count": 10}, 20),
     ("kalah", {}, spiel.Kalah, "mancala", {}, 30),
     ("nim", {}, spiel.Nim, "nim", {"is_misere": False}, 30),
     ("nim", {"heaps": [4, 2], "misere": True}, spiel.Nim, "nim", {"pile_sizes": "4;2"}, 30),
@@ -47,4 +49,11 @@ def test_lockstep(ours, options, model, theirs, parameters, games):
     game = rulerun.load(ours, options=options)
     seen = play_in_lockstep(game, lambda: model(game.players, theirs, **parameters), games)
     print(ours, options, dict(seen))
+    assert seen["won"]
+
+
+def test_quoridor_for_four():
+    game = rulerun.load("quoridor", 4, {"size": 5, "walls": 8})
+    theirs = {"players": 4, "board_size": 5, "wall_count": 2}
+    seen = play_in_lockstep(game, lambda: spiel.Quoridor(game.players, "quoridor", **theirs), 20)
     assert seen["won"]

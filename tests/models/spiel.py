@@ -160,12 +160,17 @@ class Pig(Spiel):
 
 
 class Quoridor(Spiel):
-    """OpenSpiel's first player starts at the top, so the rows are mirrored. It stops a game after
-    four moves for each square; we play on."""
+    """OpenSpiel counts rows from the top. It stops a game after four moves for each square;
+    we play on."""
 
     @property
     def size(self):
         return self.parameters.get("board_size", 9)
+
+    @property
+    def player(self):
+        """Of four, OpenSpiel numbers the mover by place, but lists the results in turn order."""
+        return self.names[len(self.state.history()) % len(self.names)]
 
     @property
     def parted(self):

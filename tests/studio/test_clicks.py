@@ -144,3 +144,9 @@ def test_a_new_test_joins_those_in_the_file(own_file):
     assert [outcome.name for outcome in outcomes] == ["at the start", "at the start (2)"]
     with pytest.raises(Refusal, match="indented block"):
         with_test(file, text.replace(tests, "tests: {}\n"), after(own_file))
+
+
+def test_a_click_on_an_edge_is_refused_by_the_action_that_takes_edges():
+    clicks = Clicks(after("quoridor", "wall c3e").state)
+    assert "overlap" in clicks.objection([], "c4e").reason
+    assert "pawn" in clicks.objection([], "c4").reason

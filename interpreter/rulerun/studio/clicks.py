@@ -121,7 +121,7 @@ class Clicks:
         found: list[tuple[int, Objection]] = []
         for index, action in enumerate(self._stage.actions):
             values = self._values(index, picked, cell)
-            if values is None:
+            if values is None or self._wants_another_part(index, picked, cell):
                 continue
             given = {choice.local.index for choice in action.choices[: len(values)]}
             guards = [
@@ -143,6 +143,17 @@ class Clicks:
         if self._stage.is_chance:
             return Objection("the next move is up to chance", self._stage.span)
         return Objection("no move that is open now uses that cell", self._stage.span)
+
+    def _wants_another_part(self, index: int, picked: Sequence[str], cell: str) -> bool:
+        """Whether the action offers only cells where an edge was clicked, or the like."""
+        places = self._program.board.by_name
+        parts = {
+            places[key].part
+            for route in self._following(picked)
+            for key in route.keys[len(picked) : len(picked) + 1]
+            if key in places and internal.raw_move(route.move)[0] == index
+        }
+        return bool(parts) and places[cell].part not in parts
 
     def _is_own(self, name: str) -> bool:
         """Whether a piece of the mover's stands on the cell."""

@@ -197,6 +197,12 @@ class Expressions:
             case ir.Some(ir.Line(members, steps, length)):
                 ends = shared(geometry.line_ends, cells(members), steps, length)
                 return self._truth(sets.some(ends))
+            case ir.Some(members) if found := self._flood_to_goal(members):
+                flood, goal = found
+                origins, through = cells(flood.cells), cells(flood.through)
+                return self._truth(
+                    geometry.connects(sets, origins, flood.steps, through, cells(goal))
+                )
             case ir.Some():
                 return self._truth(sets.some(cells(expr.cells)))
             case ir.Count(members):
@@ -406,6 +412,18 @@ class Expressions:
         if self.meter:
             self.meter.check()
         return result
+
+    def _flood_to_goal(self, cells: ir.Expr) -> tuple[ir.Flood, ir.Expr] | None:
+        """The set as a flood and what it must meet, if nothing needs the whole of that flood."""
+        if self.meter or not isinstance(cells, ir.Intersection):
+            return None
+        for part, goal in (cells.left, cells.right), (cells.right, cells.left):
+            if isinstance(part, ir.Flood):
+                is_at_hand = self.available.recall(part) or self._kept_flood(part)
+                return None if is_at_hand else (part, goal)
+            if found := self._flood_to_goal(part):
+                return found[0], ir.Intersection(found[1], goal)
+        return None
 
     def _kept_flood(self, expr: ir.Flood) -> geometry.KeptFlood | None:
         if self._floods is None or not isinstance(expr.cells, ir.Cells) or facts(expr).locals:

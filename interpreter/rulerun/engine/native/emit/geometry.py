@@ -36,14 +36,14 @@ def shared(sets: Sets, operation: Callable[..., Set], *operands: Set | Steps | i
     return Set(sets.code.call(module.routines[purpose], *arguments, result=type), sets.cells)
 
 
-def spread(sets: Sets, cells: Set, steps: Steps) -> Set:
+def spread(sets: Sets, cells: Set, steps: Steps, *, in_part: bool = False) -> Set:
+    """`in_part` allows it to leave out cells that are slow to reach."""
     moved = []
     for step in steps:
         strays = shifted(cells.may & ~step.sources, step.offset) & sets.cells
         if cells.may & step.sources:
-            moved.append(
-                sets.shift(sets.keep(cells, step.sources) if strays else cells, step.offset)
-            )
+            shift = sets.shift_in_part if in_part else sets.shift
+            moved.append(shift(sets.keep(cells, step.sources) if strays else cells, step.offset))
     return _union(sets, moved)
 
 
@@ -189,6 +189,24 @@ def flood(sets: Sets, cells: Set, steps: Steps, through: Set, kept: KeptFlood | 
     code.jump(head)
     code.begin(done)
     return Set(code.get(state.reached), through.may)
+
+
+def connects(sets: Sets, cells: Set, steps: Steps, through: Set, goal: Set) -> str:
+    """Whether a flood reaches any of the goal. It stops as soon as it does."""
+    code, through = sets.code, sets.clean(through)
+    reached = code.variable(sets.intersection(cells, through).ref, sets.type)
+    head, done = code.label("flood"), code.label("flooded")
+    code.begin(head)
+    grown = before = Set(code.get(reached), through.may)
+    for in_part in True, True, False:
+        further = spread(sets, grown, steps, in_part=in_part)
+        grown = sets.union(grown, sets.intersection(further, through))
+    code.set(reached, grown.ref)
+    found = sets.some(sets.intersection(grown, goal))
+    code.jump_if(found, done)
+    code.branch(sets.some(sets.difference(grown, before)), head, done)
+    code.begin(done)
+    return found
 
 
 def _union(sets: Sets, parts: list[Set]) -> Set:

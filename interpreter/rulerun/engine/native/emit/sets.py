@@ -120,6 +120,10 @@ class Sets(ABC):
         may = shifted(cells.may, offset) & self.register
         return Set(self.shift_bits(cells.ref, offset), may) if may else self.constant(0)
 
+    def shift_in_part(self, cells: Set, offset: int) -> Set:
+        """Some of what `shift` gives, if that is much quicker than all of it."""
+        return self.shift(cells, offset)
+
     def select(self, flag: str, chosen: Set, otherwise: Set) -> Set:
         ref = self.code.select(flag, chosen.ref, otherwise.ref, self.type)
         return Set(ref, chosen.may | otherwise.may)
@@ -250,6 +254,14 @@ class VectorSets(Sets):
         near = self.code.op(along, near, vector_of([rest] * self.words), self.type)
         far = self.code.op(against, far, vector_of([64 - rest] * self.words), self.type)
         return self.code.op("or", near, far, self.type)
+
+    def shift_in_part(self, cells: Set, offset: int) -> Set:
+        """Without the bits that would pass from one word to another."""
+        if abs(offset) >= 64:
+            return self.constant(0)
+        by = vector_of([abs(offset)] * self.words)
+        ref = self.code.op("shl" if offset > 0 else "lshr", cells.ref, by, self.type)
+        return Set(ref, shifted(cells.may, offset) & self.register)
 
     def any_bit(self, ref: str) -> str:
         return self.code.compare("ne", self.code.reduce("or", ref, self.words), 0)
