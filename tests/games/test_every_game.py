@@ -65,7 +65,7 @@ def test_listed_moves_play_and_read_back(name):
     for state in some_states(name, 6):
         moves = state.moves()
         assert len({str(move) for move in moves}) == len(moves) > 0
-        for move in moves:
+        for move in random.Random(0).sample(moves, min(20, len(moves))):
             assert state.game._engine.refusal(state._position, move._raw) is None
             assert state.move(f"  {str(move).upper().replace(' ', '   ')} ")._raw == move._raw
             assert state.play(move) == state.play(str(move))

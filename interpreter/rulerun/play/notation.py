@@ -83,12 +83,11 @@ class MoveReader:
             raise AmbiguousMove(text, f"it could be {listing(meant)}")
         if fitting:
             return fitting[0]
-        legal = self._engine.moves(position)
         if readings:
-            raise self._refused(position, text, readings, legal)
+            raise self._refused(position, text, readings)
         if named:
             raise MalformedMove(text, self._misspelling(named[0][1], words[1:]))
-        raise self._unknown(stage, text, legal)
+        raise self._unknown(stage, text, self._engine.moves(position))
 
     @cached_property
     def _names(self) -> dict[Sort, dict[str, int]]:
@@ -153,10 +152,8 @@ class MoveReader:
             return f"next comes {usages}, by chance"
         return f"{self._program.players[stage.player]} must play {usages}"
 
-    def _refused(
-        self, position: Position, text: str, readings: list[RawMove], legal: Sequence[RawMove]
-    ) -> IllegalMove:
-        open_now = {raw[0] for raw in legal}
+    def _refused(self, position: Position, text: str, readings: list[RawMove]) -> IllegalMove:
+        open_now = {raw[0] for raw in self._engine.moves(position)} if readings[1:] else set()
         raw = next((raw for raw in readings if raw[0] in open_now), readings[0])
         guard = self._engine.refusal(position, raw)
         assert guard is not None, "a move that meets all its guards is always offered"
