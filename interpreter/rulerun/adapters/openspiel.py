@@ -100,7 +100,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.actions = ActionNumbers(self.rules)
         self.outcomes = ActionNumbers(self.rules, chance=True)
         self.planes = Planes(self.rules)
-        is_zero_sum = program.sides == (0, 1) and internal.has_margins(self.rules)
+        is_zero_sum = program.sides == (0, 1) and program.verdict.is_by_margin
         least, most = reward_bounds(self.rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=max(1, len(self.actions)),

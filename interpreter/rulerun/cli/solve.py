@@ -73,6 +73,7 @@ def _memory(ctx: click.Context, param: click.Parameter, text: str) -> int:
 @click.option(
     "--all-moves", is_flag=True, help="Find the value of every move, not just a best one."
 )
+@click.option("--score", is_flag=True, help="Find the exact margin too, in a game that has scores.")
 @engine_option
 @format_option()
 def command(
@@ -84,6 +85,7 @@ def command(
     seconds: float,
     memory: int,
     all_moves: bool,
+    score: bool,
     engine: str,
     output_format: str,
 ) -> None:
@@ -93,7 +95,7 @@ def command(
     Short of a proof, the answer says that it is an estimate.
     """
     state = state_after(load_game(name, players, options, first), moves)
-    from rulerun.search.solver import TooManySides, solve
+    from rulerun.search.solver import NoMargin, TooManySides, solve
 
     try:
         with _progress(seconds) as progress:
@@ -102,12 +104,18 @@ def command(
                 seconds=seconds,
                 memory=memory,
                 all_moves=all_moves,
+                score=score,
                 engine=engine,
                 progress=progress,
                 notify=note,
             )
     except TooManySides as refusal:
         hint = "try --players 2, or compare the seats with `rulerun simulate --agents mcts:1000`"
+        raise Failure(str(refusal), hint, USAGE) from refusal
+    except NoMargin as refusal:
+        hint = (
+            "in a variant, say what counts with the top key `score`, as in `score: count(my disc)`"
+        )
         raise Failure(str(refusal), hint, USAGE) from refusal
     if output_format == "json":
         print_json(solution.as_dict())
@@ -151,16 +159,26 @@ def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[st
         low, high = solution.bounds[player]
         estimate = f"about {value:.2f}, and certainly from {_outward(low, high)}"
         yield f"  {player:{width}}  {_figure(value) if solution.exact else estimate}"
+    if solution.scores:
+        yield "Each player's margin:"
+    for player, margin in solution.scores.items():
+        estimate = (
+            f"about {margin:+.1f}, and certainly from {_outward(*solution.score_bounds[player])}"
+        )
+        yield f"  {player:{width}}  {_signed(margin) if solution.exact else estimate}"
     if solution.best:
         label = "Best" if solution.exact else "The bot's guess"
         yield f"{label} for {state.player}: {', '.join(map(str, solution.best))}"
     if all_moves or (state.player is None and solution.move_values):
-        yield f"Each move's value to {state.player or state.game.players[0]}:"
-        ranked = sorted(state.moves(), key=lambda move: -solution.move_values.get(move, -1))
+        what, solved, written = "value", solution.move_values, _figure
+        if solution.scores:
+            what, solved, written = "margin", solution.move_scores, _signed
+        yield f"Each move's {what} to {state.player or state.game.players[0]}:"
+        ranked = sorted(state.moves(), key=lambda move: -solved.get(move, -math.inf))
         width = max(len(str(move)) for move in ranked)
         for move in ranked:
-            known = solution.move_values.get(move)
-            yield f"  {move!s:{width}}  {'unknown' if known is None else _figure(known)}"
+            known = solved.get(move)
+            yield f"  {move!s:{width}}  {'unknown' if known is None else written(known)}"
     if solution.exact and solution.short_of:
         yield f"Some moves are not solved: {_SHORTAGES[solution.short_of]}."
     yield f"({solution.method}, {solution.positions:,} positions, {solution.seconds:.1f} s)"
@@ -189,6 +207,10 @@ def _verdict(state: "State", solution: "Solution") -> str:
 
 def _figure(value: float) -> str:
     return f"{value:.8f}".rstrip("0").rstrip(".")
+
+
+def _signed(value: float) -> str:
+    return "+" * (value > 0) + _figure(value)
 
 
 def _outward(low: float, high: float) -> str:

@@ -192,7 +192,8 @@ class Verdict:
 
     `winners` has a bit for each seat, and is 0 in a draw. A higher standing is a better place and
     equal standings share one. `ending` indexes `endings`, the rules that can end the game.
-    `scores` is empty unless the rules give scores, which then lie within `score_bounds`.
+    `scores` is empty unless the rules give scores, which then lie within `score_bounds`. If they
+    are `by` a margin, each winner has just what each loser gives up.
     """
 
     winners: Slot
@@ -201,6 +202,7 @@ class Verdict:
     endings: tuple[Span, ...]
     scores: tuple[Slot, ...] = ()
     score_bounds: tuple[int, int] = (0, 0)
+    is_by_margin: bool = True
 
 
 @frozen

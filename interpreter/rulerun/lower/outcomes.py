@@ -29,6 +29,7 @@ def new_verdict(seating: Seating, slots: Slots, game: Resolved, span: Span) -> V
         slots.number("ending", span, 0, max(0, len(endings) - 1)),
         endings,
         tuple(slots.number(f"score of {name}", span, -most, most) for name in scored),
+        is_by_margin=not game.score,
     )
 
 

@@ -83,11 +83,6 @@ def count_sides(game: Game) -> int:
     return len(set(game._program.sides))
 
 
-def has_margins(game: Game) -> bool:
-    """Whether winners score just what losers give up, which a `score` rule need not."""
-    return not resolved(game).score
-
-
 def about(game: Game, name: str) -> str:
     """What the author says of a piece, a variable or a set of dice, on one line."""
     return " ".join(resolved(game).names.declared[name].definition.about.split())

@@ -10,6 +10,7 @@ from rulerun.engine.native.abi import FIRST_ROOM
 from rulerun.engine.rng import stream
 from rulerun.play import Move, State, internal
 from rulerun.search import mcts
+from rulerun.search.budget import value_of
 from rulerun.search.evaluators import Evaluator, random_playout
 from rulerun.search.mcts import COUNTERS, STEP, TOO_MANY_MOVES, Workspace
 from rulerun.search.mcts_solver import WON
@@ -81,14 +82,18 @@ class Bot:
         position = self._runner.pack(internal.position(state))
         before = int(self._counters["simulations"])
         edges = self.explore(position, simulations, seconds)
+        if (outcome := self._tree.nodes[self._root]["outcome"]) != UNPROVEN:
+            edges = edges[edges["outcome"] == outcome]
         # By a lower confidence bound, so that a lucky few visits do not count.
         best = edges[np.argmax(edges["mean"] - edges["uncertainty"])]
         raw = internal.raw_moves(state)[self._runner.listed(position).index(best["move"])]
-        proven = bool(self._tree.nodes[self._root]["outcome"] != UNPROVEN or best["mean"] == WON)
-        is_drawn = proven and best["uncertainty"] == 0
+        proven = bool(outcome != UNPROVEN or best["mean"] == WON)
+        value = min(1.0, max(0.0, float(best["mean"])))
+        if proven:
+            value = value_of(int(self._runner.game.scores[best["outcome"], internal.seat(state)]))
         return Decision(
             internal.named_move(state, raw),
-            0.5 if is_drawn else min(1.0, max(0.0, float(best["mean"]))),
+            value,
             proven,
             int(self._counters["simulations"]) - before,
         )

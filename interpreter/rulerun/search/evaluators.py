@@ -49,7 +49,7 @@ class RandomPlayout(NamedTuple):
         made = play_out(game, position, self.rng, min(horizon - spent, allowed))
         if is_over(position):
             playouts["horizon"] = min(max(horizon, 8 * (spent + made)), playouts["longest"])
-            copy(game.values[outcome_of(position)], values)
+            copy(game.values[outcome_of(game, position)], values)
         elif spent + made < horizon:
             return PAUSED
         else:

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulerun.engine.native.abi import NO_ROOM
-from rulerun.play.result import LOSS
 from rulerun.search.kernels import (
     CHANCE,
     Kernels,
     count_moves,
-    first_score,
+    first_value,
     is_over,
     list_moves,
     make_move,
@@ -19,7 +18,8 @@ from rulerun.search.kernels import (
 )
 from rulerun.search.words import Floats, Indexes, Records, Words, copy, find
 
-# Nodes 0, 1 and 2 are every finished game that the first side has lost, drawn and won.
+# Nodes 0, 1 and 2 are every finished game whose value to the first side is 0, a half and 1. One of
+# any other value has a node of its own, from which chance leads to node 0 or 2.
 ROOT = 3
 
 COUNTERS = np.dtype(
@@ -57,25 +57,34 @@ def expand(
     while done < steps and counters["expanded"] < counters["nodes"]:
         node = counters["expanded"]
         position, first = graph.positions[node], graph.firsts[node]
-        count = list_moves(game, position, moves, weights)
+        count = 2 if is_over(position) else list_moves(game, position, moves, weights)
         room = min(len(graph.positions) - counters["nodes"], len(graph.targets) - first)
         if count == NO_ROOM or count > room:
-            counters["wanted"] = count_moves(game, position)
+            counters["wanted"] = max(count, count_moves(game, position))
             break
-        for i in range(count):
-            make_move(game, position, moves[i], after)
-            graph.targets[first + i] = _node_for(game, graph, after)
-        graph.sides[node] = side_to_move(game, position)
-        if graph.sides[node] == CHANCE:
-            total = 0
+        if is_over(position):
+            graph.sides[node], graph.targets[first], graph.targets[first + 1] = CHANCE, 0, 2
+            graph.probabilities[first] = 1 - first_value(game, position)
+            graph.probabilities[first + 1] = first_value(game, position)
+        else:
             for i in range(count):
-                total += weights[i]
-            for i in range(count):
-                graph.probabilities[first + i] = weights[i] / total
+                make_move(game, position, moves[i], after)
+                graph.targets[first + i] = _node_for(game, graph, after)
+            graph.sides[node] = side_to_move(game, position)
+            if graph.sides[node] == CHANCE:
+                _share_out(weights[:count], graph.probabilities[first:])
         graph.firsts[node + 1] = first + count
         counters["expanded"] += 1
         done += count
     return done
+
+
+def _share_out(weights: Words, probabilities: Floats) -> None:
+    total = 0
+    for weight in weights:
+        total += weight
+    for i in range(len(weights)):
+        probabilities[i] = weights[i] / total
 
 
 def reindex(graph: Graph, start: int, stop: int) -> None:
@@ -86,7 +95,9 @@ def reindex(graph: Graph, start: int, stop: int) -> None:
 def _node_for(game: Kernels, graph: Graph, position: Words) -> int:
     counters = graph.counters[0]
     if is_over(position):
-        return first_score(game, position) - LOSS
+        halves = 2 * first_value(game, position)
+        if halves == int(halves):
+            return int(halves)
     slot = find(graph.lookup, graph.positions, position)
     if graph.lookup[slot] == 0:
         copy(position, graph.positions[counters["nodes"]])

@@ -1,15 +1,14 @@
 """What a search sees of a game, in restricted Python: four calls, and what each ending is worth.
 
 Positions and moves are the words of `engine.native.abi`. An **outcome** is a small number that
-stands for a score for each player. It is the winners, a bit for each seat, but only `outcome_of`
-and the tables that `runner` fills in depend on that.
+stands for how a game came out. Only `outcome_of` and the tables of `outcomes` know how it is made.
 """
 
 from typing import NamedTuple
 
 from rulerun.engine.native.abi import FAULT, SEATS_MASK, STAGE_MASK, WINNERS_SHIFT
 from rulerun.engine.native.restricted.primitives import CFunction, call
-from rulerun.search.words import Floats, Words, copy
+from rulerun.search.words import Floats, Records, Words, copy
 
 # In place of a seat or a side.
 CHANCE = -1
@@ -24,9 +23,11 @@ class Kernels(NamedTuple):
     playout: CFunction
     movers: Words  # by stage: a seat, or `CHANCE`
     sides: Words  # by seat: 0 for the first seat's side, and 1 for any other
-    scores: Words  # by outcome and seat
-    values: Floats  # the same scores, from 0 for the worst to 1 for the best
-    ideals: Words  # by seat: the outcome in which its side alone wins
+    terms: Records  # of the margin; none if scores do not count
+    reach: int  # of the margin, either side of zero
+    scores: Words  # by outcome and seat: `LOSS`, `DRAW` or `WIN`
+    values: Floats  # by outcome and seat: from 0 for the worst to 1 for the best
+    ideals: Words  # by seat: its best outcome, in which its side alone wins
     evidence: Words  # of a fault
 
 
@@ -46,14 +47,27 @@ def is_over(position: Words) -> bool:
     return stage_of(position) < 0
 
 
-def outcome_of(position: Words) -> int:
+def outcome_of(game: Kernels, position: Words) -> int:
     """Of a game that is over."""
-    return int(position[0] >> WINNERS_SHIFT & SEATS_MASK)
+    winners = int(position[0] >> WINNERS_SHIFT & SEATS_MASK)
+    if len(game.terms) == 0:
+        return winners
+    margin = 0
+    for term in game.terms:
+        score = (position[term["word"]] >> term["shift"] & term["mask"]) + term["low"]
+        margin += int(term["weight"] * score)
+    level = min(max(margin, -game.reach), game.reach) + game.reach
+    return 3 * level + (0 if winners == 0 else 2 - winners % 2)
 
 
 def first_score(game: Kernels, position: Words) -> int:
     """The first side's score, in a game that is over."""
-    return int(game.scores[outcome_of(position), 0])
+    return int(game.scores[outcome_of(game, position), 0])
+
+
+def first_value(game: Kernels, position: Words) -> float:
+    """The first side's value, in a game that is over."""
+    return float(game.values[outcome_of(game, position), 0])
 
 
 def mover_of(game: Kernels, position: Words) -> int:

@@ -210,7 +210,7 @@ def _node_for(game: Kernels, tree: Tree, work: Workspace, position: Words) -> in
     for i in range(node["first"], node["first"] + count):
         make_move(game, position, tree.edges[i]["move"], work.after)
         if is_over(work.after):
-            mark_edge(game, tree, made, i, outcome_of(work.after))
+            mark_edge(game, tree, made, i, outcome_of(game, work.after))
     node["outcome"] = proven_outcome(game, tree, made)
     counters["effort"] += count
     return made

@@ -3,12 +3,13 @@
 This is the MCTS-Solver of Winands, Björnsson and Saito (2008), for any number of sides. An edge is
 proven when its move ends the game or leads to a proven node. A node is proven when
 
-- one edge is the mover's ideal, in which their side alone wins; or
+- one edge is the mover's ideal, in which their side alone wins, by as much as it could; or
 - every edge is proven, and those that are best for the mover all have one outcome.
 
 So nothing is proven where chance, or a player who does not mind, decides how the others fare.
 """
 
+from rulerun.play.result import LOSS
 from rulerun.search.kernels import CHANCE, Kernels
 from rulerun.search.tree import UNPROVEN, Tree, edges_of
 
@@ -23,10 +24,10 @@ def mark_edge(game: Kernels, tree: Tree, node: int, chosen: int, outcome: int) -
     edge["outcome"] = outcome
     if mover != CHANCE:
         value = game.values[outcome, mover]
-        if 0 < value < 1:
+        if value < 1 and game.scores[outcome, mover] != LOSS:
             edge["mean"], edge["uncertainty"] = value, 0.0
         else:
-            edge["mean"] = WON if value == 1 else LOST
+            edge["mean"] = WON if value == 1 else LOST + value
             edge["uncertainty"] = min(float(edge["uncertainty"]), 1.0)
 
 

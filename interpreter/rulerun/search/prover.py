@@ -81,6 +81,10 @@ class Prover:
         bounds = Bounds(value_of(score), 1) if is_reached else Bounds(0, value_of(score))
         return bounds, int(self._stack.played[0]) if is_reached == root["is_max"] else None
 
+    def forget(self) -> None:
+        """For when the outcomes that count as a win have changed."""
+        self._table.entries[:] = 0
+
     def _advance(self, until: int) -> bool:
         """Searches up to a count of positions. Returns whether the question is answered."""
         arrays = self._stack, self._children, self._table, self._ordering

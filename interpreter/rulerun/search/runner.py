@@ -7,15 +7,14 @@ from typing import Final, TypeVar
 
 import numpy as np
 
-from rulerun.core.bits import mask_of
 from rulerun.core.program import Position, Program
 from rulerun.engine.native import choose_engine, restricted
 from rulerun.engine.native.abi import FIRST_ROOM, NO_ROOM
 from rulerun.engine.native.layout import Layout
 from rulerun.engine.native.restricted.primitives import CFunction
 from rulerun.engine.reference import Reference
-from rulerun.play.result import DRAW, LOSS, WIN, scores_for
 from rulerun.search.kernels import CHANCE, Kernels, MoveFaulted, PlayoutFaulted, list_moves
+from rulerun.search.outcomes import Outcomes, by_margin, by_winners
 from rulerun.search.plain import PlainKernels, packed
 from rulerun.search.words import Words
 
@@ -27,11 +26,17 @@ _KERNELS: Final = ("moves", "count", "apply", "playout")
 class Runner:
     """For one thread at a time. `notify` is told if `auto` has to use the reference engine.
 
-    `par` is the value of a game that nobody wins: an even share among the sides.
+    `par` is the value of a game that nobody wins: an even share among the sides. Scores count in a
+    game of one or two sides, unless `scored` is false.
     """
 
     def __init__(
-        self, reference: Reference, engine: str, notify: Callable[[str], None] | None = None
+        self,
+        reference: Reference,
+        engine: str,
+        notify: Callable[[str], None] | None = None,
+        *,
+        scored: bool = True,
     ) -> None:
         self.program = program = reference.program
         self._layout = Layout(program)
@@ -45,7 +50,11 @@ class Runner:
         else:
             plain = PlainKernels(reference, self._layout)
             calls = [plain.moves, plain.count, plain.apply, plain.playout]
-        self.game = _kernels(program, calls, self.par, self.words)
+        if scored and program.verdict.scores and len(set(program.sides)) <= 2:
+            self.outcomes = by_margin(program, self._layout)
+        else:
+            self.outcomes = by_winners(program, self.par)
+        self.game = _kernels(program, calls, self.outcomes, self.words)
         self._position = np.zeros(self.words, np.int64)
         self._prepare_listing(FIRST_ROOM)
 
@@ -92,23 +101,20 @@ class Runner:
         self._list = self.bind(list_moves, self.game, self._position, self._moves, weights)
 
 
-def _kernels(program: Program, calls: list[CFunction], par: float, words: int) -> Kernels:
+def _kernels(program: Program, calls: list[CFunction], outcomes: Outcomes, words: int) -> Kernels:
     listing, count, apply, playout = calls
-    sides = program.sides
-    scores = np.array(
-        [scores_for(program, winners) for winners in range(2 ** len(sides))], np.int64
-    )
     movers = [CHANCE if s.is_chance or s.player is None else s.player for s in program.stages]
-    ideals = [mask_of(seat for seat, side in enumerate(sides) if side == own) for own in sides]
     return Kernels(
         listing,
         count,
         apply,
         playout,
         movers=np.array(movers, np.int64),
-        sides=np.array([side != sides[0] for side in sides], np.int64),
-        scores=scores,
-        values=np.interp(scores, [LOSS, DRAW, WIN], [0, par, 1]),
-        ideals=np.array(ideals, np.int64),
+        sides=np.array([side != program.sides[0] for side in program.sides], np.int64),
+        terms=outcomes.terms,
+        reach=outcomes.reach,
+        scores=outcomes.scores,
+        values=outcomes.values,
+        ideals=outcomes.ideals,
         evidence=np.zeros(2 + words, np.int64),
     )

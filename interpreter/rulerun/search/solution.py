@@ -1,6 +1,6 @@
 """What the solver found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from rulerun.play import Move
@@ -15,6 +15,9 @@ class Solution:
     `move_values` has the proven value of some moves or outcomes, or of all if that was asked for;
     it is the value to the player whose turn it is, or before the lot to the first seat.
     `endless` is set when the mover cannot bring the game to an end without losing by it.
+
+    If the score was asked for, `scores`, `score_bounds` and `move_scores` give the margin as
+    `values`, `bounds` and `move_values` give the value, and `best` keeps the margin.
     """
 
     values: dict[str, float]
@@ -28,8 +31,16 @@ class Solution:
     positions: int
     seconds: float
     engine: str
+    scores: dict[str, float] = field(default_factory=dict, repr=False)
+    score_bounds: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False)
+    move_scores: dict[Move, float] = field(default_factory=dict, repr=False)
 
     def as_dict(self) -> dict[str, object]:
+        margins: dict[str, object] = {
+            "scores": self.scores,
+            "score_bounds": {player: list(pair) for player, pair in self.score_bounds.items()},
+            "move_scores": {str(move): score for move, score in self.move_scores.items()},
+        }
         return {
             "values": self.values,
             "best": [str(move) for move in self.best],
@@ -42,4 +53,5 @@ class Solution:
             "positions": self.positions,
             "seconds": round(self.seconds, 3),
             "engine": self.engine,
+            **(margins if self.scores else {}),
         }

@@ -2,12 +2,16 @@
 
 import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
+import numpy as np
+
+from rulerun import limits
 from rulerun.play import Game, Move, State, internal
-from rulerun.play.result import DRAW, WIN
+from rulerun.play.result import DRAW, LOSS, WIN
 from rulerun.search.bot import Bot
 from rulerun.search.budget import (
     DEFAULT_MEMORY,
@@ -17,10 +21,10 @@ from rulerun.search.budget import (
     Budget,
     OutOfTime,
     Progress,
-    value_of,
 )
 from rulerun.search.iteration import TOLERANCE
-from rulerun.search.kernels import first_score
+from rulerun.search.kernels import first_value
+from rulerun.search.outcomes import margin_bounds
 from rulerun.search.prover import Prover, Unprovable
 from rulerun.search.runner import Runner
 from rulerun.search.solution import Solution
@@ -38,21 +42,26 @@ class TooManySides(ValueError):
     """Best play has no one value when a third side can decide which of two others wins."""
 
 
+class NoMargin(ValueError):
+    """The game has no scores, or they range too widely to solve for."""
+
+
 def solve(
     subject: Game | State,
     *,
     seconds: float = DEFAULT_SECONDS,
     memory: int = DEFAULT_MEMORY,
     all_moves: bool = False,
+    score: bool = False,
     engine: str = "auto",
     progress: Callable[[Progress], None] | None = None,
     notify: Callable[[str], None] | None = None,
 ) -> Solution:
     """Solves a state, or a game from its start, within some seconds and bytes of memory.
 
-    `all_moves` also finds the value of every move. `progress` is called about ten times a second,
-    and `notify` if the native engine cannot run. Raises `TooManySides`, or `RuleError` if the rules
-    fail in a position that the search reaches.
+    `all_moves` also finds the value of every move, and `score` the margin. `progress` is called
+    about ten times a second, and `notify` if the native engine cannot run. Raises `TooManySides`,
+    or `RuleError` if the rules fail in a position that the search reaches.
     """
     state = subject.start() if isinstance(subject, Game) else subject
     if not isinstance(state, State):
@@ -65,10 +74,22 @@ def solve(
         raise TooManySides(
             f"only a game of one or two sides has a value under best play, and this has {sides}"
         )
-    runner = Runner(internal.engine(state.game), engine, notify)
-    return _Solver(
-        state, runner, Budget(runner.now, seconds, int(memory), progress), all_moves
-    ).run()
+    program, reference = internal.program(state.game), internal.engine(state.game)
+    if score and not program.verdict.scores:
+        raise NoMargin("this game has no scores, so it has no margin to find")
+    if score and max(map(abs, margin_bounds(program))) > limits.MARGIN.value:
+        raise NoMargin(limits.MARGIN.refusal)
+    runner = Runner(reference, engine, notify, scored=False)
+    budget = Budget(runner.now, seconds / 2 if score else seconds, int(memory), progress)
+    found = _Solver(state, runner, budget, all_moves).run()
+    if not score:
+        return found
+    runner = Runner(reference, runner.engine)
+    left = max(seconds - found.seconds, seconds / 2)
+    solver = _MarginSolver(
+        state, runner, Budget(runner.now, left, int(memory), progress), all_moves
+    )
+    return solver.added_to(found)
 
 
 class _Solver:
@@ -160,13 +181,11 @@ class _Solver:
                 self._after[move] &= known
 
     def _settle(self, prover: Prover, state: State, found: dict[State, Bounds]) -> None:
-        """Asks whether the mover wins, then whether they draw."""
         if state.is_over:
             found[state] = self._final(state)
             return
         position = self._runner.pack(internal.position(state))
-        for target in (DRAW, WIN) if self._side_to_move(state) else (WIN, DRAW):
-            bounds, word = prover.ask(position, target)
+        for bounds, word in self._answers(prover, state):
             found[state] = found.get(state, Bounds()) & bounds
             if word is not None and state is self._state:
                 move = self._moves[self._runner.listed(position).index(word)]
@@ -176,9 +195,15 @@ class _Solver:
             if not found[state].gap:
                 return
 
+    def _answers(self, prover: Prover, state: State) -> Iterator[tuple[Bounds, int | None]]:
+        """Asks whether the mover wins, then whether they draw."""
+        position = self._runner.pack(internal.position(state))
+        for target in (DRAW, WIN) if self._side_to_move(state) else (WIN, DRAW):
+            yield prover.ask(position, target)
+
     def _final(self, state: State) -> Bounds:
         position = self._runner.pack(internal.position(state))
-        value = value_of(first_score(self._runner.game, position))
+        value = first_value(self._runner.game, position)
         return Bounds(value, value)
 
     def _side_to_move(self, state: State) -> int:
@@ -228,6 +253,54 @@ class _Solver:
         seconds = min(_ESTIMATE_SECONDS, (self._budget.spent + self._budget.left) / 10)
         value = min(max(bot.outlook(self._root, seconds), self._bounds.low), self._bounds.high)
         return value, [] if self._state.is_chance else [bot.think(self._state, 1, None).move]
+
+
+class _MarginSolver(_Solver):
+    """Its values are margins, laid evenly from 0 to 1 with no margin at a half."""
+
+    def __init__(self, state: State, runner: Runner, budget: Budget, all_moves: bool) -> None:
+        super().__init__(state, runner, budget, all_moves)
+        game, self._reach = runner.game, runner.game.reach
+        self._signs = 1 - 2 * game.sides
+        game.values[:] = 0.5 + np.outer(runner.outcomes.margins, self._signs) / (2 * self._reach)
+
+    def added_to(self, plain: Solution) -> Solution:
+        found, margin = self.run(), self._margin
+        return replace(
+            found,
+            values=plain.values,
+            exact=plain.exact and found.exact,
+            bounds=plain.bounds,
+            move_values=plain.move_values,
+            endless=plain.endless,
+            short_of=found.short_of or plain.short_of,
+            positions=plain.positions + found.positions,
+            seconds=plain.seconds + found.seconds,
+            scores={name: margin(value) for name, value in found.values.items()},
+            score_bounds={
+                name: (margin(lo), margin(hi)) for name, (lo, hi) in found.bounds.items()
+            },
+            move_scores={move: margin(value) for move, value in found.move_values.items()},
+        )
+
+    def _margin(self, value: float) -> float:
+        return round((2 * value - 1) * self._reach, 6) + 0.0
+
+    def _value(self, margin: int) -> float:
+        return 0.5 + margin / (2 * self._reach)
+
+    def _answers(self, prover: Prover, state: State) -> Iterator[tuple[Bounds, int | None]]:
+        """Bisects, each time counting as a win only what reaches the margin in the middle."""
+        runner, low, high = self._runner, -self._reach, self._reach
+        position = runner.pack(internal.position(state))
+        while low < high:
+            target = (low + high + 1) // 2
+            results = np.where(runner.outcomes.margins >= target, WIN, LOSS)
+            runner.game.scores[:] = np.outer(results, self._signs)
+            prover.forget()
+            bounds, word = prover.ask(position, WIN)
+            low, high = (target, high) if bounds.low == 1 else (low, target - 1)
+            yield Bounds(self._value(low), self._value(high)), word
 
 
 def _openings(state: State) -> dict[State, Fraction]:
