@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pyspiel
@@ -122,3 +123,22 @@ def test_arguments_are_checked_as_everywhere_else():
     for limit in (0, -3):
         with pytest.raises(ValueError, match="move limit"):
             openspiel.load("nim", move_limit=limit)
+
+
+def test_scores_are_the_returns_and_several_dice_one_outcome():
+    game = openspiel.load(Path(__file__).parents[1] / "compiler" / "cases" / "throws.game")
+    assert (game.min_utility(), game.max_utility(), game.utility_sum()) == (-6, 6, 0)
+    state = game.new_initial_state()
+    outcomes = {state.action_to_string(n): (n, odds) for n, odds in state.chance_outcomes()}
+    assert len(outcomes) == 36
+    assert outcomes["throw 5 5"][1] == 1 / 36
+    state.apply_action(outcomes["throw 5 5"][0])
+    assert state.returns() == [5, -5]
+
+
+def test_a_score_for_each_player_need_not_add_up_to_nothing(tmp_path):
+    (tmp_path / "a.game").write_text("extends: tic-tac-toe\nscore: 3 if me is x else 7\n")
+    game = openspiel.load(tmp_path / "a.game")
+    assert game.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
+    assert (game.min_utility(), game.max_utility()) == (0, 7)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)

@@ -154,3 +154,25 @@ def test_any_place_in_damaged_text_gets_an_answer_within_the_text():
             assert hover is None or hover.span.start <= offset <= hover.span.end
             span = previous.definition(offset)
             assert span is None or span.text
+
+
+def test_traits_and_their_kinds_are_names():
+    traits = "A grey pebble., traits: {size: [tall, short], shade: [dark, light]}}"
+    text = RULES.replace("A grey pebble.}", traits).replace("put stone", "put tall_dark")
+    text = text.replace("spot in stone", "spot in short") + "look: {pieces: {"
+    analysis = analyse(text + "}}", "a.game")
+    assert analysis.game is not None
+    use = text.index("in short") + 3
+    assert analysis.hover(use).about == "Every `stone` of this `size`."
+    assert analysis.definition(use).start == text.index("short")
+    assert analysis.hover(text.index("tall_dark")).about == "A kind of `stone`."
+    for offset in use, len(text):
+        offered = {item.label for item in analysis.complete(offset).items}
+        assert {"stone", "tall", "light", "short_light"} <= offered
+
+
+def test_the_words_for_looking_ahead_and_back_are_offered():
+    assert {"afterwards", "repetitions", "kinds", "top"} <= labels("mode is easy", "‸")
+    assert labels("then: rest", "then: give turn to bob in ‸") == {"main", "rest"}
+    counted = "variables: {n: {start: false}}\nrepetition: {ignore: [‸]}\nterms:"
+    assert labels("terms:", counted) == {"n"}

@@ -12,7 +12,11 @@ from rulerun.resolve.builtins import BUILTINS
 from rulerun.syntax.words import KEYWORDS
 
 # Keys whose value, and sections whose keys, are names of one kind.
-_VALUES = {("start",): "phase", ("players", "first"): "player"}
+_VALUES = {
+    ("start",): "phase",
+    ("players", "first"): "player",
+    ("repetition", "ignore", 0): "variable",
+}
 _KEYS = {
     ("board", "paths"): "player",
     ("board", "facing"): "player",
@@ -23,6 +27,7 @@ _KEYS = {
 _AFTER = {
     re.compile(r"\bcan *\( *$"): ("action",),
     re.compile(r"\bgo +to +$"): ("phase",),
+    re.compile(r"\bgive +turn +to .*\bin +$"): ("phase",),
     re.compile(r"\bplayer +$"): ("player",),
     re.compile(r"\boption +$"): ("option",),
 }

@@ -4,7 +4,9 @@ still wrong."""
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, product
 
+from rulerun import limits
 from rulerun.assist.cursor import PathItem
 from rulerun.diagnostics import Span
 from rulerun.source import Mapping, Node, Scalar, Sequence
@@ -51,6 +53,8 @@ def outline(root: Mapping) -> Iterator[Symbol]:
             for parameter in list(re.finditer(r"\w+", name.text))[1:] if kind == "term" else ():
                 span = name.part(*parameter.span())
                 yield Symbol(parameter[0], "parameter", span, scope=(*path, name.text))
+    for piece, body in _members(_at(root, "pieces")):
+        yield from _traits(piece, _at(body, "traits"))
     for option, body in _members(_at(root, "options")):
         for choice, _ in _members(_at(body, "choices")):
             if isinstance(choice.value, str):
@@ -60,6 +64,17 @@ def outline(root: Mapping) -> Iterator[Symbol]:
     for phase, actions in _members(_at(root, "turn")):
         for action, body in _members(actions):
             yield from _action(action, body, ("turn", phase.text, action.text))
+
+
+def _traits(piece: Scalar, traits: Node | None) -> Iterator[Symbol]:
+    """Each trait, and each kind that they make. Both are written where a piece may be."""
+    lists = {key.text: [word for word, _ in _members(words)] for key, words in _members(traits)}
+    for key, words in lists.items():
+        for word in words:
+            yield Symbol(word.text, "piece", word.span, f"Every `{piece.text}` of this `{key}`.")
+    for words_of_kind in islice(product(*lists.values()), limits.KINDS.value * (len(lists) > 1)):
+        name = "_".join(word.text for word in words_of_kind)
+        yield Symbol(name, "piece", piece.span, f"A kind of `{piece.text}`.")
 
 
 def _action(name: Scalar, body: Node | None, path: tuple[PathItem, ...]) -> Iterator[Symbol]:

@@ -25,7 +25,7 @@ from rulerun.syntax import tree
 _Reader: TypeAlias = Callable[[Position], Any]
 _Code: TypeAlias = Callable[[ir.Expr], Callable[..., int]]
 
-_PLURALS = {types.NUMBERS, types.CELLS, types.PLAYERS, types.DIRECTIONS}
+_PLURALS = {types.NUMBERS, types.CELLS, types.PLAYERS, types.DIRECTIONS, types.KINDS}
 _SORTS: dict[type, ir.Sort] = {
     values.Number: "number",
     values.Truth: "truth",
@@ -163,7 +163,9 @@ class Inspector:
         return read
 
     def _members(self, members: values.Members, code: _Code, is_set: bool) -> _Reader:
-        known = self._program.players if members.sort == "player" else self._compiled.directions
+        known = {"player": self._program.players, "kind": self._program.kinds}.get(
+            members.sort, self._compiled.directions
+        )
         tests = {known[member]: code(test) for member, test in members.when.items()}
 
         def read(position: Position) -> Any:

@@ -23,7 +23,8 @@ _MOST_TRIED = 4_096  # numbers, in search of the one that stands for a cell
 class ClickTarget:
     """One thing to click. It makes `move` or, with none, adds `key` to what has been picked.
 
-    `number` is what the move calls the cell, if not by its name.
+    `number` is what the move calls the cell, if not by its name. `kind` is the kind of piece that
+    a button chooses.
     """
 
     key: str
@@ -31,6 +32,7 @@ class ClickTarget:
     label: str
     move: str | None
     number: str | None
+    kind: str | None
 
 
 @dataclass(frozen=True)
@@ -91,9 +93,8 @@ class Clicks:
             label = " or ".join(dict.fromkeys(_words(route.move, depth + 1) for route in routes))
             move = str(routes[0].move) if is_last else None
             number = self._number(key, routes, depth) if is_cell else None
-            offers.append(
-                ClickTarget(key, key if is_cell else None, move or f"{label} …", move, number)
-            )
+            cell, kind = key if is_cell else None, self._kind(routes[0].move, depth)
+            offers.append(ClickTarget(key, cell, move or f"{label} …", move, number, kind))
         return offers
 
     def after(self, picked: Sequence[str]) -> tuple[list[str], list[ClickTarget]]:
@@ -102,6 +103,10 @@ class Clicks:
         while len(offers := self.offers(keys)) == 1 and offers[0].cell and not offers[0].move:
             keys.append(offers[0].key)
         return keys, offers
+
+    def _kind(self, move: Move, depth: int) -> str | None:
+        choices = internal.action_of(self._state, move).choices
+        return move.choices[depth] if choices[depth:] and choices[depth].sort == "kind" else None
 
     def _number(self, name: str, routes: list[_Route], depth: int) -> str | None:
         board = self._program.board

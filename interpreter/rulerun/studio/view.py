@@ -17,6 +17,7 @@ from rulerun.drawing.svg import (
     swatches,
 )
 from rulerun.drawing.svg.layout import BoardLayout
+from rulerun.drawing.svg.picture import piece_name
 from rulerun.drawing.svg.pieces import is_tiled, lift
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
@@ -110,9 +111,20 @@ def choices(state: State, picked: Sequence[str]) -> Json:
     kept = [offer for offer in offers if offer.cell is not None] + buttons[:_MOST_BUTTONS]
     return {
         "picked": picked,
-        "offers": [asdict(offer) | {"odds": odds.get(offer.move or "")} for offer in kept],
+        "offers": [
+            asdict(offer) | {"odds": odds.get(offer.move or ""), "piece": _piece(state, offer.kind)}
+            for offer in kept
+        ],
         "more": len(offers) - len(kept) if offers else len(internal.raw_moves(state)),
     }
+
+
+def _piece(state: State, kind: str | None) -> str | None:
+    """The name in the game's key of a piece of that kind: the mover's, if it is owned."""
+    program = internal.program(state.game)
+    owners = (None, internal.seat(state))
+    layers = (layer for layer in program.layers if layer.kind == kind and layer.owner in owners)
+    return next((piece_name(program, layer.kind, layer.owner) for layer in layers), None)
 
 
 def _cells(replay: Replay, state: State) -> list[Json]:

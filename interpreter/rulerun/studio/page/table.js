@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { $, html, icon, picture, prose, refill, spaced } from "./dom.js";
 
 const MOST_REMARKS = 2; // under the board; the list of moves has the others
+const MOST_NAMED = 6; // kinds of piece on offer
 const WAIT = "Wait for your turn, or pause to make this move yourself.";
 
 export class Table {
@@ -130,7 +131,13 @@ export class Table {
     const label = offer.odds ? offer.label.replace(/^\S+ /, "") : offer.label;
     const kind = offer.odds ? "outcome" : isHinted ? "hinted" : null;
     const attributes = { class: kind, "data-key": offer.key, title };
-    return button([label, odds], () => this.#take(offer, this.#choices), attributes);
+    const take = () => this.#take(offer, this.#choices);
+    const piece = new Map(this.#match.view.game.key).get(offer.piece);
+    if (!piece || offer.odds) return button([label, odds], take, attributes);
+    // Many kinds fit only as pictures.
+    const isCrowded = this.#choices.offers.filter((each) => each.piece).length > MOST_NAMED;
+    const named = { ...attributes, title: label, "aria-label": label };
+    return button([icon(piece), !isCrowded && label], take, named);
   }
 
   #take(offer, { picked }) {
