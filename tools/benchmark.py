@@ -40,6 +40,8 @@ SPIEL_GAMES = {
     "amazons": "amazons",
     "draughts": "checkers",
     "chess": "chess",
+    "go": "go(board_size=9)",
+    "oware": "oware",
 }
 # These are compared by the move.
 SPIEL_BY_MOVE = {
