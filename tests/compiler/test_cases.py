@@ -130,3 +130,10 @@ def test_both_engines_play_a_case_alike(name):
     agree_move_by_move(native, 6, 30)
     agree_on_playouts(native, 6, 40)
     agree_on_totals(native, 20, 40)
+
+
+def test_a_set_can_be_set_to_no_cells():
+    text = "extends: tic-tac-toe\nvariables: {seen: {start: a1 or a2}}\n"
+    text += "end: |\n  if no seen then draw\n  set seen to no cells\n"
+    state = play.Game(source.parse(text, "emptied.game", None)).start().play("a1")
+    assert (state.is_over, state.play("a2").is_over) == (False, True)

@@ -8,12 +8,13 @@ that a move takes (`core.steps`).
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import reduce
 from operator import add, itemgetter, or_
 from typing import Any, TypeAlias, assert_never
 
 from rulerun import limits
 from rulerun.core import ir
-from rulerun.core.bits import backwards, bits, shifted, spread
+from rulerun.core.bits import backwards, bits, shifted
 from rulerun.core.facts import bounds, steps_per_cell
 from rulerun.core.hashing import mix
 from rulerun.core.steps import OutOfSteps, round_steps
@@ -52,6 +53,8 @@ def tabulate(expr: ir.Expr, local: ir.Local, values: Iterable[int]) -> list[int]
 
 class Evaluator:
     """Makes one closure for each node. A subclass may wrap them, to see what play works out."""
+
+    joins_loads = True  # a union of slots is one closure, since "any piece" is so often asked for
 
     def __init__(self) -> None:
         self._closures: dict[ir.Expr, Closure] = {}
@@ -130,6 +133,9 @@ class Evaluator:
                 a = closure(cells)
                 return lambda f: ((mask := a(f)) & -mask).bit_length() - 1
             case ir.Union(left, right):
+                if self.joins_loads and (slots := _loaded(expr)):
+                    loads = itemgetter(*slots)
+                    return lambda f: reduce(or_, loads(f))
                 a, b = closure(left), closure(right)
                 return lambda f: a(f) | b(f)
             case ir.Intersection(left, right):
@@ -142,10 +148,10 @@ class Evaluator:
                 return _spread(closure(cells), steps)
             case ir.Ray(cells, steps, through):
                 a, b = closure(cells), closure(through)
-                return lambda f: _rays(a(f), steps, b(f), onward=False)
+                return lambda f: _rays(a(f), steps, b(f), False)
             case ir.Beyond(cells, steps, through):
                 a, b = closure(cells), closure(through)
-                return lambda f: _rays(a(f), steps, b(f), onward=True)
+                return lambda f: _rays(a(f), steps, b(f), True)
             case ir.Enclosed(cell, steps, through, ends):
                 a, b, c = closure(ir.Single(cell)), closure(through), closure(ends)
                 return lambda f: _enclosed(a(f), steps, b(f), c(f))
@@ -223,12 +229,12 @@ class Evaluator:
 
     def _flood(self, flood: ir.Flood) -> Closure:
         cells, through = self.closure(flood.cells), self.closure(flood.through)
-        steps, cost = flood.steps, steps_per_cell(flood)
+        step, cost = _spread(lambda fresh: fresh, flood.steps), steps_per_cell(flood)
 
         def run(f: Frame) -> int:
             within = through(f)
             reached = fresh = cells(f) & within
-            while fresh := spread(fresh, steps) & within & ~reached:
+            while fresh := step(fresh) & within & ~reached:
                 reached |= fresh
             charge(f, cost * reached.bit_count())
             return reached
@@ -251,6 +257,15 @@ _OPERATORS: dict[str, Callable[[Closure, Closure], Closure]] = {
 }
 
 
+def _loaded(expr: ir.Expr, depth: int = 8) -> tuple[int, ...]:
+    """The slots that a union is made of; none if there is anything else in it."""
+    if isinstance(expr, ir.Load):
+        return (expr.slot.index,)
+    if depth and isinstance(expr, ir.Union) and (left := _loaded(expr.left, depth - 1)):
+        return (right := _loaded(expr.right, depth - 1)) and left + right
+    return ()
+
+
 def _spread(cells: Closure, steps: ir.Steps) -> Closure:
     up = [(step.sources, step.offset) for step in steps if step.offset > 0]
     down = [(step.sources, -step.offset) for step in steps if step.offset < 0]
@@ -269,16 +284,20 @@ def _spread(cells: Closure, steps: ir.Steps) -> Closure:
 
 def _ray(cells: int, step: ir.Step, through: int) -> int:
     reached, offset, sources = 0, step.offset, step.sources
-    while cells := shifted(cells & sources, offset) & through:
-        reached |= cells
+    if offset > 0:
+        while cells := (cells & sources) << offset & through:
+            reached |= cells
+    else:
+        while cells := (cells & sources) >> -offset & through:
+            reached |= cells
     return reached
 
 
-def _rays(cells: int, steps: ir.Steps, through: int, *, onward: bool) -> int:
+def _rays(cells: int, steps: ir.Steps, through: int, onward: bool) -> int:
     reached = 0
-    for step in steps:
-        ray = _ray(cells, step, through)
-        reached |= shifted(ray & step.sources, step.offset) if onward else ray
+    for step in steps if cells else ():
+        if ray := _ray(cells, step, through):
+            reached |= shifted(ray & step.sources, step.offset) if onward else ray
     return reached
 
 

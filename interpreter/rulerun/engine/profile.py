@@ -81,6 +81,8 @@ class Profile:
 class _Counting(Executor):
     """What has no line of its own is counted on that of whatever is running it."""
 
+    joins_loads = False
+
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.own, self.inclusive, self.total = Counter[Line](), Counter[Line](), 0

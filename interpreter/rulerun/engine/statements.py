@@ -6,7 +6,7 @@ from typing import TypeAlias, assert_never
 from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.facts import locals_in
-from rulerun.core.meaning import DEPTH, STEPS, Closure, Evaluator, Frame, charge, place, tabulate
+from rulerun.core.meaning import DEPTH, STEPS, Closure, Evaluator, Frame, place, tabulate
 from rulerun.core.program import Program
 from rulerun.core.steps import OutOfSteps, block_steps
 from rulerun.engine.groups import Group
@@ -53,25 +53,23 @@ class Executor(Evaluator):
 
     def whole(self, block: ir.Block) -> Run:
         """A block that is inside no other, and so pays for its own steps."""
-        run, steps = self.block(block), block_steps(block)
+        return self.block(block, block_steps(block))
 
-        def paid(frame: Frame, groups: list[Group]) -> Exit | None:
-            charge(frame, steps)
-            return run(frame, groups)
-
-        return paid
-
-    def block(self, block: ir.Block) -> Run:
-        statements = [(self.statement(each), each.span) for each in block]
+    def block(self, block: ir.Block, steps: int = 0) -> Run:
+        statements = [self.statement(each) for each in block]
 
         def run(frame: Frame, groups: list[Group]) -> Exit | None:
-            for statement, span in statements:
-                try:
+            if steps:  # `charge`, without the call
+                frame[STEPS] = taken = frame[STEPS] + steps
+                if taken > limits.WORK.value:
+                    raise OutOfSteps
+            try:
+                for statement in statements:
                     if leaving := statement(frame, groups):
                         return leaving
-                except OutOfSteps as error:
-                    error.span = error.span or span
-                    raise
+            except OutOfSteps as error:
+                error.span = error.span or block[statements.index(statement)].span
+                raise
             return None
 
         return run
@@ -88,6 +86,9 @@ class Executor(Evaluator):
                 return self._write_counter(statement)
             case ir.Require():
                 return self._require(statement)
+            case ir.If(condition, then, ()):
+                holds, a = self.closure(condition), self.block(then)
+                return lambda frame, groups: a(frame, groups) if holds(frame) else None
             case ir.If(condition, then, otherwise):
                 holds, a, b = self.closure(condition), self.block(then), self.block(otherwise)
                 return lambda frame, groups: (a if holds(frame) else b)(frame, groups)
@@ -170,6 +171,9 @@ class Executor(Evaluator):
         earlier = [self.closure(each) for each in offer.choices if each not in later]
         offsets = tuple(tabulate(each, local, [0])[0] for each in later) if local else ()
         members = self._members(domain)
+        if all(isinstance(each, ir.Const) for each in offer.choices) and domain is None:
+            fixed = 1, weight, 1, (action, *[choice(None) for choice in earlier]), offsets
+            return lambda frame, groups: groups.append(fixed)
 
         def run(frame: Frame, groups: list[Group]) -> None:
             if found := members(frame):

@@ -118,9 +118,7 @@ class ExpressionChecker:
         if written is None:
             return invalid(variable.definition.span, RuleError([]))
         start = self.written(written, Scope())
-        if self._empty_sets and is_no_cells(written) and isinstance(start, typed.Unary):
-            return typed.Binary(start.span, CELLS, "except", start.operand, start.operand)
-        return start
+        return as_no_cells(start) if self._empty_sets and is_no_cells(written) else start
 
     def variable_type(self, variable: Declared) -> Type:
         def find() -> Type:
@@ -537,6 +535,13 @@ def expect_domain(things: Expression, purpose: str) -> Expression:
 
 def is_no_cells(start: Node | None) -> bool:
     return start is not None and entries.scalar(start).text.split() == ["no", "cells"]
+
+
+def as_no_cells(written: Expression) -> Expression:
+    """`no cells` as the empty set, where it would otherwise be a truth."""
+    if isinstance(written, typed.Unary):
+        return typed.Binary(written.span, CELLS, "except", written.operand, written.operand)
+    return written
 
 
 def _option_type(option: Option) -> Type:

@@ -16,6 +16,7 @@ from rulerun.engine.native import Native
 from rulerun.engine.native.layout import move_format
 from rulerun.engine.native.replay import Replayer
 from rulerun.engine.perft import EndlessTurn
+from rulerun.engine.reference import Reference
 from rulerun.engine.rng import stream
 from tests.engine.native.agreement import (
     agree_move_by_move,
@@ -183,3 +184,16 @@ def test_code_is_freed_safely_with_its_game():
         assert native.count(start) == 1 + 3 + 5 + 7
         del native
         gc.collect()
+
+
+def test_a_replay_draws_from_candidates_as_the_engines_do():
+    native, start = made("""
+variables: {n: {start: 0, range: 0..40}}
+turn: {main: {pick: {choose: k in 0..40, require: afterwards n mod 9 is 0, do: set n to k}}}
+""")
+    engine, rng, position, moves = Reference(native.program), stream(1, 0), start, []
+    for _ in range(60):  # with 5 legal moves of 41, a fifth of these use up all their tries
+        moves.append(engine.random_move(position, rng))
+        position = engine.apply(position, moves[-1])
+    steps, _ = Replayer(native, start, 1, 60).replay(0, threading.Event())
+    assert [step[1:3] for step in steps] == [(move, 5) for move in moves]

@@ -17,6 +17,9 @@ state of `engine.rng.Rng`.
         over, and `NO_ROOM` if there are more than the `room` that each buffer has. `weights` is
         written only in a chance stage.
 
+    int64 candidates(const uint64 *position, int64 *moves, int64 *weights, int64 room)
+        The same for the moves that random play draws from, in a stage that has `candidates`.
+
     int64 count(const uint64 *position)
         How many moves there are.
 
@@ -33,7 +36,7 @@ The kernel `batch` is called through `Native.simulate`.
 
 from typing import Literal, TypeAlias
 
-Kernel: TypeAlias = Literal["moves", "count", "apply", "playout", "batch"]
+Kernel: TypeAlias = Literal["moves", "candidates", "count", "apply", "playout", "batch"]
 
 FAULT = -1
 NO_ROOM = -2

@@ -1,14 +1,15 @@
 """The games of a batch again, move by move."""
 
+from collections.abc import Callable
 from ctypes import CFUNCTYPE, addressof, c_int64, c_uint64, c_void_p, memmove
 from functools import cache
 from threading import Event
 
-from rulerun.core.program import OVER, Ply, Position, RawMove
+from rulerun.core.program import OVER, TRIES, Ply, Position, RawMove
 from rulerun.engine.native import abi
 from rulerun.engine.native.engine import Native
 from rulerun.engine.native.layout import move_format
-from rulerun.engine.rng import stream
+from rulerun.engine.rng import Rng, stream
 
 _MOVES = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, c_int64)
 _APPLY = CFUNCTYPE(c_int64, c_void_p, c_int64, c_void_p)
@@ -21,6 +22,8 @@ class Replayer:
         self._seed, self._limit = seed, limit
         self._chance = [stage.is_chance for stage in native.program.stages]
         self._list = _MOVES(native.address("moves"))
+        self._tries = [stage.candidates is not None for stage in native.program.stages]
+        self._candidates = _MOVES(native.address("candidates" if any(self._tries) else "moves"))
         self._apply = _APPLY(native.address("apply"))
         self._start = native.pack(start).tobytes()
         self._position = (c_uint64 * native.words)()
@@ -31,16 +34,15 @@ class Replayer:
 
     @staticmethod
     def suits(native: Native) -> bool:
-        """Whether every move can be read from its word alone, and is drawn from the legal ones."""
-        stages = native.program.stages
-        return all(move_format(each) is not None and each.candidates is None for each in stages)
+        """Whether every move can be read from its word alone."""
+        return all(move_format(stage) is not None for stage in native.program.stages)
 
     def replay(self, number: int, stop: Event) -> tuple[list[Ply], int] | None:
         """The game's steps and its winners; None if it is stopped."""
-        position, moves, weights = self._position, self._moves, self._weights
+        position = self._position
         at = addressof(position)
         memmove(at, self._start, len(self._start))
-        below = stream(self._seed, number).below
+        rng = stream(self._seed, number)
         steps: list[Ply] = []
         for _ in range(self._limit):
             stage = (position[0] & abi.STAGE_MASK) - 1
@@ -48,16 +50,32 @@ class Replayer:
                 break
             if stop.is_set():
                 return None
-            while (options := self._list(at, moves, weights, len(moves))) == abi.NO_ROOM:
-                larger = c_int64 * (2 * len(moves))
-                moves, weights = self._moves, self._weights = larger(), larger()
+            options = self._listed(self._list, at)
             if self._chance[stage]:
-                index, ticket = 0, below(sum(weights[:options]))
-                while (ticket := ticket - weights[index]) >= 0:
+                index, ticket = 0, rng.below(sum(self._weights[:options]))
+                while (ticket := ticket - self._weights[index]) >= 0:
                     index += 1
+                word = self._moves[index]
+            elif self._tries[stage]:
+                word = self._tried(self._moves[:options], at, Rng(rng.draw()))
             else:
-                index = below(options)
-            move: RawMove = self._readers[stage](moves[index])
-            steps.append((stage, move, options, self._apply(at, moves[index], at) == 1))
+                word = self._moves[rng.below(options)]
+            move: RawMove = self._readers[stage](word)
+            steps.append((stage, move, options, self._apply(at, word, at) == 1))
         over = position[0] & abi.STAGE_MASK == 0
         return steps, position[0] >> abi.WINNERS_SHIFT & abi.SEATS_MASK if over else 0
+
+    def _listed(self, kernel: Callable[..., int], at: int) -> int:
+        """How many moves the kernel has put in the buffer, which grows to hold them."""
+        while (count := kernel(at, self._moves, self._weights, len(self._moves))) == abi.NO_ROOM:
+            larger = c_int64 * (2 * len(self._moves))
+            self._moves, self._weights = larger(), larger()
+        return count
+
+    def _tried(self, legal: list[int], at: int, rng: Rng) -> int:
+        """Draws as the engines do, from the candidates first."""
+        count = self._listed(self._candidates, at)
+        for _ in range(TRIES):
+            if (word := self._moves[rng.below(count)]) in legal:
+                return int(word)
+        return legal[rng.below(len(legal))]

@@ -15,8 +15,8 @@ def assembly(program: Program, kernel: Kernel, features: Features, start: Positi
     """An LLVM module with a function named as the kernel is. Only `batch` depends on `start`."""
     module, layout = Module(features), Layout(program)
     match kernel:
-        case "moves":
-            write_moves(module, program, layout)
+        case "moves" | "candidates":
+            write_moves(module, program, layout, kernel)
         case "count":
             write_count(module, program, layout)
         case "apply":

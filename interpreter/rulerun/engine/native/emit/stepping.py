@@ -1,4 +1,4 @@
-"""The kernels that take one step: `moves`, `count` and `apply`."""
+"""The kernels that take one step: `moves`, `candidates`, `count` and `apply`."""
 
 from rulerun import limits
 from rulerun.core import ir
@@ -30,8 +30,8 @@ def write_count(module: Module, program: Program, layout: Layout) -> None:
     code.give(0)
 
 
-def write_moves(module: Module, program: Program, layout: Layout) -> None:
-    code = module.function("moves", "ptr %position", "ptr %moves", "ptr %weights", "i64 %room")
+def write_moves(module: Module, program: Program, layout: Layout, kernel: str) -> None:
+    code = module.function(kernel, "ptr %position", "ptr %moves", "ptr %weights", "i64 %room")
     values, done = _reader(code, program, layout), code.label("done")
     listed, ticket = code.variable(0), code.variable(0)
 
@@ -53,7 +53,7 @@ def write_moves(module: Module, program: Program, layout: Layout) -> None:
             code.add_to(ticket, offer.weight)
 
         values.available.clear()
-        each_move(values, stage.moves, append)
+        each_move(values, stage.moves if kernel == "moves" else stage.candidates or (), append)
         code.jump(done)
 
     each_stage(code, program, read_stage(code, "%position"), done, list_moves)
