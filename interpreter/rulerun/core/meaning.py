@@ -133,8 +133,8 @@ class Evaluator:
                 a = closure(cells)
                 return lambda f: ((mask := a(f)) & -mask).bit_length() - 1
             case ir.Union(left, right):
-                if self.joins_loads and (slots := _loaded(expr)):
-                    loads = itemgetter(*slots)
+                if self.joins_loads and (indexes := _loaded(expr)):
+                    loads = itemgetter(*indexes)
                     return lambda f: reduce(or_, loads(f))
                 a, b = closure(left), closure(right)
                 return lambda f: a(f) | b(f)

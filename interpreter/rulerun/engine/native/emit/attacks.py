@@ -34,7 +34,7 @@ def lanes_of(sets: Sets, union: ir.Union) -> tuple[list[Lane], list[ir.Expr]]:
         return [], []
     parts = _parts(union)
     far = {(p.cells, p.steps): p for p in parts if isinstance(p, ir.Beyond)}
-    lanes = []
+    lanes: list[Lane] = []
     for part in [part for part in parts if isinstance(part, ir.Spread)]:
         del parts[part]
         through = None
