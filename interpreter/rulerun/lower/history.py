@@ -16,6 +16,7 @@ from rulerun.lower.slots import Slots
 
 # Of a counter's hash, so that the sum of all of them is still within the limit on numbers.
 _COUNTER_HASH = ir.Const(1 << 44)
+_MOST_PACKED, _PACKED_BITS = 64, 60
 
 
 @frozen
@@ -36,7 +37,8 @@ class History:
         hashed = mover if self.with_mover else build.ZERO
         hashed = out.hold(ir.Mix(build.ZERO, hashed))
         for slot in self.compared:
-            hashed = out.hold(ir.Mix(hashed, self._content(slot)))
+            for part in self._content(slot):
+                hashed = out.hold(ir.Mix(hashed, part))
         size, kept, head = ir.Const(self.ring.length), ir.Load(self.kept), ir.Load(self.next)
         back = ir.Range(build.ONE, build.arithmetic("min", self.turns, kept))
         ago = scratch(back)
@@ -59,13 +61,28 @@ class History:
         out.block.append(ir.Store(self.kept, build.ZERO))
         self.record(mover, out)
 
-    def _content(self, slot: ir.Slot) -> ir.Expr:
+    def _content(self, slot: ir.Slot) -> list[ir.Expr]:
         if slot.shape != "counters":
-            return ir.Load(slot)
-        every = ir.Range(build.ZERO, ir.Const((slot.length or self.width) - 1))
+            return [ir.Load(slot)]
+        if (length := slot.length or self.width) <= _MOST_PACKED:
+            return _packed(slot, length)
+        every = ir.Range(build.ZERO, ir.Const(length - 1))
         each = scratch(every)
         hashed = ir.Mix(ir.Mix(build.ZERO, each), ir.Counter(slot, each))
-        return ir.Sum(each, every, build.arithmetic("mod", hashed, _COUNTER_HASH))
+        return [ir.Sum(each, every, build.arithmetic("mod", hashed, _COUNTER_HASH))]
+
+
+def _packed(slot: ir.Slot, length: int) -> list[ir.Expr]:
+    """The counters as the digits of a few numbers, which are quicker to hash than each alone."""
+    bits = (2 * max(slot.high, -slot.low, 1)).bit_length()
+    digits = _PACKED_BITS // bits
+    return [
+        build.sum_of(
+            build.arithmetic("*", ir.Counter(slot, ir.Const(at)), ir.Const(1 << bits * place))
+            for place, at in enumerate(range(first, min(first + digits, length)))
+        )
+        for first in range(0, length, digits)
+    ]
 
 
 def history_slots(most: int, slots: Slots, span: Span) -> tuple[ir.Slot, ir.Slot, ir.Slot]:
