@@ -114,6 +114,9 @@ class _Counting(Executor):
         loop = self.program.loops.get(expr.local.index) if isinstance(expr, ir.Loop) else None
         return self._on_line(loop.span if loop else self.program.origins.get(expr), counted)
 
+    def call(self, call: ir.Call) -> Closure:
+        return self._on_line(self.program.routines[call.routine].span, super().call(call))
+
     def statement(self, statement: ir.Stmt) -> Run:
         is_group = isinstance(statement, ir.Offer) and statement.domain is not None
         run, steps = super().statement(statement), _GROUP if is_group else 1

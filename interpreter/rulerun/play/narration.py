@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from rulerun.core import ir
+from rulerun.core.facts import subexpressions
 from rulerun.core.program import OVER, Guard, Position, Program, Stage, stage_of, value
 from rulerun.diagnostics import Span
 from rulerun.drawing.changes import changed_cells
@@ -102,22 +104,29 @@ def _no_move(game: Game, at: Position, following: Position, throw: Move | None) 
 
 
 def _reasons(game: Game, position: Position, actions: Sequence[int]) -> tuple[str, Span | None]:
-    """A sentence for each rule that stands in the way of the actions, and the first such rule."""
-    program, sentences, rules = game._program, [], []
-    for index in actions:
+    """A sentence for each rule that stands in the way of the actions, and the first such rule.
+
+    Where moves fail only for what they would lead to, that is all that is told.
+    """
+    program, state, sentences = game._program, State(game, position), []
+    found = [(index, *each) for index in actions for each in obstacles(state, index)]
+    found = [each for each in found if _looks_ahead(each[1])] or found
+    for index, guard, tried in found:
         action = program.stages[stage_of(position)].actions[index]
-        for guard, tried in obstacles(State(game, position), index):
-            named = [
-                " ".join(
-                    value_name(program, choice.sort, held)
-                    for choice, held in zip(action.choices, values, strict=False)
-                )
-                for values in (tried if len(tried) <= _MOST_NAMED else ())
-            ]
-            attempt = f"{_spaced(action.name)} {', '.join(named)}".strip()
-            sentences.append(f"Cannot {attempt}: {reason(guard).rstrip('.')}.")
-            rules.append(guard.span)
-    return " ".join(sentences), next(iter(rules), None)
+        named = [
+            " ".join(
+                value_name(program, choice.sort, held)
+                for choice, held in zip(action.choices, values, strict=False)
+            )
+            for values in (tried if len(tried) <= _MOST_NAMED else ())
+        ]
+        attempt = f"{_spaced(action.name)} {', '.join(named)}".strip()
+        sentences.append(f"Cannot {attempt}: {reason(guard).rstrip('.')}.")
+    return " ".join(sentences), found[0][1].span if found else None
+
+
+def _looks_ahead(guard: Guard) -> bool:
+    return any(isinstance(each, ir.Call) for each in subexpressions([guard.test]))
 
 
 def obstacles(
