@@ -229,3 +229,10 @@ def test_a_bot_that_cannot_be_imported_as_it_is_named(tmp_path, monkeypatch, age
     monkeypatch.chdir(tmp_path)
     (tmp_path / "json.py").touch()
     assert advice in rulerun(f"nim --agents {agent}").err
+
+
+def test_the_terminal_gives_the_scores(tmp_path):
+    (tmp_path / "a.game").write_text("extends: tic-tac-toe\nscore: 3 if me is x else 7\n")
+    line = f"play {(tmp_path / 'a.game').as_posix()} --moves 'a1, b1, a2, b2, a3'"
+    assert rulerun(line).out.splitlines()[-1] == "Scores: x 3, o 7"
+    assert rulerun(f"{line} --format json").json["result"]["scores"] == {"x": 3, "o": 7}

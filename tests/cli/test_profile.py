@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from rulerun import shipped
@@ -118,3 +120,12 @@ def test_every_shipped_game_has_a_profile(game):
     assert sum(rule["share"] for rule in rules) == pytest.approx(1)
     assert all(rule["share"] <= rule["inclusive"] <= 1 for rule in rules)
     assert all(rule["text"] and not rule["text"].startswith("#") for rule in rules)
+
+
+@pytest.mark.parametrize(("case", "key"), [("must", "must:"), ("repetition", "repetition:")])
+def test_looking_ahead_and_back_is_counted_on_the_line_that_asks_for_it(case, key):
+    path = Path(__file__).parents[1] / "compiler" / "cases" / f"{case}.game"
+    lines = [line.strip() for line in path.read_text().splitlines()]
+    Path("case.game").write_text(path.read_text() + "move_limit: 12\n")
+    found = by_line(profile("--games 3", "case.game"))
+    assert any(lines[line - 1].startswith(key) and found[line]["share"] > 0 for line in found)

@@ -76,3 +76,9 @@ def test_whoever_goes_out_of_a_whole_game_is_told_why(name):
     out = [remark.text for remark in told if "is out" in remark.text]
     assert out
     assert all("Cannot fly" in text for text in out)
+
+
+def test_a_mate_is_explained_by_the_check_alone():
+    moves = "move f2 f3, move e7 e5, move g2 g4, move d8 h4"
+    (remark,) = last_remarks(rulerun.load("chess"), moves)
+    assert remark.text.endswith("the game ends. Cannot move: your king would be in check.")

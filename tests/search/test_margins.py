@@ -132,6 +132,11 @@ def test_a_margin_needs_scores_within_the_limit():
     assert str(think(huge.start(), "native").move) == "cash"
 
 
+def test_a_lone_bot_plays_for_its_score():
+    lone = game_of(GAMBLE.replace("[ann, bob]", "[ann]"))
+    assert str(think(lone.start(), "native").move) == "dare"  # 17/6 on average, against a sure 2
+
+
 def think(state, engine):
     return Bot(Runner(state.game._engine, engine), 1).think(state, 2_000, None)
 

@@ -85,3 +85,11 @@ def test_a_fault_in_the_rules_points_at_them(solve):
     status, _, err = solve(FOLDER / "overflow.game")
     assert status == 1
     assert "overflow.game:13" in err
+
+
+def test_score_finds_the_margin_or_says_how_to_get_one(solve):
+    # The first player wins 2 by 2 boxes by 3 to 1.
+    _, out, _ = solve("dots-and-boxes", "--set", "columns=2", "--set", "rows=2", "--score")
+    assert out.splitlines()[3:6] == ["Each player's margin:", "  blue  +2", "  red   -2"]
+    status, _, err = solve("nim", "--score")
+    assert (status, "no scores" in err, "top key `score`" in err) == (2, True, True)

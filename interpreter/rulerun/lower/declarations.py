@@ -92,7 +92,9 @@ def lower_history(node: declarations.Repetition, values: Expressions, slots: Slo
         raise past_limit(node.turns.span, limits.HISTORY)
     equipment.repetitions = slots.number("repetitions", span, 1, most + 1, 1)
     width, ring = equipment.geometry.board.width, history_slots(most, slots, span)
-    return History(turns, compared, node.with_mover, width, *ring, equipment.repetitions)
+    return History(
+        turns, compared, node.with_mover, width, *ring, equipment.repetitions, node.turns.span
+    )
 
 
 def finished_board(values: Expressions, regions: list[str], span: Span) -> Board:

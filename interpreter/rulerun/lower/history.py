@@ -5,6 +5,7 @@ part of it, and no search can take two lines for one because they meet on the sa
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rulerun.core import build, ir
 from rulerun.core.hashing import HASH_BITS
@@ -31,9 +32,15 @@ class History:
     next: ir.Slot
     kept: ir.Slot
     repetitions: ir.Slot
+    span: Span
 
     def record(self, mover: ir.Expr, out: Emitter) -> None:
-        """Notes the position that a turn begins from."""
+        """Notes the position that a turn begins from. A profile counts that on the rule's line."""
+        noted = out.nested()
+        self._note(mover, noted)
+        out.block += (replace(each, span=self.span) for each in noted.block)
+
+    def _note(self, mover: ir.Expr, out: Emitter) -> None:
         hashed = mover if self.with_mover else build.ZERO
         hashed = out.hold(ir.Mix(build.ZERO, hashed))
         for slot in self.compared:

@@ -16,7 +16,8 @@ from rulerun.engine.native.layout import Layout
 from rulerun.play.result import DRAW, LOSS, WIN, scores_for
 from rulerun.search.words import Floats, Records, Words
 
-# Of a bot's value. Below a third, no margin makes up for a worse result.
+# Of a bot's value. Below a third, no margin makes up for a worse result. A lone side has nobody to
+# beat, and plays for its score alone.
 MARGIN_SHARE = 0.3
 
 # Where a score lies in a packed position, and how it counts towards the margin.
@@ -83,7 +84,7 @@ def by_margin(program: Program, layout: Layout) -> Outcomes:
         reach=reach,
         margins=margins,
         scores=scores,
-        values=of_result + MARGIN_SHARE * (shares - of_result),
+        values=shares if is_first.all() else of_result + MARGIN_SHARE * (shares - of_result),
         ideals=np.where(is_first, 3 * (high + reach) + 1, 3 * (low + reach) + 2),
     )
 
