@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 FAINT = "dim"
 
@@ -48,12 +48,23 @@ def flowed(
 ) -> list[StyledLine]:
     """The parts side by side, going on to a new line rather than past `width`."""
     lines: list[StyledLine] = []
-    for part in parts:
+    for part in (piece for whole in parts for piece in _folded(whole, width)):
         if lines and width_of(lines[-1]) + len(gap) + width_of(part) <= width:
             lines[-1] = (*lines[-1], Run(gap), *part)
         else:
             lines.append((Run(indent), *part) if lines else part)
     return lines
+
+
+def _folded(line: StyledLine, width: int) -> list[StyledLine]:
+    """A line cut into pieces that fit, between its runs where it can be."""
+    pieces: list[StyledLine] = [()]
+    for run in line:
+        for text in chop_cells(run.text, max(width, 2)):
+            if pieces[-1] and width_of(pieces[-1]) + width_of(text) > width:
+                pieces.append(())
+            pieces[-1] += (Run(text, run.style),)
+    return pieces
 
 
 def beside(left: Sequence[StyledLine], right: Sequence[StyledLine], gap: int) -> list[StyledLine]:
