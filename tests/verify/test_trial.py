@@ -176,6 +176,12 @@ def test_unused_names_of_every_kind():
     assert found(rules, names, sample=False) == [("unused-name", name) for name in unused]
 
 
+def test_a_region_that_is_only_drawn_is_not_unused():
+    text = "extends: hex\nboard: {regions: {drawn: a1, idle: b1}}\nlook: {regions: {drawn: red}}"
+    report = check_document(source.parse(text, "tinted.game"), sample=False)
+    assert [each.message for each in report.diagnostics] == ["no rule uses the region `idle`"]
+
+
 def test_a_variant_inherits_neither_tests_nor_unused_names(tmp_path):
     parent = HEAD + DOTS + "terms: {corner: a1}\ntests: {wrong: {expect: {turn: two}}}\n"
     (tmp_path / "parent.game").write_text(parent)

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rulerun.diagnostics import Code, Diagnostic, closest
+from rulerun.drawing.look import entry_at
 from rulerun.resolve import Resolved
+from rulerun.source.nodes import Mapping
 
 UNUSED = Code(
     "unused-name",
     "No rule uses this option, piece, variable, term, table, region or set of dice. Perhaps a "
     "rule is missing, or uses another name by mistake. What a variant inherits is not "
-    "reported.",
+    "reported, nor a region that `look` shows.",
     "warning",
 )
 
@@ -19,6 +21,9 @@ _KINDS = ("option", "piece", "variable", "term", "table", "dice", "region")
 
 def unused_names(game: Resolved, *, only_misspelt: bool = False) -> Iterator[Diagnostic]:
     own, used = game.rules.root.span.source, {each.definition for each in game.references}
+    drawn = entry_at(game.rules.root, "look", "regions")
+    if isinstance(drawn, Mapping):
+        used |= {d.span for d in game.definitions if d.kind == "region" and d.name in drawn.entries}
     inherited = defaultdict(list)
     for each in game.definitions:
         if each.span.source != own:
