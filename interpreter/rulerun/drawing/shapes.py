@@ -9,7 +9,7 @@ Shape: TypeAlias = Literal[
     "dot", "bar", "pebble", "tile", "glyph",
 ]  # fmt: skip
 
-Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry", "dots"]
+Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry", "dots", "spikes"]
 
 
 def circle(x: float, y: float, rx: float, ry: float = 0, *, clockwise: bool = True) -> str:

@@ -7,14 +7,16 @@ from random import Random
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
+from rulerun.core.program import Position
 from rulerun.drawing.colours import darker, ink, mix
 from rulerun.drawing.look import Arrow, Style
 from rulerun.drawing.shapes import OUTLINES, circle
+from rulerun.drawing.steps import path_steps
 from rulerun.drawing.svg.layout import GROOVE, STORE_SIZE, BoardLayout, Point
 from rulerun.drawing.svg.markup import element, label, placed
 
 
-def ground(layout: BoardLayout) -> Iterator[Element]:
+def ground(layout: BoardLayout, position: Position | None) -> Iterator[Element]:
     board = layout.program.board
     yield from _slab(layout)
     yield from _edges(layout)
@@ -27,7 +29,9 @@ def ground(layout: BoardLayout) -> Iterator[Element]:
     if layout.pattern == "starry":
         yield from _stars(layout)
     is_grid = board.kind == "square" or layout.is_rhombus
-    if is_grid and not (board.paths and layout.pattern == "holes"):
+    if layout.pattern == "spikes" and (steps := path_steps(layout.program, position)):
+        yield from _spike_numbers(layout, steps)
+    elif is_grid and not (board.paths and layout.pattern == "holes"):
         yield from _coordinates(layout)
     yield from _headings(layout)
     for arrow in layout.look.arrows:
@@ -118,6 +122,8 @@ def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
         colour = mix(colour, _slab_colour(layout), 0.3)
     elif layout.pattern == "checkered" and (cell.column + cell.row or cell.bit) % 2 == 0:
         colour = mix(colour, look.background, 0.45 if board.kind == "square" else 0.2)
+    elif layout.pattern == "spikes" and (cell.column + cell.row) % 2 == 0:
+        colour = mix(colour, look.background, 0.6)
     for region in regions:
         if region.shape is None:
             colour = mix(colour, region.colour, 0.42)
@@ -173,7 +179,7 @@ def _name(layout: BoardLayout, cell: Cell, colour: str) -> Iterator[Element]:
         yield label(cell.name, -42, -33, 21, faint, text_anchor="start")
     elif kind != "track":
         # Above the middle, where the studio puts its dot.
-        yield label(cell.name, 0, -26, 17, mix(colour, faint, 0.7))
+        yield label(cell.name, 0, -26, min(17, 180 / len(cell.name)), mix(colour, faint, 0.7))
 
 
 def _clearest_way(layout: BoardLayout, cell: Cell) -> float:
@@ -208,11 +214,18 @@ def _coordinates(layout: BoardLayout) -> Iterator[Element]:
         yield label(str(cell.row), left, y, size, colour, font_weight=600)
 
 
+def _spike_numbers(layout: BoardLayout, steps: dict[int, str]) -> Iterator[Element]:
+    for bit, step in steps.items():
+        x, y = layout.centres[bit]
+        behind = y - 68 * layout.spike(layout.program.board.by_bit[bit])
+        yield label(step, x, behind, 28, ink(_slab_colour(layout)), font_weight=600)
+
+
 def _headings(layout: BoardLayout) -> Iterator[Element]:
     """Arrowheads that show which way each side sets out, where the sides differ."""
     board = layout.program.board
     first_seat = {path: seat for seat, path in reversed(list(enumerate(board.paths)))}
-    if len(first_seat) < 2 or layout.pattern == "holes":
+    if len(first_seat) < 2 or layout.pattern in ("holes", "spikes"):
         return
     for path, seat in first_seat.items():
         fields = [layout.centres[bit] for bit in path if not board.by_bit[bit].is_store]

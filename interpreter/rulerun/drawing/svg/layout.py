@@ -15,6 +15,7 @@ Point: TypeAlias = tuple[float, float]
 
 STORE_SIZE = 1.4  # in cells
 GROOVE = 18  # the width of an edge
+SPIKE = 420  # the length of a cell in the pattern `spikes`
 
 _HEX_RADIUS = 100 / sqrt(3)
 _SQUARE = "M-50-50H50V50H-50Z"
@@ -36,6 +37,9 @@ class BoardLayout:
     @cached_property
     def pattern(self) -> Pattern:
         board = self.program.board
+        is_two_rows = board.kind == "square" and {cell.row for cell in board.fields} == {1, 2}
+        if self.look.pattern == "spikes" and (board.has_edges or not is_two_rows):
+            return "plain"
         if self.look.pattern:
             return self.look.pattern
         if board.has_edges or any(cell.apex for cell in board.cells):
@@ -80,6 +84,8 @@ class BoardLayout:
         across = down = 100.0
         if board.kind == "hex":
             down = 1.5 * _HEX_RADIUS
+        elif self.pattern == "spikes":
+            down = 2 * SPIKE
         elif board.kind == "graph":
             # Points come in any unit: the closest two are set one cell apart.
             points = sorted({(cell.x, cell.y) for cell in board.cells if not cell.is_store})
@@ -116,6 +122,8 @@ class BoardLayout:
             return rectangle(*along(cell, 100 - GROOVE, 30))
         if self.pattern in ("lines", "holes"):
             return circle(0, 0, 46)
+        if way := self.spike(cell):
+            return f"M-50 {-50 * way}H50L0 {(SPIKE - 50) * way}Z"
         if cell.apex:
             return f"M0 {-100 * cell.apex}L86.6 {50 * cell.apex}H-86.6Z"
         if self.program.board.has_edges:
@@ -123,6 +131,12 @@ class BoardLayout:
         if self.program.board.kind == "hex":
             return hexagon(_HEX_RADIUS)
         return _SQUARE if self.program.board.kind == "square" else _ROUNDED
+
+    def spike(self, cell: Cell) -> int:
+        """-1 if the cell is a spike that points up, 1 if down, and 0 if it is none."""
+        if self.pattern != "spikes" or cell.is_store:
+            return 0
+        return -1 if cell.row == 1 else 1
 
     def radius(self, cell: Cell) -> float:
         """How far from its centre a mark on the cell may stand."""

@@ -38,7 +38,7 @@ def svg(
     if not program.board.cells:
         return scoreboard(program, look, position)
     layout = BoardLayout(program, look)
-    parts = list(ground(layout))
+    parts = list(ground(layout, position))
     hottest = max(heat.values(), default=0) if heat else 0
     for cell in layout.back_to_front:
         tip = describe(program, position, cell)

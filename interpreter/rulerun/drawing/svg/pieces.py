@@ -9,12 +9,13 @@ from rulerun.core.piles import Pile
 from rulerun.drawing.colours import contrast, darker, ink, lighter, luminance, mix
 from rulerun.drawing.look import Look, Style
 from rulerun.drawing.shapes import OUTLINES, rectangle
-from rulerun.drawing.svg.layout import GROOVE, STORE_SIZE, BoardLayout, along
+from rulerun.drawing.svg.layout import GROOVE, SPIKE, STORE_SIZE, BoardLayout, along
 from rulerun.drawing.svg.markup import badge, element, label, placed
 
 _THICKNESS = 7
 _MOST_TILES = 6
 _MOST_STACKED = 8
+_MOST_IN_FILE = 5
 _MOST_PEBBLES = 30
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 
@@ -44,6 +45,9 @@ def contents(layout: BoardLayout, cell: Cell, piles: list[Pile]) -> Iterator[Ele
     if cell.part != "cell":
         for pile in piles:
             yield placed([_followed(_between(layout, cell, pile), pile, cell)], 0, 0)
+        return
+    if way := layout.spike(cell):
+        yield from _file(look, cell, piles, way)
         return
     tiles = [pile for pile in piles if _style(look, pile).shape == "tile"]
     standing = [pile for pile in piles if pile not in tiles]
@@ -86,6 +90,19 @@ def _stack(
         yield placed([_followed(drawn, pile, cell)], 0, middle, size)
         level += pile.count
     yield _count(height, 33 * size, middle + 31 * size, 0.85)
+
+
+def _file(look: Look, cell: Cell, piles: list[Pile], way: int) -> Iterator[Element]:
+    """Pieces one before another along a spike, closing up when there are many."""
+    shown = [min(pile.count, _MOST_IN_FILE) for pile in piles]
+    gap, place = way * min(88, (SPIKE - 68) / max(sum(shown) - 1, 1)), 0
+    for pile, count in zip(piles, shown, strict=True):
+        style, places = _style(look, pile), range(place, place + count)
+        drawn = [placed(piece(look, style, pile.layer.owner), 0, gap * n, 1.14) for n in places]
+        if pile.count > count:
+            drawn.append(_count(pile.count, 0, gap * places[-1], 1.3))
+        yield placed([_followed(drawn, pile, cell)], 0, 0)
+        place += count
 
 
 def _between(layout: BoardLayout, cell: Cell, pile: Pile) -> Iterator[Element]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from rulerun.core.board import Cell
-from rulerun.core.program import Program
+from rulerun.drawing.steps import path_steps
 from rulerun.drawing.text.canvas import FAINT, Canvas, Run, widest, width_of
 from rulerun.drawing.text.contents import Contents
 
@@ -20,7 +20,7 @@ def places_of(cells: list[Cell]) -> Places:
 
 def layouts(contents: Contents, places: Places, width: int) -> Iterator[Canvas]:
     """From the handsomest to the smallest."""
-    steps = path_steps(contents.program)
+    steps = path_steps(contents.program, contents.position)
     names = {cell.bit: steps.get(cell.bit, "") if steps else cell.name for cell in places.values()}
     has_axes = contents.program.board.kind == "square" and not steps
     named_inside = not has_axes and not _is_ring(places)
@@ -49,19 +49,6 @@ def _is_ring(places: Places) -> bool:
     """Whether every cell lies on the edge, so that its name can stand outside the board."""
     last_column, last_row = (max(axis) for axis in zip(*places, strict=True))
     return all(column in (0, last_column) or row in (0, last_row) for column, row in places)
-
-
-def path_steps(program: Program) -> dict[int, str]:
-    """Steps along the paths, if players move by number: the cells' names are no use to them."""
-    actions = (a for stage in program.stages if not stage.is_chance for a in stage.actions)
-    sorts = {choice.sort for action in actions for choice in action.choices}
-    steps: dict[int, int] = {}
-    if "number" in sorts and "cell" not in sorts:
-        for path in program.board.paths:
-            fields = (bit for bit in path if not program.board.by_bit[bit].is_store)
-            for step, bit in enumerate(fields, 1):
-                steps[bit] = min(step, steps.get(bit, step))
-    return {bit: str(step) for bit, step in steps.items()}
 
 
 class _Boxes:

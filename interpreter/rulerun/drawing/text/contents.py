@@ -27,7 +27,7 @@ class Contents:
         self.program = program
         self.glyphs = glyphs
         self.crowded: list[Cell] = []
-        self._position = position
+        self.position = position
         self._marked = marked
         self._tokens = {cell.bit: self._read(cell.bit) for cell in program.board.cells}
         self._arrows = {arrow.start: arrow for arrow in glyphs.look.arrows}
@@ -35,7 +35,7 @@ class Contents:
     def _read(self, bit: int) -> list[_Token]:
         values = (self._value(v, bit) for v in self.program.variables if v.per_cell)
         tokens = [_Token(Run(text)) for text in values if text]
-        for pile in piles_on(self.program, self._position, bit):
+        for pile in piles_on(self.program, self.position, bit):
             run = self.glyphs.piece(pile.layer, pile.count)
             tokens.append(_Token(run, pile.layer.capacity > 1))
         return tokens
@@ -53,15 +53,15 @@ class Contents:
 
     def _kinds(self, bit: int) -> StyledLine:
         """One column for each kind of piece that is there."""
-        layers = (pile.layer for pile in piles_on(self.program, self._position, bit))
+        layers = (pile.layer for pile in piles_on(self.program, self.position, bit))
         runs = (self.glyphs.piece(layer) for layer in layers if layer is not self.glyphs.heap)
         return tuple(run for run in runs if width_of(run.text) == 1)
 
     def _value(self, variable: Variable, bit: int) -> str:
         if variable.slot.shape == "set":
-            is_set = value(self._position, variable.slot) >> bit & 1
+            is_set = value(self.position, variable.slot) >> bit & 1
             return self.glyphs.labels[variable.name] if is_set else ""
-        held = counter(self._position, variable.slot, bit)
+        held = counter(self.position, variable.slot, bit)
         return "" if held == variable.slot.start else self._written(variable, held)
 
     def _written(self, variable: Variable, held: int) -> str:
