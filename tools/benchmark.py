@@ -38,6 +38,8 @@ SPIEL_GAMES = {
     "reversi": "othello",
     "breakthrough": "breakthrough",
     "amazons": "amazons",
+    "backgammon": "backgammon",
+    "pentago": "pentago",
     "draughts": "checkers",
     "chess": "chess",
     "go": "go(board_size=9)",
@@ -150,12 +152,14 @@ def open_spiel(name: str) -> Callable[[int], float]:
         while not state.is_terminal():
             state.apply_action(dice.choice(state.legal_actions()))  # every die here is fair
         lengths.append(len(state.history()))
-    length = mean(lengths)
+    length, start = mean(lengths), game.new_initial_state()
+    while start.is_chance_node():  # a search from a throw crashes
+        start.apply_action(dice.choice(start.legal_actions()))
 
     def play(games: int) -> float:
         rollouts = pyspiel.RandomRolloutEvaluator(games, 0)
         bot = pyspiel.MCTSBot(game, rollouts, 2.0, 1, 100, False, 0, False)
-        bot.mcts_search(game.new_initial_state())
+        bot.mcts_search(start)
         return length
 
     return play

@@ -14,6 +14,7 @@ from rulerun import shipped, source
 from rulerun.drawing import colours
 from rulerun.drawing.look import check_look, read_look
 from rulerun.drawing.shapes import OUTLINES, Pattern, Shape
+from rulerun.drawing.steps import path_steps
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.play import Game
@@ -150,6 +151,25 @@ def test_any_pattern_suits_any_board(parent, pattern):
     picture = svg(game._program, look_of(game), game.start()._position)
     assert colours.NAMED["pink"] in picture
     assert not re.search(r'nan|inf| d=""', picture)
+
+
+def test_pieces_stand_in_a_file_along_a_spike_and_many_are_counted():
+    game = variant("kalah", "look: {board: {pattern: spikes}}", options={"seeds": 7})
+    piles = {g.get("data-cell"): g for g in drawn(game.start()).iter() if g.get("data-cell")}
+    for cell, way in ("a1", -1), ("a2", 1):
+        *pieces, count = piles[cell]
+        places = [re.search(r"translate\(\S+ (\S+?)\)", p.get("transform", "")) for p in pieces]
+        heights = [way * float(place[1]) if place else 0 for place in places]
+        assert len(set(heights)) == 5
+        assert heights == sorted(heights)
+        assert "".join(count.itertext()) == "7"
+
+
+def test_points_are_numbered_as_the_mover_counts_them():
+    start = rulerun.load("backgammon").start()
+    corner = start.game._program.board.by_name["m1"].bit
+    for throw, number in ("throw 2 1", "1"), ("throw 1 2", "24"):
+        assert path_steps(start.game._program, start.play(throw)._position)[corner] == number
 
 
 def test_nothing_in_a_rule_file_becomes_markup():

@@ -131,7 +131,10 @@ def test_the_end_has_a_full_result_and_no_moves(name):
 
 
 # Names of shipped games and pieces that are also plain words of programming or of any game.
-PLAIN_WORDS = "arrow box counter disc go hex line mark pad piece seed stone tile token wall"
+PLAIN_WORDS = """
+    arrow box checker counter disc flat go hex line mark pad piece seed stone tile token wall
+    one two three four five six
+"""
 
 
 def test_the_interpreter_knows_no_game():
