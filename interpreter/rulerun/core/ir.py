@@ -320,7 +320,10 @@ class Max(Interned):
 
 @interned
 class Reach(Interned):
-    """The least set that holds `domain`, and holds `body` for each of its own cells."""
+    """The least set that holds `domain`, and holds `body` for each of its own cells.
+
+    A local that is a set stands for all the cells that are new in a round.
+    """
 
     local: Local
     domain: "Domain"

@@ -208,8 +208,8 @@ class Evaluator:
             found, done, hidden = start(f), 0, f[at]
             while waiting := found & ~done:
                 charge(f, steps)
-                f[at] = next(bits(waiting))
-                done |= 1 << f[at]
+                f[at] = waiting if reach.local.is_set else next(bits(waiting))
+                done |= waiting if reach.local.is_set else 1 << f[at]
                 found |= body(f)
             f[at] = hidden
             return found

@@ -9,7 +9,7 @@ a loop. Going through the choices from the first:
 - a short range is written out, so that what depends on its number folds away.
 
 Whether a move exists is the same question, and so is which move is best. So an `Exists` or a
-`Max` is laid out alike.
+`Max` is laid out alike, and the steps of a `Reach` are the targets of a cell and then a nearby one.
 
 A condition that looks ahead or loops, and has no set form, is *costly*. Where an action has any,
 its moves are laid out a second time without them, as candidates for random play to test singly.
@@ -101,8 +101,26 @@ class Grouping:
                 new = expr
             else:
                 new = build.rewrite(expr, self.expression)
+            if isinstance(new, ir.Reach) and not new.local.is_set:
+                new = self._by_frontier(new)
             self._done[expr] = self._forms.derived(new, expr)
         return self._done[expr]
+
+    def _by_frontier(self, reach: ir.Reach) -> ir.Expr:
+        """Steps from all the new cells at once, if each step is one of a few fixed distances."""
+        board = self._forms.board
+        onward, tests = _Pick(ir.Local(self._spare, high=board.bit_length() - 1), reach.body), []
+        match reach.body:
+            case ir.Gather(local, cells, ir.Select(test, ir.Single(cell), build.NO_CELLS)):
+                if cell is local:
+                    onward, tests = _Pick(local, cells), [test]
+        frontier = ir.Local(reach.local.index, True, 0, board, board.bit_count())
+        groups = self._by_distance(ir.Offer(0, ()), reach.local, frontier, onward, tests)
+        steps = [each.domain for each in groups if isinstance(each, ir.Offer) and each.domain]
+        if not steps:
+            return reach
+        body = build.union_of(part for each in steps for part in domain_parts(each))
+        return ir.Reach(frontier, reach.domain, body)
 
     def _search(self, outermost: ir.Exists | ir.Max) -> ir.Expr:
         picks, taken = list[_Pick](), set(locals_in(outermost))

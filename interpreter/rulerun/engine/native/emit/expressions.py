@@ -384,9 +384,12 @@ class Expressions:
         if self.meter:
             self.meter.charge(round_steps(expr))
         with self.available.detour():
-            cell = sets.lowest(waiting)
-            self.bind(expr.local, cell)
-            code.set(done, sets.union(tried, sets.single(cell, is_real=True)).ref)
+            if expr.local.is_set:
+                self.bind(expr.local, waiting)
+                code.set(done, so_far.ref)
+            else:
+                self.bind(expr.local, cell := sets.lowest(waiting))
+                code.set(done, sets.union(tried, sets.single(cell, is_real=True)).ref)
             code.set(found, sets.union(so_far, sets.clean(self.cells(expr.body))).ref)
         code.jump(head)
         code.begin(end)
