@@ -112,8 +112,23 @@ def _most_stuck(program: Program) -> int:
         for index in TopologicalSorter(onward).static_order():
             longest[index] = 1 + max((longest[each] for each in onward[index]), default=0)
     except CycleError:
-        return limits.STUCK.value
+        if any(_changes(stage.stuck) or _changes(stage.end) for stage in program.stages):
+            return limits.STUCK.value
+        # Once round forgets choices, and twice round is endless, which is a fault in any case.
+        return 2 * len(program.stages)
     return max(longest.values())
+
+
+def _changes(block: ir.Block) -> bool:
+    """Whether it may change a position from which the game goes on."""
+    if block and isinstance(block[-1], ir.Finish) and not blocks.next_stages(block):
+        return False
+    return any(
+        _changes(each.then) or _changes(each.otherwise)
+        if isinstance(each, ir.If)
+        else blocks.slots_written((each,))
+        for each in block
+    )
 
 
 def _most_moves(block: ir.Block) -> int:

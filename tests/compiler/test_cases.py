@@ -137,3 +137,16 @@ def test_a_set_can_be_set_to_no_cells():
     text += "end: |\n  if no seen then draw\n  set seen to no cells\n"
     state = play.Game(source.parse(text, "emptied.game", None)).start().play("a1")
     assert (state.is_over, state.play("a2").is_over) == (False, True)
+
+
+@pytest.mark.parametrize(("stuck", "is_counted"), [("end turn", False), ("take all mark", True)])
+def test_steps_are_counted_only_if_stuck_rules_could_go_on_changing_things(stuck, is_counted):
+    text = f"""\
+extends: tic-tac-toe
+board: {{columns: 12, rows: 12}}
+turn:
+  play:
+    place: {{require: "count(flood(spot, empty)) > 1"}}
+    stuck: {stuck}
+"""
+    assert play.Game(source.parse(text, "stuck.game", None))._program.may_run_out == is_counted
