@@ -39,6 +39,14 @@ def test_every_shipped_game_fits_on_paper(name):
     assert all(width <= 186 and height <= 255 for width, height, *_ in page.sheets)
 
 
+def test_it_tells_what_must_be_done_and_what_scores(tmp_path):
+    must = "turn: {play: {place: {about: null, must: lowest count(empty)}}}"
+    (tmp_path / "a.game").write_text(f"extends: tic-tac-toe\nscore: count(empty)\n{must}\n")
+    text = Page(rulebook(rulerun.load(tmp_path / "a.game"))).text
+    assert "must: lowest count(empty)" in text
+    assert "each player in turn: count(empty)" in text
+
+
 def test_it_gives_the_options_in_force_the_set_up_and_the_authors_words():
     text = Page(rulebook(rulerun.load("sputnik", players=3, options={"rescue": "anytime"}))).text
     assert "red, blue, green" in text

@@ -82,7 +82,7 @@ def _action_text(game: Game, phase: str, name: str) -> ActionText:
     )
     rules = [
         f"{key}: " + text.replace("\n", "\n" + " " * (len(key) + 2))
-        for key in ("when", "choose", "roll", "require", "do")
+        for key in ("when", "choose", "roll", "require", "must", "do")
         if (text := quote(game, "turn", phase, name, key))
     ]
     return ActionText(
