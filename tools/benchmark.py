@@ -52,6 +52,7 @@ SPIEL_BY_MOVE = {
     "kalah": "mancala",
     "dots-and-boxes": "dots_and_boxes(num_rows=5,num_cols=5)",
     "quoridor": "quoridor",  # which OpenSpiel stops after 324 moves
+    "chinese-checkers": "chinese_checkers",
 }
 GAMES = ["sputnik", "isolation", *SPIEL_GAMES, *SPIEL_BY_MOVE, "totolospi"]
 SIZED = {"hex": ["size"], "connect-four": ["columns", "rows"], "breakthrough": ["columns", "rows"]}

@@ -18,6 +18,9 @@ from rulerun.play.notation import move_text
 
 every_game = pytest.mark.parametrize("name", shipped.games())
 
+# Races that random moves never finish. They are left after a while.
+ENDLESS = {"chinese-checkers"}
+
 
 @cache
 def matches(name):
@@ -25,7 +28,11 @@ def matches(name):
     played = []
     for seed, players in enumerate([min(counts), max(counts)]):
         same = played and len(played[0].game.players) == players
-        match = rulerun.Match(played[0].game if same else rulerun.load(name, players), seed)
+        match = rulerun.Match(
+            played[0].game if same else rulerun.load(name, players),
+            seed,
+            60 if name in ENDLESS else None,
+        )
         while not match.is_over:
             match.play_random()
         played.append(match)
@@ -117,7 +124,7 @@ def test_a_playout_is_the_same_game_as_a_match(name):
         assert playout == (match.state._position, len(match.moves))
 
 
-@every_game
+@pytest.mark.parametrize("name", [name for name in shipped.games() if name not in ENDLESS])
 def test_the_end_has_a_full_result_and_no_moves(name):
     for match in matches(name):
         end, result = match.state, match.result

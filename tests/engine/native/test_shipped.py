@@ -12,8 +12,14 @@ from rulerun.engine.native.emit.kernels import assembly
 from rulerun.engine.native.target import Target
 from rulerun.engine.perft import perft
 from tests.engine.native.agreement import agree_move_by_move, agree_on_playouts, agree_on_totals
+from tests.games.test_every_game import ENDLESS
 
 load = cache(rulerun.load)
+
+
+def is_slow(name):
+    """Whether whole games take the reference engine too long, as they do when it looks ahead."""
+    return bool(load(name)._program.routines) or name in ENDLESS
 
 
 def other_setups(name):
@@ -35,6 +41,11 @@ def other_setups(name):
 @pytest.mark.parametrize("name", shipped.games())
 def test_every_kernel_agrees(name):
     native = Native.of(load(name)._program)
+    if is_slow(name):
+        agree_move_by_move(native, 1, 30)
+        agree_on_playouts(native, 1, 120)
+        assert agree_on_totals(native, 2, 20).lengths
+        return
     agree_move_by_move(native, 2, 200)
     agree_on_playouts(native, 3, 2_000)
     assert agree_on_totals(native, 12, 2_000).outcomes
@@ -49,7 +60,7 @@ def test_a_distance_that_is_worked_out_once():
 def test_seeded_games_agree_for_each_player_count_and_option(name):
     for setup in other_setups(name):
         native = Native(rulerun.load(name, **setup)._program)
-        agree_on_playouts(native, 2, 300)
+        agree_on_playouts(native, 2, 40 if is_slow(name) else 300)
 
 
 @pytest.mark.parametrize(
