@@ -131,7 +131,8 @@ class _Page:
         shows_error = re.search(r"(?m)^(::)?error\b", expected)
         allowed = {int(stated[1])} if stated else {1, 2} if shows_error else {0}
         # Progress goes to standard error, and only when the machine is slow.
-        readings = (done.stdout, done.stdout + done.stderr, done.stderr + done.stdout)
+        said = re.sub(r"(?m)^\S+\.game: (trying|running|playing) .*\n", "", done.stderr)
+        readings = (done.stdout, done.stdout + said, said + done.stdout)
         if done.returncode not in allowed:
             yield f"`{command}` exits with {done.returncode}\n{done.stdout}{done.stderr}"
         elif expected.strip() and not any(matches(expected, each) for each in readings):
