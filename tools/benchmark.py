@@ -1,17 +1,19 @@
 """Measures the native engine beside its peers, in uniformly random whole games from the start.
 
-    python tools/benchmark.py [speed threads compile memory size]
+    python tools/benchmark.py [speed perft threads compile memory size]
     python tools/benchmark.py --against CHECKOUT
 
 Contestants take turns, round after round, and each keeps its best rate. Times are CPU times,
-except for threads. `speed` builds `limit.c` with $CC, or else gcc. `--against` instead compares
-every shipped game with the same game in another checkout of rulerun, such as a release.
+except for threads. `speed` builds `limit.c` with $CC, or else gcc, and `perft` needs
+`fairy-stockfish`. `--against` instead compares every shipped game with the same game in another
+checkout of rulerun, such as a release.
 """
 
 import argparse
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -269,6 +271,27 @@ def speed(arguments: argparse.Namespace, folder: Path) -> None:
     row("Geometric mean", *[""] * 5, *means)
 
 
+def perft(arguments: argparse.Namespace, folder: Path) -> None:
+    peer = shutil.which("fairy-stockfish") or shutil.which("fairy-stockfish", path="/usr/games")
+    if not peer:
+        print("\nperft needs fairy-stockfish to compare with")
+        return
+    game, ours, theirs = rulerun.load("chess"), [], []
+    engine, start = Native.of(game._program), game.start()._position
+    engine.perft(start, 2)  # compiles
+    for _ in range(arguments.rounds):
+        began, children = time.process_time(), os.times().children_user
+        leaves = engine.perft(start, 6)[-1]
+        ours.append(time.process_time() - began)
+        said = subprocess.check_output([peer], input="go perft 6\nquit\n", text=True)
+        theirs.append(os.times().children_user - children)
+        if f"Nodes searched: {leaves}" not in said:
+            sys.exit("the counts differ")
+    heading("Seconds", "Native", "Fairy-Stockfish", "Ratio")
+    best, peers = min(ours), min(theirs)
+    row("chess, depth 6", f"{best:.1f}", f"{peers:.1f}", f"{peers / best:.1f}")
+
+
 def threads(arguments: argparse.Namespace, folder: Path) -> None:
     heading("Games a second, by the clock", "One thread", "Two threads", "Ratio")
     for name in arguments.games or ["tic-tac-toe", "sputnik", "reversi"]:
@@ -352,6 +375,7 @@ def against(arguments: argparse.Namespace) -> None:
 def main() -> None:
     parts = {
         "speed": speed,
+        "perft": perft,
         "threads": threads,
         "compile": compiling,
         "memory": memory,
