@@ -185,6 +185,10 @@ class ExpressionChecker:
             case tree.Conditional():
                 test = self.expect(node.condition, scope, TRUTH)
                 arms = self.check(node.chosen, scope, want), self.check(node.otherwise, scope, want)
+                if arms[0].type == types.PIECES and arms[1].type in types.SORTS and want != "kind":
+                    arms = self.check(node.chosen, scope, "kind"), arms[1]
+                if arms[1].type == types.PIECES and arms[0].type in types.SORTS and want != "kind":
+                    arms = arms[0], self.check(node.otherwise, scope, "kind")
                 type = unless_any(operators.conditional(*arms), test)
                 return typed.Conditional(node.span, type, test, *arms)
             case _:
