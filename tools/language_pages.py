@@ -98,7 +98,7 @@ look:
   players:
     up: {colour: teal, shape: figure, emblem: star, size: 90}
   pieces:
-    walker: {glyph: w}
+    walker: {glyph: w, text: [U, D]}
   regions:
     top: {colour: gold, shape: flag, emblem: star, glyph: T, size: 80}
   dice:

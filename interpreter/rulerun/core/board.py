@@ -42,7 +42,8 @@ class Board:
     """`cells` are in bit order, stores last; bits may be left unused between rows.
 
     `links` are the pairs of bits that a graph, a track or a grid's drawn lines join. `regions` are
-    the named sets, and `paths` has a sequence of bits for each seat, or is empty.
+    the named sets, and `paths` has a sequence of bits for each seat, or is empty. `far_seats` sit
+    at the top.
     """
 
     kind: Literal["none", "square", "hex", "track", "graph"]
@@ -50,6 +51,7 @@ class Board:
     links: tuple[tuple[int, int], ...] = ()
     regions: dict[str, int] = field(default_factory=dict)
     paths: tuple[tuple[int, ...], ...] = ()
+    far_seats: tuple[int, ...] = ()
 
     @cached_property
     def width(self) -> int:

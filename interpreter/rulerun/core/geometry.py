@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -237,16 +237,16 @@ def on_a_circle(names: Sequence[str]) -> dict[str, tuple[float, float]]:
     }
 
 
-def with_stores_placed(board: Board, far_seats: Container[int]) -> Board:
+def with_stores_placed(board: Board) -> Board:
     """Puts each store to the left or right of the board, near where the paths meet it; and each
-    hand below the board, or above it for `far_seats`."""
+    hand below the board, or above it for its `far_seats`."""
     fields = board.fields or (Cell(0, "", 0, 0),)
     left, right = min(cell.x for cell in fields), max(cell.x for cell in fields)
     bottom, top = min(cell.y for cell in fields), max(cell.y for cell in fields)
     placed: list[Cell] = []
     for store in (cell for cell in board.cells if cell.is_store):
         if store.owner is not None:
-            height = top + 1.5 if store.owner in far_seats else bottom - 1.5
+            height = top + 1.5 if store.owner in board.far_seats else bottom - 1.5
             placed.append(replace(store, x=(left + right) / 2, y=height))
             continue
         near = [

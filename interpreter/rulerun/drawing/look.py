@@ -13,7 +13,7 @@ from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.drawing import colours
 from rulerun.drawing.shapes import Pattern, Shape
 from rulerun.frozen import frozen
-from rulerun.resolve.entries import field
+from rulerun.resolve.entries import field, scalars
 from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
 
 LOOK_NAME = Code(
@@ -25,7 +25,7 @@ LOOK_NAME = Code(
 LOOK_VALUE = Code(
     "look-value",
     "A value in `look` cannot be drawn. A colour is a name or a quoted `#rrggbb`, "
-    "and a glyph is one narrow, visible character.",
+    "a glyph is one narrow, visible character, and a text is one or two of any width.",
 )
 
 _SEAT_COLOURS = ("blue", "red", "green", "gold", "purple", "pink", "teal", "orange", "silver")
@@ -43,7 +43,7 @@ class Style:
     """`colour` is `#rrggbb`, `glyph` one terminal column, and `emblem` a small shape on top.
 
     A player whose name ends in a digit has `initials`, to be written where there is room for two.
-    `size` scales its shape.
+    `size` scales its shape, `text` is written on it, and `is_turned` stands it on its head.
     """
 
     colour: str
@@ -52,6 +52,8 @@ class Style:
     emblem: Shape | None = None
     initials: str | None = None
     size: float = 1
+    text: str | None = None
+    is_turned: bool = False
 
 
 @frozen
@@ -204,7 +206,7 @@ class _Reader:
             self.diagnostics.append(LOOK_VALUE.at(node.span, "this is not a colour", hint))
         return colour
 
-    def styled(self, style: Style, node: Node | None) -> Style:
+    def styled(self, style: Style, node: Node | None, seat: int = 0) -> Style:
         """`style` with what an entry says: a colour alone, or a mapping."""
         if colour := self.colour(node if isinstance(node, Scalar) else entry_at(node, "colour")):
             style = replace(style, colour=colour)
@@ -214,12 +216,21 @@ class _Reader:
             style = replace(style, emblem=_as_shape(emblem.text))
         if isinstance(size := entry_at(node, "size"), Scalar) and isinstance(size.value, int):
             style = replace(style, size=size.value / 100)
+        if texts := scalars(entry_at(node, "text")):
+            style = replace(style, text=self.text(texts[seat % len(texts)]))
         if isinstance(glyph := entry_at(node, "glyph"), Scalar):
             if _is_glyph(glyph.text):
                 return replace(style, glyph=glyph.text, initials=None)
             hint = "use one visible character that is as wide as a letter"
             self.diagnostics.append(LOOK_VALUE.at(glyph.span, "this is not a glyph", hint))
         return style
+
+    def text(self, node: Scalar) -> str | None:
+        if 0 < len(node.text) <= 2 and node.text.isprintable():
+            return node.text
+        hint = "use one or two visible characters"
+        self.diagnostics.append(LOOK_VALUE.at(node.span, "this does not fit on a piece", hint))
+        return None
 
     def players(self) -> tuple[Style, ...]:
         names = self.program.players
@@ -275,7 +286,13 @@ class _Reader:
                 family = [other for other in layers if other.traits[:1] == layer.traits[:1]]
                 if not any(name in entries for k in family for name in (*k.traits[1:], k.kind)):
                     style = _showing_traits(style, layer, family)
-            styles[kind, layer.owner] = reduce(self.styled, map(entries.get, names), style)
+            for name in names:
+                style = self.styled(style, entries.get(name), layer.owner or 0)
+            if letters and layer.owner is not None and style.glyph in ascii_letters:
+                glyph = style.glyph.lower() if layer.owner else style.glyph.upper()
+                style = replace(style, glyph=glyph)
+            is_far = layer.owner in self.program.board.far_seats
+            styles[kind, layer.owner] = replace(style, is_turned=is_far and style.shape == "wedge")
         return styles
 
     def regions(self) -> dict[str, Style]:

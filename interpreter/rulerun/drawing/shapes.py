@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 Shape: TypeAlias = Literal[
     "disc", "ring", "square", "diamond", "triangle", "hexagon", "star", "cross", "crown", "flower",
     "burst", "crescent", "spiral", "paw", "turtle", "flag", "figure", "spaceship", "stick",
-    "dot", "bar", "pebble", "tile", "glyph",
+    "dot", "wedge", "bar", "pebble", "tile", "glyph",
 ]  # fmt: skip
 
 Pattern: TypeAlias = Literal["plain", "checkered", "lines", "holes", "starry", "dots", "spikes"]
@@ -83,6 +83,7 @@ OUTLINES: dict[Shape, str] = {
     "C-21-14-17-35 0-50Z",
     "stick": "M-8-34a8 8 0 0 1 16 0V34a8 8 0 0 1-16 0Z",
     "dot": circle(0, 0, 14),
+    "wedge": "M0-43L29-32 38 42H-38L-29-32Z",
     "bar": "M-44-7H44V7H-44Z",
     "pebble": circle(0, 0, 38, 32),
     "tile": "M-44-44H44V44H-44Z",

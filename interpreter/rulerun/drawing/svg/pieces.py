@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from math import ceil, cos, pi, sin, sqrt
+from unicodedata import category
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
@@ -210,6 +211,8 @@ def piece(
 ) -> Iterator[Element]:
     """One piece, standing at the origin. `tile` is its outline if it is one."""
     drawn = _full_size(look, style, owner, tile)
+    if style.is_turned:
+        drawn = iter([element("g", drawn, transform="rotate(180)")])
     return drawn if style.size == 1 else iter([placed(drawn, 0, 0, style.size)])
 
 
@@ -220,7 +223,11 @@ def _full_size(look: Look, style: Style, owner: int | None, tile: str) -> Iterat
         yield from _tile_face(look, style, owner, is_bare=True)
         return
     if shape == "glyph":
-        yield label(style.glyph, 0, 0, 84, colour, font_weight=700, stroke=darker(colour, 0.35))
+        if style.text:
+            rim = {"stroke": ink(colour), "stroke_width": 4, "paint_order": "stroke"}
+            yield label(style.text, 0, 0, 92 / _length(style.text), colour, **rim)
+        else:
+            yield label(style.glyph, 0, 0, 84, colour, font_weight=700, stroke=darker(colour, 0.35))
         return
     outline = OUTLINES[shape]
     edge = lighter(colour, 0.3) if luminance(colour) < 0.04 else darker(colour, 0.42)
@@ -234,14 +241,22 @@ def _full_size(look: Look, style: Style, owner: int | None, tile: str) -> Iterat
         yield element("circle", r=29.5, fill="none", stroke=groove, stroke_width=2.5)
     if style.emblem:
         yield placed([element("path", d=OUTLINES[style.emblem], fill=ink(colour))], 0, 0, 0.52)
-    if owner is not None and (look.players[owner].emblem or _told_by_colour_alone(look)):
+    if style.text:
+        size = 44 if _length(style.text) == 1 else 28
+        yield label(style.text, 0, _middle(shape), size, ink(colour), font_weight=600)
+    elif owner is not None and (look.players[owner].emblem or _told_by_colour_alone(look)):
         mark = _mark(look.players[owner], colour)
         yield placed(mark, 0, 27, 0.4) if style.emblem else placed(mark, 0, _middle(shape), 0.76)
 
 
+def _length(text: str) -> int:
+    """A mark that only changes the character before it takes no room."""
+    return max(1, sum(category(character) != "Mn" for character in text))
+
+
 def _middle(shape: str) -> float:
     """Where there is room to write on a shape."""
-    return {"figure": 22, "triangle": 8, "crown": 11}.get(shape, 0)
+    return {"figure": 22, "triangle": 8, "crown": 11, "wedge": 5}.get(shape, 0)
 
 
 def _mark(player: Style, ground: str) -> Iterator[Element]:
