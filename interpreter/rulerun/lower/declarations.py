@@ -90,18 +90,16 @@ def lower_history(node: declarations.Repetition, values: Expressions, slots: Slo
     most = max(1, bounds(turns)[1])
     if most > limits.HISTORY.value:
         raise past_limit(node.turns.span, limits.HISTORY)
-    equipment.repetitions = slots.number("repetitions", span, 1, most + 1, 1)
-    width, ring = equipment.geometry.board.width, history_slots(most, slots, span)
-    return History(
-        turns, compared, node.with_mover, width, *ring, equipment.repetitions, node.turns.span
-    )
+    repetitions = slots.number("repetitions", span, 1, most + 1, 1)
+    width, ring = equipment.geometry.board.width, history_slots(most + 1, slots, span)
+    return History(turns, compared, node.with_mover, width, *ring, repetitions, node.turns.span)
 
 
 def finished_board(values: Expressions, regions: list[str], span: Span) -> Board:
     equipment = values.equipment
     masks = {name: equipment.region(name, span) for name in regions}
     board = replace(equipment.geometry.board, regions=masks, paths=equipment.made[PATHS])
-    return geometry.with_stores_placed(board, equipment.far_seats)
+    return geometry.with_stores_placed(replace(board, far_seats=tuple(equipment.far_seats)))
 
 
 def _board(node: declarations.Board, values: Expressions) -> Geometry:

@@ -7,6 +7,7 @@ from rulerun.core import build, ir
 from rulerun.core.geometry import COMPASS, Geometry, Vector
 from rulerun.core.program import Dice, Layer, Stacks, Variable
 from rulerun.diagnostics import Code, RuleError, Span
+from rulerun.lower.history import History
 from rulerun.lower.seating import Seating
 from rulerun.lower.values import Table, Throw
 from rulerun.resolve import Resolved, declarations, typed
@@ -32,7 +33,7 @@ class Equipment:
         self.made: dict[str, Any] = {}
         self.kinds = game.named("piece")
         self.stacks: Stacks | None = None
-        self.repetitions: ir.Slot | None = None
+        self.history: History | None = None
         self._game = game
         self._empty: ir.Expr | None = None
 

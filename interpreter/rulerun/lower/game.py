@@ -52,6 +52,7 @@ class Lowered:
         with errors:
             equipment.stacks = lower_stacks(values, slots, span)
             history = lower_history(game.repetition, values, slots) if game.repetition else None
+        equipment.history = history
         if game.repetition and not history:
             errors.raise_any()
         verdict = outcomes.new_verdict(seating, slots, game, span)
@@ -95,7 +96,7 @@ class Lowered:
             origins=values.origins,
             routines=routines,
             stacks=equipment.stacks,
-            repetitions=equipment.repetitions,
+            repetitions=equipment.history.repetitions if equipment.history else None,
         )
 
     def statements(self) -> Statements:

@@ -47,12 +47,7 @@ class History:
             for part in self._content(slot):
                 hashed = out.hold(ir.Mix(hashed, part))
         size, kept, head = ir.Const(self.ring.length), ir.Load(self.kept), ir.Load(self.next)
-        back = ir.Range(build.ONE, build.arithmetic("min", self.turns, kept))
-        ago = scratch(back)
-        place = build.arithmetic("-", head, ago)
-        is_wrapped = build.compare("<", place, build.ZERO)
-        place = build.select(is_wrapped, build.arithmetic("+", place, size), place)
-        same = ir.Sum(ago, back, build.compare("==", ir.Counter(self.ring, place), hashed))
+        same = self._matches(hashed, build.ONE, build.arithmetic("min", self.turns, kept))
         out.block += (
             ir.Store(self.repetitions, build.arithmetic("+", same, build.ONE)),
             ir.StoreCounter(self.ring, head, hashed),
@@ -67,6 +62,25 @@ class History:
     def restart(self, mover: ir.Expr, out: Emitter) -> None:
         out.block.append(ir.Store(self.kept, build.ZERO))
         self.record(mover, out)
+
+    def within(self, turns: ir.Expr) -> ir.Expr:
+        """How often the latest position has stood, going back no more than these turns."""
+        furthest = build.arithmetic("+", build.arithmetic("min", turns, self.turns), build.ONE)
+        furthest = build.arithmetic("min", furthest, ir.Load(self.kept))
+        earlier = self._matches(self._hash(build.ONE), ir.Const(2), furthest)
+        return build.arithmetic("+", earlier, build.ONE)
+
+    def _matches(self, hashed: ir.Expr, nearest: ir.Expr, furthest: ir.Expr) -> ir.Expr:
+        back = ir.Range(nearest, furthest)
+        ago = scratch(back)
+        return ir.Sum(ago, back, build.compare("==", self._hash(ago), hashed))
+
+    def _hash(self, ago: ir.Expr) -> ir.Expr:
+        """The one that was noted last is 1 ago."""
+        place = build.arithmetic("-", ir.Load(self.next), ago)
+        wrapped = build.arithmetic("+", place, ir.Const(self.ring.length))
+        is_wrapped = build.compare("<", place, build.ZERO)
+        return ir.Counter(self.ring, build.select(is_wrapped, wrapped, place))
 
     def _content(self, slot: ir.Slot) -> list[ir.Expr]:
         if slot.shape != "counters":

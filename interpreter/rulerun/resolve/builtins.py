@@ -435,10 +435,11 @@ _add(
     "afterwards(count(stone)) is 5",
 )
 _add(
-    "repetitions",
-    [],
+    "repetitions(turns?)",
+    [NUMBER],
     NUMBER,
     "How many times the position that this turn began from has occurred, this time included. In "
-    "`end` after a turn, and `afterwards`, that is the position now reached.",
-    "repetitions is 1",
+    "`end` after a turn, and `afterwards`, that is the position now reached. With `turns`, only so "
+    "many of the latest count.",
+    "repetitions is 1 and repetitions(4) is 1",
 )

@@ -51,12 +51,14 @@ def _sum(site: Site) -> Value:
 
 @builtin("repetitions")
 def _repetitions(site: Site) -> Value:
-    if site.equipment.repetitions is None:
+    if (history := site.equipment.history) is None:
         message = "`repetitions` is not counted here"
         raise NOT_CONSTANT.error(
             site.span, message, "use it in the rules of a turn, or under `end`"
         )
-    return Number(ir.Load(site.equipment.repetitions))
+    if site.arguments:
+        return Number(history.within(site.arguments[0].number()))
+    return Number(ir.Load(history.repetitions))
 
 
 def _extreme(site: Site, which: Literal["min", "max"]) -> Value:
