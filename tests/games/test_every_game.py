@@ -12,6 +12,7 @@ import pytest
 import rulerun
 from rulerun import shipped
 from rulerun.core.program import stage_of
+from rulerun.engine.native import Native
 from rulerun.engine.rng import stream
 from rulerun.play import records
 from rulerun.play.notation import move_text
@@ -22,17 +23,21 @@ every_game = pytest.mark.parametrize("name", shipped.games())
 ENDLESS = {"chinese-checkers"}
 
 
+def shortest_game(game, seeds):
+    native, start = Native.of(game._program), game.start()._position
+    return min(seeds, key=lambda seed: native.playout(start, stream(seed, 0), 2_000)[1])
+
+
 @cache
 def matches(name):
     counts = rulerun.load(name)._rules.player_counts
     played = []
     for seed, players in enumerate([min(counts), max(counts)]):
         same = played and len(played[0].game.players) == players
-        match = rulerun.Match(
-            played[0].game if same else rulerun.load(name, players),
-            seed,
-            60 if name in ENDLESS else None,
-        )
+        game = played[0].game if same else rulerun.load(name, players)
+        if game._program.routines:  # looking ahead is slow in the reference engine
+            seed = shortest_game(game, range(300 * seed, 300 * seed + 300))
+        match = rulerun.Match(game, seed, 60 if name in ENDLESS else None)
         while not match.is_over:
             match.play_random()
         played.append(match)
@@ -140,7 +145,7 @@ def test_the_end_has_a_full_result_and_no_moves(name):
 # Names of shipped games and pieces that are also plain words of programming or of any game.
 PLAIN_WORDS = """
     arrow box checker counter disc flat go hex line mark pad piece seed stone tile token wall
-    one two three four five six
+    general gold silver one two three four five six
 """
 
 
