@@ -96,13 +96,13 @@ look:
   board:
     edges: {north: sand, east: gold, south: sand, west: grey}
   players:
-    up: {colour: teal, shape: figure, emblem: star, size: 90}
+    up: {colour: teal, shape: figure, emblem: star, size: 90, text: up}
   pieces:
     walker: {glyph: w, text: [U, D]}
   regions:
-    top: {colour: gold, shape: flag, emblem: star, glyph: T, size: 80}
+    top: {colour: gold, shape: flag, emblem: star, glyph: T, text: T, size: 80}
   dice:
-    coins: {colour: silver, shape: disc, emblem: crown, glyph: c, size: 80}
+    coins: {colour: silver, shape: disc, emblem: crown, glyph: c, text: c, size: 80}
   arrows:
     lifts: {forward: green, back: red}
 

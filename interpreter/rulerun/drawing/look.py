@@ -279,6 +279,7 @@ class _Reader:
                     wishes = (owner.glyph.swapcase(), kind[0].upper(), kind[0].lower())
                     glyph = owner.glyph if kind == owned[-1] else _unused(wishes, taken)
                 style = Style(owner.colour, glyph, owner.shape or named or "disc", size=owner.size)
+                style = replace(style, text=owner.text)
                 is_plain = not (named or layer.traits or entry_at(entries.get(kind), "shape"))
                 if rank and is_plain:
                     style = replace(style, emblem=_EMBLEMS[(rank - 1) % len(_EMBLEMS)])

@@ -157,7 +157,9 @@ def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
 
 def region_mark(region: Style) -> Iterator[Element]:
     if region.shape == "glyph":
-        yield label(region.glyph, 0, 0, 60 * region.size, region.colour, font_weight=700)
+        yield label(
+            region.text or region.glyph, 0, 0, 60 * region.size, region.colour, font_weight=700
+        )
     elif region.shape:
         mark = element("path", d=OUTLINES[region.shape], fill=region.colour)
         yield mark if region.size == 1 else placed([mark], 0, 0, region.size)
