@@ -172,7 +172,7 @@ def _standing(look: Look, pile: Pile, *, is_alone: bool) -> Iterator[Element]:
         yield from _handful(style, pile.count)
         yield _count(pile.count, 0, 29, 0.9)
         return
-    shown = min(pile.count, 3)
+    shown = 1 if style.shape == "glyph" else min(pile.count, 3)  # glyphs would show through
     for level in range(shown):
         drawn = piece(look, style, pile.layer.owner)
         yield placed(drawn, 0, 7 * ((shown - 1) / 2 - level), 1 if shown == 1 else 0.92)
