@@ -224,7 +224,7 @@ def _full_size(look: Look, style: Style, owner: int | None, tile: str) -> Iterat
         return
     if shape == "glyph":
         if style.text:
-            rim = {"stroke": ink(colour), "stroke_width": 4, "paint_order": "stroke"}
+            rim = {"stroke": ink(colour), "stroke_width": "4", "paint_order": "stroke"}
             yield label(style.text, 0, 0, 92 / _length(style.text), colour, **rim)
         else:
             yield label(style.glyph, 0, 0, 84, colour, font_weight=700, stroke=darker(colour, 0.35))
