@@ -150,3 +150,15 @@ turn:
     stuck: {stuck}
 """
     assert play.Game(source.parse(text, "stuck.game", None))._program.may_run_out == is_counted
+
+
+def test_the_variable_that_counts_turns_is_no_part_of_a_repeated_position():
+    text = """\
+extends: nim
+variables: {quiet: {start: 0, range: 0..9}}
+repetition: {turns: quiet}
+turn: {play: {wait: {do: add 1 to quiet}}}
+end: if repetitions is 2 then draw
+"""
+    state = play.Game(source.parse(text, "quiet.game", None)).start().play("wait")
+    assert (state.is_over, state.play("wait").is_over) == (False, True)

@@ -30,6 +30,7 @@ _SAMPLE_GAMES = 10_000
 _LAST_LOOK = 0.3  # seconds of sampling after a run is called off
 
 _PILOT_MOVES = 500
+_USUAL_STEPS = 500  # of a move; a costlier one counts as several in choosing the engine
 _FIRST_NATIVE_MOVES = 1_000_000  # smaller batches would cost more to start than to play
 
 
@@ -79,8 +80,9 @@ def simulate(
     plan = Plan(game, internal.position(game.start()), seats, seed, rotate, move_limit, engine)
     stop = cancel or Event()
 
-    length = _pilot_length(plan)
-    batches = Batches(plan, games * length if length < _PILOT_MOVES else inf, notify)
+    before, length = internal.engine(game).steps, _pilot_length(plan)
+    work = max(length, (internal.engine(game).steps - before) // _USUAL_STEPS)
+    batches = Batches(plan, games * work if length < _PILOT_MOVES else inf, notify)
     first_batch = _FIRST_NATIVE_MOVES // length if batches.native and plan.is_random else 1
     total = games + (min(sample, games) if sample and plan.is_random else 0)
 

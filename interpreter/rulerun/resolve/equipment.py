@@ -131,7 +131,9 @@ def read_repetition(root: Mapping, values: ExpressionChecker) -> declarations.Re
             hint = did_you_mean(name.text, variables)
             turns = invalid(name.span, UNKNOWN_NAME.error(name.span, message, hint))
     with_mover = entries.flag_at(node, "mover", True)
-    known = frozenset(name.text for name in ignored if name.text in variables)
+    # A variable that counts the turns would otherwise make every position new.
+    names = [*(name.text for name in ignored), entries.text_at(node, "turns")]
+    known = frozenset(name for name in names if name in variables)
     return declarations.Repetition(span, turns, known, with_mover)
 
 

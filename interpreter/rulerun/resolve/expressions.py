@@ -412,6 +412,8 @@ class ExpressionChecker:
                 arguments = [expect(first, NUMBER), self.expect(other, scope, NUMBER)]
             case "count", [among]:
                 arguments = [self._countable(among, scope, TABLES)]
+                if arguments[0].type == types.KIND:  # it would always be 1
+                    arguments = [expect(arguments[0], types.PIECES)]
             case "sum" | "min" | "max" as name, [alone]:
                 table = self.check(alone, scope, None if name == "sum" else "number")
                 hint = f"give two numbers, as in `{name}(a, b)`"

@@ -129,7 +129,7 @@ def _hint(text: str, type: Type, wanted: Type) -> str | None:
             return f"compare it, as in `{text} > 0`"
         if type.words:
             return f"compare it, as in `{text} is {type.words[0]}`"
-    if wanted in (CELL, CELLS) and type in SORTS:
+    if wanted in (CELL, CELLS, PIECES) and type in SORTS:
         return f"`my {text}` and `{text} of` a player are the pieces of that kind"
     if wanted == KINDS and type == PIECES:
         return "name the kinds alone, with no owner; `kind of` a cell gives those that are on it"
