@@ -54,7 +54,8 @@ class Visitor:
     def click(self, name):
         """Clicks where the cell is on the screen, whatever lies on top."""
         self["#board"].evaluate("board => board.scrollIntoView({block: 'nearest'})")
-        box = self.cell(name).bounding_box()
+        self.cell(name).wait_for(state="attached")
+        box = self.cell(name).evaluate_all("([cell]) => cell.getBoundingClientRect().toJSON()")
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def walk(self, *moves):
@@ -106,8 +107,12 @@ class Visitor:
         expect(self["#history li"]).to_have_count(count)
 
     def seat(self, player, sitter="Person"):
-        with self.page.expect_response("**/api/view"):
+        with self.page.expect_response("**/api/view") as answer:
             self.sitter(player).select_option(label=sitter)
+        # The answer redraws the page, and a click on what is being replaced would be lost.
+        answer.value.finished()
+        for _ in range(3):
+            self.page.evaluate("new Promise(requestAnimationFrame)")
 
     def sitter(self, player):
         return self.page.get_by_label(f"Who plays {player}", exact=True)

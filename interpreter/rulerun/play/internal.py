@@ -89,8 +89,10 @@ def about(game: Game, name: str) -> str:
 
 
 def about_action(game: Game, phase: str, name: str) -> str:
-    """What the author says of an action, on one line."""
+    """What the author says of an action, on one line; nothing of the lot, which nobody wrote."""
     tree = resolved(game)
+    if phase not in tree.phases or name not in tree.phases[phase].actions:
+        return ""
     span = tree.phases[phase].actions[name].span
     return " ".join(next(each.about for each in tree.definitions if each.span == span).split())
 

@@ -123,6 +123,7 @@ def _play(scene: Scene, games: int, seed: int, span: Span) -> tuple["Plan", "Tal
     from rulerun.playtest.batches import Batches
     from rulerun.playtest.plan import Plan
     from rulerun.playtest.tally import Tally
+    from rulerun.playtest.watching import Stopped
     from rulerun.search.agents import parse_agents
 
     game, allowance = scene.game, scene.allowance
@@ -136,7 +137,10 @@ def _play(scene: Scene, games: int, seed: int, span: Span) -> tuple["Plan", "Tal
     timer.start()
     while tally.games < games:
         size = max(1, int(allowance.left / price) // limit)
-        batch = batches.play(range(tally.games, min(games, tally.games + size)), stop)
+        try:
+            batch = batches.play(range(tally.games, min(games, tally.games + size)), stop)
+        except Stopped:
+            batch = Tally()
         tally.add(batch)
         allowance.left -= max(batch.moves, batch.games) * price
         if allowance.left < 0 or stop.is_set():

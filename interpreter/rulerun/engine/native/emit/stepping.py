@@ -30,7 +30,7 @@ def write_count(module: Module, program: Program, layout: Layout) -> None:
     code.give(0)
 
 
-def write_moves(module: Module, program: Program, layout: Layout, kernel: str) -> None:
+def write_moves(module: Module, program: Program, layout: Layout, kernel: str = "moves") -> None:
     code = module.function(kernel, "ptr %position", "ptr %moves", "ptr %weights", "i64 %room")
     values, done = _reader(code, program, layout), code.label("done")
     listed, ticket = code.variable(0), code.variable(0)
