@@ -240,7 +240,6 @@ def speed(arguments: argparse.Namespace, folder: Path) -> None:
         "Native",
         "C",
         "OpenSpiel",
-        "Reference",
         "Reference, moves a second",
         "× C",
         "× OpenSpiel",
@@ -262,13 +261,14 @@ def speed(arguments: argparse.Namespace, folder: Path) -> None:
         elif name in SPIEL_GAMES:
             against_spiel.append(best["native"].games / best["spiel"].games)
             ratios[1] = f"{against_spiel[-1]:.0f}"
-        rates = [shown(best.get(each)) for each in ("native", "c", "spiel", "reference")]
-        row(name, *rates, f"{round(best['reference'].moves, -3):,.0f}", *ratios)
+        rates = [shown(best.get(each)) for each in ("native", "c", "spiel")]
+        slowest = float(f"{best['reference'].moves:.2g}")
+        row(name, *rates, f"{slowest:,.0f}", *ratios)
     means = [
         f"{geometric_mean(ratios):.{digits}f}" if ratios else ""
         for ratios, digits in ((against_c, 2), (against_spiel, 0))
     ]
-    row("Geometric mean", *[""] * 5, *means)
+    row("Geometric mean", *[""] * 4, *means)
 
 
 def perft(arguments: argparse.Namespace, folder: Path) -> None:
@@ -304,7 +304,8 @@ def threads(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def compiling(arguments: argparse.Namespace, folder: Path) -> None:
-    def seconds(game: rulerun.Game, kernels: Iterable[str]) -> float:
+    def seconds(game: rulerun.Game, kernels: Iterable[str], cache: str) -> float:
+        os.environ["RULERUN_CACHE"] = cache
         began, engine = time.process_time(), Native(game._program)
         for kernel in kernels:
             engine.prepare(kernel)
@@ -327,8 +328,8 @@ def compiling(arguments: argparse.Namespace, folder: Path) -> None:
     rounds: dict[str, list[list[float]]] = {name: [] for name in games}
     for _ in range(arguments.rounds):
         for name, game in games.items():
-            os.environ["RULERUN_CACHE"] = tempfile.mkdtemp(dir=folder)
-            rounds[name].append([seconds(game, kernels) for kernels in uses])
+            caches = [tempfile.mkdtemp(dir=folder) for _ in range(3)]
+            rounds[name].append(list(map(partial(seconds, game), uses, [*caches, caches[0]])))
     for name, times in rounds.items():
         row(name, *(f"{min(use):.2f}" for use in zip(*times, strict=True)))
 
