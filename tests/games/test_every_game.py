@@ -152,7 +152,7 @@ PLAIN_WORDS = """
 def test_the_interpreter_knows_no_game():
     words = set(shipped.games())
     for name in shipped.games():
-        words |= {layer.kind for layer in matches(name)[0].game._program.layers}
+        words |= {layer.kind for layer in rulerun.load(name)._program.layers}
     assert {"sputnik", "rocket", "animal"} <= words
     choices = "|".join(word.replace("-", ".?") for word in words - {*PLAIN_WORDS.split()})
     pattern = re.compile(rf"(?<![a-z])(?:{choices})s?(?![a-z])", re.IGNORECASE)
