@@ -540,7 +540,11 @@ def expect_domain(things: Expression, purpose: str) -> Expression:
 
 
 def is_no_cells(start: Node | None) -> bool:
-    return start is not None and entries.scalar(start).text.split() == ["no", "cells"]
+    return start is not None and says_no_cells(entries.scalar(start).text)
+
+
+def says_no_cells(text: str) -> bool:
+    return text.split() == ["no", "cells"]
 
 
 def as_no_cells(written: Expression) -> Expression:

@@ -8,7 +8,13 @@ from rulerun.diagnostics import Code, RuleError, Span, did_you_mean
 from rulerun.frozen import frozen
 from rulerun.resolve import names, typed, types
 from rulerun.resolve.builtins import BUILTINS
-from rulerun.resolve.expressions import ExpressionChecker, as_no_cells, expect_domain, of_kind
+from rulerun.resolve.expressions import (
+    ExpressionChecker,
+    as_no_cells,
+    expect_domain,
+    of_kind,
+    says_no_cells,
+)
 from rulerun.resolve.names import UNKNOWN_NAME, Binding, Declared, Scope
 from rulerun.resolve.operators import expect
 from rulerun.resolve.typed import Expression, invalid
@@ -220,7 +226,7 @@ class StatementChecker:
             raise WRONG_TYPE.error(name.span, f"`{name.span.text}` is not a variable", hint)
         type = values.variable_type(meaning)
         value = values.check(node.value, scope, "player" if type == PLAYER else None)
-        if type == CELLS and node.value.span.text.split() == ["no", "cells"]:
+        if type == CELLS and says_no_cells(node.value.span.text):
             value = as_no_cells(value)
         if node.verb != "set" and type not in (NUMBER, CELLS, ANY):
             raise cannot_adjust(node.verb, name.text, target.span, type)

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 from rulerun.core import ir
 from rulerun.core.bits import shifted
-from rulerun.engine.native.emit.assembly import LANES, WORD, vector, vector_of
-from rulerun.engine.native.emit.geometry import longest_run
+from rulerun.engine.native.emit.assembly import LANES
+from rulerun.engine.native.emit.bundles import Lanes
+from rulerun.engine.native.emit.geometry import fill, longest_run
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Set
 
 # With fewer, moving sets into vectors and back costs more than it saves.
 _FEWEST_LANES = 12
-_TYPE = vector(LANES)
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,11 @@ def _parts(union: ir.Union) -> dict[ir.Expr, None]:
 
 
 def reached(sets: Sets, lanes: Sequence[Lane], value: Callable[[ir.Expr], Set]) -> Set:
-    code, found = sets.code, "zeroinitializer"
+    found = "zeroinitializer"
     for four in _in_fours(lanes):
-        found = code.op("or", found, _reached(sets, four, value), _TYPE)
-    return Set(code.reduce("or", found, LANES), sets.cells)
+        bundle = Lanes(sets, [lane.step for lane in four])
+        found = bundle.either(found, _reached(bundle, four, value))
+    return Set(bundle.gather(found), sets.cells)
 
 
 def _in_fours(lanes: Sequence[Lane]) -> Iterator[list[Lane]]:
@@ -72,29 +73,14 @@ def _in_fours(lanes: Sequence[Lane]) -> Iterator[list[Lane]]:
             yield (group[first : first + LANES] * LANES)[:LANES]
 
 
-def _reached(sets: Sets, lanes: list[Lane], value: Callable[[ir.Expr], Set]) -> str:
-    code, steps = sets.code, [lane.step for lane in lanes]
-
+def _reached(bundle: Lanes, lanes: list[Lane], value: Callable[[ir.Expr], Set]) -> str:
     def masked(parts: list[ir.Expr], masks: list[int]) -> str:
-        words = "poison"
-        for at, part in enumerate(parts):
-            word = value(part).ref
-            words = code.value(f"insertelement {_TYPE} {words}, {WORD} {word}, i32 {at}")
-        return code.op("and", words, vector_of(masks), _TYPE)
+        return bundle.both(bundle.separate(value(p).ref for p in parts), bundle.literal(masks))
 
-    def shift(words: str, times: int) -> str:
-        # A lane whose runs are too short for this shift has been emptied by its mask.
-        amounts = vector_of([min(63, abs(step.offset * times)) for step in steps])
-        return code.op("shl" if steps[0].offset > 0 else "lshr", words, amounts, _TYPE)
-
+    steps = bundle.steps
     found = masked([lane.cells for lane in lanes], [step.sources for step in steps])
     if throughs := [lane.through for lane in lanes if lane.through is not None]:
         onward = [shifted(step.sources, step.offset) & step.sources for step in steps]
         longest = max(longest_run(m, s.offset) for m, s in zip(onward, steps, strict=True))
-        passable, length = masked(throughs, onward), 1
-        while length <= longest:
-            if length > 1:
-                passable = code.op("and", passable, shift(passable, length // 2), _TYPE)
-            further = code.op("and", shift(found, length), passable, _TYPE)
-            found, length = code.op("or", found, further, _TYPE), 2 * length
-    return shift(found, 1)
+        found = fill(bundle, found, masked(throughs, onward), 1 + longest)
+    return bundle.shift(found, 1)

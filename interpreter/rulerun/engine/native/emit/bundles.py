@@ -1,9 +1,9 @@
 """Several directions worked on at once, one in each lane of a vector."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rulerun.core.ir import Step, Steps
-from rulerun.engine.native.emit.assembly import LANES, vector, vector_of
+from rulerun.engine.native.emit.assembly import LANES, WORD, vector, vector_of
 from rulerun.engine.native.emit.sets import Sets
 
 
@@ -41,13 +41,20 @@ class Bundle:
         return self._code.op("or", left, right, self._type)
 
 
-class _Lanes(Bundle):
+class Lanes(Bundle):
     def __init__(self, sets: Sets, steps: Sequence[Step]) -> None:
         super().__init__(sets, [*steps, *[steps[0]] * (LANES - len(steps))])
         self._type = vector(LANES)
 
     def spread(self, cells: str) -> str:
         return self._code.splat(cells, LANES)
+
+    def separate(self, cells: Iterable[str]) -> str:
+        """A set of its own for each step."""
+        each = "poison"
+        for at, word in enumerate(cells):
+            each = self._code.value(f"insertelement {self._type} {each}, {WORD} {word}, i32 {at}")
+        return each
 
     def gather(self, each: str) -> str:
         return self._code.reduce("or", each, LANES)
@@ -70,7 +77,7 @@ def bundles(sets: Sets, steps: Steps) -> Iterator[Bundle]:
     for way in (1, -1):
         left = [step for step in steps if step.sources and step.offset * way > 0]
         while sets.words == 1 and sets.code.module.features.lanes and len(left) >= LANES - 1:
-            yield _Lanes(sets, left[:LANES])
+            yield Lanes(sets, left[:LANES])
             del left[:LANES]
         for step in left:
             yield Bundle(sets, [step])

@@ -88,7 +88,12 @@ def _runs(sets: Sets, bundle: Bundle, cells: Set, through: Set, *, onward: bool 
         for mask, step in zip(entered, bundle.steps, strict=True)
     )
     passable = bundle.both(bundle.spread(through.ref), bundle.literal(entered))
-    reached = bundle.both(bundle.shift(bundle.spread(cells.ref), 1), passable)
+    first = bundle.both(bundle.shift(bundle.spread(cells.ref), 1), passable)
+    return fill(bundle, first, passable, longest)
+
+
+def fill(bundle: Bundle, reached: str, passable: str, longest: int) -> str:
+    """Goes on from each cell through `passable`, to runs of at most `longest` cells in all."""
     length = 1
     while length < longest:
         if length > 1:
