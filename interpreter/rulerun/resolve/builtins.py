@@ -32,6 +32,11 @@ class Builtin:
 
     `example` is a condition that holds in one of the reference page's example games. One that
     `is_new` since the first release gives way to a player of its name, as old files need.
+
+    `phrase` says it in a rulebook. `{0}` is the first argument, `{who}` and `{whose}` the player it
+    belongs to, and `{cell}` the cell. What is in `[...]` is left out with its argument, and of
+    forms with `|` between them the first that lacks nothing is used. One that begins "the cells"
+    must read as well after "a cell".
     """
 
     name: str
@@ -40,6 +45,7 @@ class Builtin:
     gives: _Result
     about: str
     example: str
+    phrase: str
     topic: str
     belongs_to: Literal["player", "cell"] | None
     is_new: bool
@@ -62,12 +68,13 @@ def _declare(
     gives: _Result,
     about: str,
     example: str,
+    phrase: str,
     belongs_to: Literal["player", "cell"] | None = None,
     is_new: bool = False,
 ) -> None:
     name = signature.replace("(", " ").split()[0]
     BUILTINS[name] = Builtin(
-        name, signature, takes, gives, about, example, topic, belongs_to, is_new
+        name, signature, takes, gives, about, example, phrase, topic, belongs_to, is_new
     )
 
 
@@ -93,14 +100,15 @@ _AS_FACED = (
 )  # fmt: skip
 
 _add = partial(_declare, "Truths and numbers")
-_add("true", [], TRUTH, "The condition that always holds.", "true")
-_add("false", [], TRUTH, "The condition that never holds.", "not false")
+_add("true", [], TRUTH, "The condition that always holds.", "true", "true")
+_add("false", [], TRUTH, "The condition that never holds.", "not false", "false")
 _add(
     "it",
     [],
     ANY,
     "The cell, player, direction or number that `where`, `sum` or `highest` is asking about.",
     "count(cells where it in stone) is 4",
+    "it",
 )
 _add(
     "count(things)",
@@ -109,6 +117,7 @@ _add(
     "How many cells, players, directions or entries of a table; or how many pieces, with every "
     "piece of a stack counted.",
     "count(my stone) is 2",
+    "the number of {0}",
 )
 _add(
     "sum(things, number?)",
@@ -117,6 +126,7 @@ _add(
     "The number added up over cells, players, directions or a range, with `it` standing for each; "
     "or the total of a table.",
     "sum(enemy stone, row of it) is 5",
+    "the total of {0}",
 )
 _add(
     "min(a, b?)",
@@ -125,6 +135,7 @@ _add(
     "The smaller of two numbers, or the smallest in a table. "
     "`min(things, number)` is the smallest over a set, as in `sum`, or 0 if it is empty.",
     "min(2, 5) is 2 and min(stone, row of it) is 1",
+    "the smaller of {0} and {1}|the smallest entry of {0}",
 )
 _add(
     "max(a, b?)",
@@ -133,20 +144,41 @@ _add(
     "The larger of two numbers, or the largest in a table. "
     "`max(things, number)` is the largest over a set, as in `sum`, or 0 if it is empty.",
     "max(2, 5) is 5 and max(stone, row of it) is 3",
+    "the larger of {0} and {1}|the largest entry of {0}",
 )
-_add("abs(number)", [NUMBER], NUMBER, "The number without its sign.", "abs(2 - 5) is 3")
+_add(
+    "abs(number)",
+    [NUMBER],
+    NUMBER,
+    "The number without its sign.",
+    "abs(2 - 5) is 3",
+    "the size, without its sign, of {0}",
+)
 
 _add = partial(_declare, "Cells")
 _add(
-    "cells", [], CELLS, "Every cell of the board. Stores are not among them.", "count(cells) is 16"
+    "cells",
+    [],
+    CELLS,
+    "Every cell of the board. Stores are not among them.",
+    "count(cells) is 16",
+    "the cells of the board",
 )
-_add("empty", [], CELLS, "The cells of the board that hold no piece of any kind.", "d4 in empty")
+_add(
+    "empty",
+    [],
+    CELLS,
+    "The cells of the board that hold no piece of any kind.",
+    "d4 in empty",
+    "the empty cells",
+)
 _add(
     "nowhere",
     [],
     CELL,
     "No cell: what a step off the board gives. It is in no set.",
     "step(a1, west) is nowhere",
+    "nowhere",
 )
 _add(
     "first(cells)",
@@ -154,14 +186,24 @@ _add(
     CELL,
     "The first of the cells, going along each row from the bottom one; `nowhere` if there is none.",
     "first(empty) is c1",
+    "the first of {0}, going along each row from the bottom one",
 )
-_add("seat", [], CELLS, "A player's entry in the board's `seats`.", "seat of black is d4", "player")
+_add(
+    "seat",
+    [],
+    CELLS,
+    "A player's entry in the board's `seats`.",
+    "seat of black is d4",
+    "{whose} seat",
+    "player",
+)
 _add(
     "row(number?)",
     [NUMBER],
     _line_or_number,
     "The cells of a row, counting from 1 at the bottom. `row of` a cell is its row's number.",
     "b3 in row(3) and row of b3 is 3",
+    "the cells of row {0}|the row number of {cell}",
     "cell",
 )
 _add(
@@ -170,6 +212,7 @@ _add(
     _line_or_number,
     "The cells whose letter has this number, `a` being 1. `column of` a cell is that number.",
     "b3 in column(2) and column of b3 is 2",
+    "the cells of column {0}|the column number of {cell}",
     "cell",
 )
 _add(
@@ -178,6 +221,7 @@ _add(
     CELL,
     "The cell in that column and row, or `nowhere`.",
     "at(2, 3) is b3",
+    "the cell in column {0} and row {1}",
 )
 _add(
     "edge(directions)",
@@ -185,6 +229,7 @@ _add(
     CELLS,
     "The cells from which a step in one of the directions leaves the board.",
     "edge(north) is row(4)",
+    "the cells at the end of the board going {0}",
 )
 _add(
     "midpoint(cell, cell)",
@@ -192,6 +237,7 @@ _add(
     CELL,
     "The cell exactly halfway between two, as in a jump; `nowhere` if there is none.",
     "midpoint(a1, c3) is b2",
+    "the cell halfway between {0} and {1}",
 )
 
 _add = partial(_declare, "Edges and corners", is_new=True)
@@ -201,6 +247,7 @@ _add(
     CELLS,
     "Every edge; or those that touch the places, on those sides of them if you say which.",
     "edges(a1, north) is a1n and count(edges(a1)) is 4",
+    "the edges[ on the {1} side] of {0}|the edges between and around the cells",
 )
 _add(
     "corners(places?, directions?)",
@@ -208,6 +255,7 @@ _add(
     CELLS,
     "Every corner; or those that touch the places, such as the two ends of an edge.",
     "corners(a1n) is (a1nw or a1ne)",
+    "the corners[ on the {1} side] of {0}|the corners of the cells",
 )
 _add(
     "beside(places, directions?)",
@@ -215,6 +263,7 @@ _add(
     CELLS,
     "The cells that touch some edges or corners.",
     "beside(a1n) is (a1 or a2)",
+    "the cells touching {0}[ on the {1} side]",
 )
 
 _add = partial(_declare, "Tracks and paths")
@@ -224,6 +273,7 @@ _add(
     CELL,
     "The field of a track with that number.",
     "field(3) in my runner",
+    "the field numbered {0}",
 )
 _add(
     "number of CELL",
@@ -231,6 +281,7 @@ _add(
     NUMBER,
     "A field's number, from 0; -1 for a store or `nowhere`.",
     "number of my runner is 3",
+    "the field number of {cell}",
     "cell",
 )
 _add(
@@ -239,14 +290,24 @@ _add(
     lambda arguments: CELL if arguments else NUMBER,
     "The number of a track's last field; or the last of some cells, as `first` counts.",
     "last is 9 and last(cells) is field(9)",
+    "the last of {0}, going along each row from the bottom one|the number of the last field",
 )
-_add("path", [], CELLS, "The cells and stores of a player's path.", "home in my path", "player")
+_add(
+    "path",
+    [],
+    CELLS,
+    "The cells and stores of a player's path.",
+    "home in my path",
+    "the places on {whose} path",
+    "player",
+)
 _add(
     "along(number)",
     [NUMBER],
     CELL,
     "That step of a player's path. Steps count from 1; a store that opens the path is step 0.",
     "along(4) is field(3)",
+    "step {0} of {whose} path",
     "player",
 )
 _add(
@@ -255,6 +316,7 @@ _add(
     NUMBER,
     "Which step of a player's path the cell is, as `along` counts; -1 if it is not on the path.",
     "progress(home) is 11",
+    "the step number of {0} on {whose} path",
     "player",
 )
 _add(
@@ -264,6 +326,7 @@ _add(
     "What lies that far along a player's path, or back if the distance is negative. Past either "
     "end is `nowhere`, unless the path is circular.",
     "ahead(field(8), 2) is home",
+    "the place {1} further along {whose} path than {0}",
     "player",
 )
 
@@ -272,25 +335,41 @@ for _name, _reached in _FROM_B2.items():
     _about = "A direction of the compass, north being up." + (
         " A hex grid lacks it." if _name in ("north", "south") else ""
     )
-    _add(_name, [], DIRECTION, _about, f"step(b2, {_name}) is {_reached}")
+    _add(_name, [], DIRECTION, _about, f"step(b2, {_name}) is {_reached}", _name)
 for _name, _compass in zip(_AS_FACED, _FROM_B2, strict=True):
     _about = "A direction as a player sees it; see the board's `facing`."
-    _add(_name, [], DIRECTION, _about, f"{_name} is {_compass}", "player")
+    _add(_name, [], DIRECTION, _about, f"{_name} is {_compass}", _name.replace("_", "-"), "player")
 _add(
     "directions",
     [],
     DIRECTIONS,
     "All eight of a square grid, or all six of a hex grid.",
     "count(directions) is 8",
+    "the directions of the grid",
 )
-_add("orthogonal", [], DIRECTIONS, "North, east, south and west.", "east in orthogonal")
-_add("diagonal", [], DIRECTIONS, "The four directions between those.", "northeast in diagonal")
+_add(
+    "orthogonal",
+    [],
+    DIRECTIONS,
+    "North, east, south and west.",
+    "east in orthogonal",
+    "north, east, south or west",
+)
+_add(
+    "diagonal",
+    [],
+    DIRECTIONS,
+    "The four directions between those.",
+    "northeast in diagonal",
+    "diagonally",
+)
 _add(
     "opposite(directions)",
     [DIRECTIONS],
     _the_same,
     "The other way round.",
     "opposite(north) is south",
+    "the opposite way to {0}",
 )
 _add(
     "leaps(a, b)",
@@ -298,27 +377,60 @@ _add(
     DIRECTIONS,
     "Every leap of `a` cells one way and `b` the next way round; `leaps(2, 1)` makes an L.",
     "step(a1, leaps(2, 1)) is (b3 or c2)",
+    "by a leap of {0} one way and {1} the next way round",
 )
 
 _add = partial(_declare, "Players")
-_add("me", [], PLAYER, "The player whose turn it is; in `end`, who has just moved.", "me is white")
-_add("I", [], PLAYER, "The same as `me`, for `I win` and `I lose`.", "I is me")
-_add("nobody", [], PLAYER, "No player: the start of a variable that will hold one.", "no nobody")
+_add(
+    "me",
+    [],
+    PLAYER,
+    "The player whose turn it is; in `end`, who has just moved.",
+    "me is white",
+    "you",
+)
+_add("I", [], PLAYER, "The same as `me`, for `I win` and `I lose`.", "I is me", "you")
+_add(
+    "nobody",
+    [],
+    PLAYER,
+    "No player: the start of a variable that will hold one.",
+    "no nobody",
+    "nobody",
+)
 _add(
     "players",
     [],
     PLAYERS,
     "Everyone in this game. `active players` leaves out those who have been eliminated.",
     "count(players) is 2",
+    "the players",
 )
-_add("team", [], PLAYERS, "A player together with any team-mates.", "me in my team", "player")
-_add("opponents", [], PLAYERS, "Everyone outside a player's team.", "black in opponents", "player")
+_add(
+    "team",
+    [],
+    PLAYERS,
+    "A player together with any team-mates.",
+    "me in my team",
+    "{whose} side",
+    "player",
+)
+_add(
+    "opponents",
+    [],
+    PLAYERS,
+    "Everyone outside a player's team.",
+    "black in opponents",
+    "{whose} opponents",
+    "player",
+)
 _add(
     "opponent",
     [],
     PLAYER,
     "The other player; with more than two, the next active one outside the team.",
     "opponent is black",
+    "{whose} opponent",
     "player",
 )
 _add(
@@ -327,6 +439,7 @@ _add(
     _the_same,
     "The next active player clockwise.",
     "after(black) is white",
+    "the next player after {0}",
 )
 _add(
     "owner of CELL",
@@ -334,6 +447,7 @@ _add(
     PLAYERS,
     "The player or players who have a piece on the cell.",
     "owner of b2 is black",
+    "the players with a piece on {cell}",
     "cell",
 )
 _add(
@@ -342,6 +456,7 @@ _add(
     TRUTH,
     "Whether the action has a legal move now. `can(action) of opponent` asks it of another player.",
     "can(place)",
+    "{who} could {0}",
     "player",
 )
 
@@ -353,6 +468,7 @@ _add(
     "What lies one step, or that many, away; nothing in between matters. From one cell in one "
     "direction it is a cell, or `nowhere`.",
     "step(a1, northeast, 2) is c3",
+    "the cells at a distance of {2} from {0}, going {1}|the cells one step from {0}, going {1}",
 )
 _add(
     "neighbours(cells, directions?)",
@@ -361,6 +477,7 @@ _add(
     "The cells next to any of these: in all eight or six directions of a grid unless you say "
     "which, and along the links of a graph or track.",
     "neighbours(a1, orthogonal) is (a2 or b1)",
+    "the cells next to {0}[, going {1}]",
 )
 _add(
     "ray(cells, directions?, through?)",
@@ -369,6 +486,8 @@ _add(
     "The cells reached by sliding in a straight line over `through`, which is `empty` unless you "
     "say otherwise. It stops before whatever blocks it.",
     "ray(a1, north) is (a2 or a3 or a4)",
+    "the cells reached from {0} by sliding straight[ {1}] over {2}|"
+    "the cells reached from {0} by sliding straight[ {1}] over empty cells",
 )
 _add(
     "sight(cells, directions?, through?)",
@@ -376,6 +495,8 @@ _add(
     CELLS,
     "The same as `ray`, together with the cell that blocks each line.",
     "sight(d2, west) is (c2 or b2)",
+    "the cells in a straight line[ {1}] from {0}, up to and including the first outside {2}|"
+    "the cells in a straight line[ {1}] from {0}, up to and including the first with a piece",
 )
 _add(
     "enclosed(cell, run, ends, directions?)",
@@ -384,6 +505,8 @@ _add(
     "The unbroken straight lines of `run` that begin next to the cell and are closed by one of "
     "`ends`.",
     "enclosed(b4, enemy stone, my stone) is (b3 or b2)",
+    "the cells in an unbroken straight line[ {3}] of {1} that starts next to {0} and is "
+    "closed by any of {2}",
 )
 _add(
     "flood(cells, within, directions?)",
@@ -391,6 +514,7 @@ _add(
     CELLS,
     "Those of the cells that are in `within`, and all of `within` that is joined to them.",
     "flood(b2, enemy stone) is (b2 or b3)",
+    "the cells among {1} in a connected group[ (going {2})] that includes any of {0}",
 )
 _add(
     "line(cells, length, directions?)",
@@ -399,6 +523,7 @@ _add(
     "Those of the cells that are part of a straight line of `length` or more of them. On a graph, "
     "each entry of `links` is a straight line.",
     "line(stone, 3) is (b1 or b2 or b3)",
+    "the cells in a straight line[ {2}] of {1} or more of {0}",
 )
 _add(
     "reach(cells, next)",
@@ -407,6 +532,7 @@ _add(
     "The cells, and all that can be reached from them by any number of steps, where `next` gives "
     "those that are one step from `it`.",
     "reach(a4, step(it, east, 2)) is (a4 or c4)",
+    "the cells reached from {0} by going any number of times, or none, from a cell to {1}",
     is_new=True,
 )
 
@@ -417,14 +543,24 @@ _add(
     KINDS,
     "The kinds of piece that are named, or all of them, as values to choose from or go through.",
     "count(kinds(stone)) is 1",
+    "{0}|the kinds of piece",
 )
-_add("kind of CELL", [], KINDS, "The kinds that are on the cell.", "kind of b2 is stone", "cell")
+_add(
+    "kind of CELL",
+    [],
+    KINDS,
+    "The kinds that are on the cell.",
+    "kind of b2 is stone",
+    "the kind of piece on {cell}",
+    "cell",
+)
 _add(
     "top(pieces)",
     [PIECES],
     CELLS,
     "The cells where one of these pieces is on top of an ordered stack.",
     "top(my stone) is my stone",
+    "the cells topped by any of {0}",
 )
 _add(
     "afterwards(value)",
@@ -433,6 +569,7 @@ _add(
     "In `require`, a condition, number or cell as it would be after the action's `do`. Before a "
     "condition it needs no parentheses.",
     "afterwards(count(stone)) is 5",
+    "{0} after the move",
 )
 _add(
     "repetitions(turns?)",
@@ -442,4 +579,5 @@ _add(
     "`end` after a turn, and `afterwards`, that is the position now reached. With `turns`, only so "
     "many of the latest count.",
     "repetitions is 1 and repetitions(4) is 1",
+    "the number of times that the position has arisen[ in the last {0} turns] (counting this one)",
 )
