@@ -16,9 +16,9 @@ from rulerun.drawing.svg import (
     player_picture,
     swatches,
 )
+from rulerun.drawing.svg.contents import Contents
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.picture import piece_name
-from rulerun.drawing.svg.pieces import is_tiled, lift
 from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
 from rulerun.play import Game, State, internal
@@ -129,22 +129,24 @@ def _piece(state: State, kind: str | None) -> str | None:
 
 def _cells(replay: Replay, state: State) -> list[Json]:
     program, position = internal.program(state.game), internal.visible_position(state)
-    layout = BoardLayout(program, replay.look)
+    contents = Contents(layout := BoardLayout(program, replay.look))
     return [
         {
             "name": cell.name,
             "x": layout.centres[cell.bit][0],
             "y": layout.centres[cell.bit][1],
-            "lift": lift(replay.look, piles := piles_on(program, position, cell.bit)),
-            "outline": layout.face(cell, is_tiled=is_tiled(replay.look, piles)),
-            "tiled": is_tiled(replay.look, piles),
-            "bare": all(is_tiled(replay.look, [pile]) for pile in piles),
+            "lift": arranged.lift,
+            "outline": layout.tile if arranged.tiled else layout.outline(cell),
+            "tiled": arranged.tiled > 0,
+            "bare": arranged.tiled == len(piles),
             "packed": program.board.kind in ("square", "hex") and cell.is_field,
             "radius": layout.radius(cell),
             "lane": _lane(replay.look, cell) if cell.is_field else None,
             "label": describe(program, position, cell),
         }
         for cell in layout.back_to_front
+        for piles in [piles_on(program, position, cell.bit)]
+        for arranged in [contents.arranged(cell, piles)]
     ]
 
 

@@ -10,7 +10,9 @@ from rulerun.drawing.look import Look, Style
 from rulerun.drawing.shapes import OUTLINES
 from rulerun.drawing.svg.markup import element, label, placed
 
-_PIPS = {
+APART = 90  # from one die to the next
+
+PIPS = {
     "0": "",
     "1": "4",
     "2": "26",
@@ -40,18 +42,26 @@ def _faces(program: Program, throw: Throw) -> tuple[str, ...]:
 
 
 def fallen(program: Program, look: Look, throws: Sequence[Throw]) -> Iterator[Element]:
-    """The dice in a row about the origin, 90 units apart."""
-    faces = [(throw, face) for throw in throws for face in _faces(program, throw)]
-    for index, (throw, face) in enumerate(faces):
-        style = look.dice.get(throw.dice or "", Style(NAMED["white"], "?", "square"))
-        every = next((dice.faces for dice in program.dice if dice.name == throw.dice), ())
+    """The dice in a row about the origin."""
+    left = -(len(faces_of(program, throws)) - 1) / 2
+    for throw in throws:
+        faces = _faces(program, throw)
+        yield placed(thrown(program, look, throw, faces), APART * left, 0)
+        left += len(faces)
+
+
+def thrown(program: Program, look: Look, throw: Throw, faces: Sequence[str]) -> Iterator[Element]:
+    """The dice of one throw, from the origin to the right."""
+    style = look.dice.get(throw.dice or "", Style(NAMED["white"], "?", "square"))
+    every = next((dice.faces for dice in program.dice if dice.name == throw.dice), ())
+    for index, face in enumerate(faces):
         if style.shape == "stick":
             drawn = _stick(style.colour, face, is_painted=face in every[:1])
         else:
             drawn = _die(style, face)
-        tilt = (index * 11 + throw.score * 7) % 25 - 12
-        tilted = element("g", drawn, transform=f"rotate({tilt})")
-        yield placed([tilted], 90 * (index - (len(faces) - 1) / 2), 0, style.size)
+        tilt = (index * 11 + throw.score * 7) % 25 - 12 if throw.dice else 0
+        tilted = element("g", drawn, transform=f"rotate({tilt})", data_die="")
+        yield placed([tilted], APART * index, 0, style.size)
 
 
 def _die(style: Style, face: str) -> Iterator[Element]:
@@ -60,9 +70,9 @@ def _die(style: Style, face: str) -> Iterator[Element]:
     yield element(
         "path", d=outline, fill=style.colour, stroke=darker(style.colour, 0.4), stroke_width=2
     )
-    if face not in _PIPS:
+    if face not in PIPS:
         yield label(face, 0, 0, min(36, 100 / max(len(face), 1)), pen, font_weight=700)
-    for place in map(int, _PIPS.get(face, "")):
+    for place in map(int, PIPS.get(face, "")):
         yield element("circle", cx=17 * (place % 3 - 1), cy=17 * (place // 3 - 1), r=6, fill=pen)
 
 

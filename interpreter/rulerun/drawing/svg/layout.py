@@ -144,10 +144,9 @@ class BoardLayout:
             return GROOVE / 2
         return 46 * (STORE_SIZE if cell.is_store and cell.owner is None else 1)
 
-    def face(self, cell: Cell, *, is_tiled: bool) -> str:
-        """The outline of what shows of a cell: its top tile, or else the cell itself."""
-        if not is_tiled:
-            return self.outline(cell)
+    @property
+    def tile(self) -> str:
+        """The outline of a tile."""
         return hexagon(46) if self.program.board.kind == "hex" else OUTLINES["tile"]
 
     @cached_property

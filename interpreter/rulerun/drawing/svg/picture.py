@@ -1,6 +1,6 @@
 """Whole pictures: a position, a throw, and each thing on its own for a key."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from rulerun.core.board import Cell
@@ -9,11 +9,12 @@ from rulerun.core.program import Position, Program, counter, value
 from rulerun.drawing.colours import ink, mix
 from rulerun.drawing.look import Look
 from rulerun.drawing.shapes import OUTLINES, hexagon
-from rulerun.drawing.svg.dice import Throw, faces_of, fallen
+from rulerun.drawing.svg.contents import Contents
+from rulerun.drawing.svg.dice import APART, Throw, faces_of, fallen
 from rulerun.drawing.svg.ground import ground, region_mark
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.markup import badge, document, element, label, placed
-from rulerun.drawing.svg.pieces import contents, piece
+from rulerun.drawing.svg.pieces import piece
 from rulerun.drawing.svg.scores import reading, scoreboard
 
 _LONGEST_SIDE = 480  # pixels, unless the page says otherwise
@@ -38,28 +39,50 @@ def svg(
     if not program.board.cells:
         return scoreboard(program, look, position)
     layout = BoardLayout(program, look)
-    parts = list(ground(layout, position))
+    parts, contents = list(ground(layout, position)), Contents(layout)
     hottest = max(heat.values(), default=0) if heat else 0
     for cell in layout.back_to_front:
         tip = describe(program, position, cell)
-        drawn = [element("path", d=layout.outline(cell), fill="none", pointer_events="all")]
+        drawn = [hover_area(layout, cell)]
         if position is not None:
-            drawn += contents(layout, cell, piles_on(program, position, cell.bit))
+            drawn += contents.drawn(cell, piles_on(program, position, cell.bit))
             if values := " ".join(_cell_values(program, position, cell).values()):
-                drawn.append(placed([badge(values, 0, 0, "#f8f6f0")], -26, -30, 0.8))
+                drawn.append(values_badge(values))
         if heat is not None:
             amount = heat.get(cell.bit, 0)
             tip += f" ({amount:,.10g})"
             drawn += _shade(layout, cell, amount / hottest if hottest else 0)
         parts.append(placed([element("title", tip), *drawn], *layout.centres[cell.bit]))
     if throws and layout.hollow:
-        middle, room = layout.hollow
-        scale = min(room / 110, room / (55 * max(len(faces_of(program, throws)), 1)), 3)
-        parts.append(placed(fallen(program, look, throws), *middle, scale))
-        if len(throws) == 1 and throws[0].is_thrown:
-            parts.append(placed([badge(str(throws[0].score), 0, 72)], *middle, scale))
+        faces, first = len(faces_of(program, throws)), throws[0]
+        parts.append(in_hollow(layout, faces, fallen(program, look, throws)))
+        if len(throws) == 1 and first.is_thrown:
+            parts.append(in_hollow(layout, faces, [score_badge(str(first.score))]))
+    return framed(layout, parts, zoom)
+
+
+def framed(layout: BoardLayout, parts: Iterable[Element], zoom: float | None = None) -> str:
     zoom = zoom or min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
-    return document(parts, layout.box, program.name, zoom)
+    return document(parts, layout.box, layout.program.name, zoom)
+
+
+def hover_area(layout: BoardLayout, cell: Cell) -> Element:
+    return element("path", d=layout.outline(cell), fill="none", pointer_events="all")
+
+
+def values_badge(text: str) -> Element:
+    return placed([badge(text, 0, 0, "#f8f6f0")], -26, -30, 0.8)
+
+
+def score_badge(text: str) -> Element:
+    return badge(text, 0, 72)
+
+
+def in_hollow(layout: BoardLayout, faces: int, parts: Iterable[Element]) -> Element:
+    """At the size at which so many dice fit in the middle of the board."""
+    assert layout.hollow is not None
+    middle, room = layout.hollow
+    return placed(parts, *middle, min(room / 110, room / (55 * max(faces, 1)), 3))
 
 
 def _shade(layout: BoardLayout, cell: Cell, share: float) -> Iterator[Element]:
@@ -103,10 +126,12 @@ def describe(program: Program, position: Position | None, cell: Cell) -> str:
 
 def dice_picture(program: Program, look: Look, throws: Sequence[Throw]) -> str:
     faces = faces_of(program, throws)
-    width = 90 * len(faces) + 10
-    return document(
-        fallen(program, look, throws), (-width / 2, -54, width, 108), " ".join(faces), 0.5
-    )
+    return dice_frame(len(faces), " ".join(faces), fallen(program, look, throws))
+
+
+def dice_frame(faces: int, title: str, parts: Iterable[Element]) -> str:
+    width = APART * faces + 10
+    return document(parts, (-width / 2, -54, width, 108), title, 0.5)
 
 
 def player_picture(program: Program, look: Look, seat: int) -> str:

@@ -1,6 +1,6 @@
 """A game with no board is drawn as its variables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from rulerun.core.program import Position, Program, Variable, value
@@ -11,6 +11,7 @@ from rulerun.engine.naming import value_name
 
 _WIDTH = 640
 _ROW = 96
+BAR = _WIDTH - 72  # when it is full
 
 
 def reading(program: Program, variable: Variable, held: int) -> str:
@@ -24,34 +25,49 @@ def declared(program: Program) -> list[Variable]:
     return [v for v in program.variables if not v.per_cell and v.slot not in program.remembered]
 
 
+def scored(program: Program) -> list[Variable]:
+    """In the order of the rows."""
+    return sorted(declared(program), key=lambda variable: variable.owner is None)
+
+
 def scoreboard(program: Program, look: Look, position: Position | None) -> str:
-    variables = sorted(declared(program), key=lambda variable: variable.owner is None)
-    height = _ROW * max(len(variables), 1) + 40
+    rows: list[tuple[str, float | str]] = []
+    for variable in scored(program):
+        slot = variable.slot
+        held = slot.start if position is None else value(position, slot)
+        share = (held - slot.low) / (slot.high - slot.low) if _has_bar(variable) else 0
+        rows.append((reading(program, variable, held), BAR * share))
+    return filled_in(program, look, rows)
+
+
+def filled_in(program: Program, look: Look, rows: Sequence[tuple[str, float | str]]) -> str:
+    """Each row is a variable's value, and the length of its bar if it has one."""
+    height = _ROW * max(len(rows), 1) + 40
     slab = [
         element("rect", y=drop, width=_WIDTH, height=height, rx=22, fill=colour)
         for colour, drop in ((darker(look.colour, 0.3), 10), (look.colour, 0))
     ]
-    rows = [
-        placed(_row(program, look, variable, position), 36, 52 + _ROW * index)
-        for index, variable in enumerate(variables)
+    drawn = [
+        placed(_row(program, look, variable, *rows[index]), 36, 52 + _ROW * index)
+        for index, variable in enumerate(scored(program))
     ] or [label(program.name, _WIDTH / 2, height / 2, 36, ink(look.colour))]
-    return document(slab + rows, (0, 0, _WIDTH, height + 10), program.name, 0.6)
+    return document(slab + drawn, (0, 0, _WIDTH, height + 10), program.name, 0.6)
+
+
+def _has_bar(variable: Variable) -> bool:
+    return variable.sort == "number" and variable.slot.high > variable.slot.low
 
 
 def _row(
-    program: Program, look: Look, variable: Variable, position: Position | None
+    program: Program, look: Look, variable: Variable, text: str, length: float | str
 ) -> Iterator[Element]:
-    slot, pen, length = variable.slot, ink(look.colour), _WIDTH - 72
-    held = slot.start if position is None else value(position, slot)
+    pen = ink(look.colour)
     name, colour = variable.name.replace("_", " "), look.background
     if variable.owner is not None:
         name = f"{name} of {program.players[variable.owner]}"
         colour = look.players[variable.owner].colour
     yield label(name, 0, 0, 24, pen, text_anchor="start")
-    yield label(
-        reading(program, variable, held), length, -2, 34, pen, text_anchor="end", font_weight=700
-    )
-    if variable.sort == "number" and slot.high > slot.low:
-        share = (held - slot.low) / (slot.high - slot.low)
-        for fill, width in ((mix(look.colour, pen, 0.13), length), (colour, length * share)):
+    yield label(text, BAR, -2, 34, pen, text_anchor="end", font_weight=700)
+    if _has_bar(variable):
+        for fill, width in ((mix(look.colour, pen, 0.13), BAR), (colour, length)):
             yield element("rect", y=22, width=width, height=18, rx=9, fill=fill)
