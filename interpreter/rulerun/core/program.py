@@ -12,6 +12,7 @@ An engine makes a move like this:
 slot's `start`, then `Program.setup` (which leaves by `Goto`), then step 3.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
@@ -266,6 +267,14 @@ class Program:
             for index in grown:
                 reads[index] = reads[index].union(*(reads[other] for other in calls[index]))
         return [tuple(slot for slot in self.slots if slot.index in own) for own in reads]
+
+    def slots_read_by(self, blocks: Iterable[Block]) -> list[Slot]:
+        """Themselves or through routines."""
+        read: set[int] = set()
+        for block in blocks:
+            read |= slots_read(block)
+            read |= {slot.index for n in routines_called(block) for slot in self.routine_reads[n]}
+        return [slot for slot in self.slots if slot.index in read]
 
     @property
     def arrays(self) -> list[tuple[Slot, ...]]:

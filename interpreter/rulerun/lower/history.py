@@ -6,6 +6,7 @@ part of it, and no search can take two lines for one because they meet on the sa
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 from rulerun.core import build, ir
 from rulerun.core.hashing import HASH_BITS
@@ -18,6 +19,7 @@ from rulerun.lower.slots import Slots
 # Of a counter's hash, so that the sum of all of them is still within the limit on numbers.
 _COUNTER_HASH = ir.Const(1 << 44)
 _MOST_PACKED, _PACKED_BITS = 64, 60
+_LONGEST_CHAIN = 8
 
 
 @frozen
@@ -41,11 +43,9 @@ class History:
         out.block += (replace(each, span=self.span) for each in noted.block)
 
     def _note(self, mover: ir.Expr, out: Emitter) -> None:
-        hashed = mover if self.with_mover else build.ZERO
-        hashed = out.hold(ir.Mix(build.ZERO, hashed))
-        for slot in self.compared:
-            for part in self._content(slot):
-                hashed = out.hold(ir.Mix(hashed, part))
+        content = _hashed([part for slot in self.compared for part in self._content(slot)])
+        # The mover comes last, so that the rest is the same expression after every move.
+        hashed = out.hold(ir.Mix(content, mover if self.with_mover else build.ZERO))
         size, kept, head = ir.Const(self.ring.length), ir.Load(self.kept), ir.Load(self.next)
         same = self._matches(hashed, build.ONE, build.arithmetic("min", self.turns, kept))
         out.block += (
@@ -91,6 +91,14 @@ class History:
         each = scratch(every)
         hashed = ir.Mix(ir.Mix(build.ZERO, each), ir.Counter(slot, each))
         return [ir.Sum(each, every, build.arithmetic("mod", hashed, _COUNTER_HASH))]
+
+
+def _hashed(parts: Sequence[ir.Expr]) -> ir.Expr:
+    """In short chains, which nest less deeply than one, and which a processor can overlap."""
+    if len(parts) > _LONGEST_CHAIN:
+        firsts = range(0, len(parts), _LONGEST_CHAIN)
+        return _hashed([_hashed(parts[at : at + _LONGEST_CHAIN]) for at in firsts])
+    return reduce(ir.Mix, parts, build.ZERO)
 
 
 def _packed(slot: ir.Slot, length: int) -> list[ir.Expr]:

@@ -14,15 +14,15 @@ _SUFFIX = ".kernel"
 _DIGEST = hashlib.sha256().digest_size
 
 
-def load(assembly: str, target: Target, thorough: bool = False) -> llvm.Library:
+def object_code(assembly: str, target: Target, thorough: bool = False) -> bytes:
     """Compiles as `llvm.compile_object` does, unless an earlier run has."""
     parts = assembly, llvm.version(), repr(target), repr(thorough)
     name = hashlib.sha256("\0".join(parts).encode()).hexdigest()
-    object_code = read(name)
-    if object_code is None:
-        object_code = llvm.compile_object(assembly, target, thorough)
-        write(name, object_code)
-    return llvm.Library(object_code, target)
+    code = read(name)
+    if code is None:
+        code = llvm.compile_object(assembly, target, thorough)
+        write(name, code)
+    return code
 
 
 def read(name: str) -> bytes | None:
@@ -37,7 +37,7 @@ def read(name: str) -> bytes | None:
     return None
 
 
-def write(name: str, object_code: bytes) -> None:
+def write(name: str, code: bytes) -> None:
     with suppress(OSError):
         folder = _folder()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -45,7 +45,7 @@ def write(name: str, object_code: bytes) -> None:
         draft = folder / f"{name}.{os.urandom(6).hex()}{_SUFFIX}"
         try:
             with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(_seal(name, object_code) + object_code)
+                file.write(_seal(name, code) + code)
             draft.replace(folder / (name + _SUFFIX))
         finally:
             draft.unlink(missing_ok=True)
@@ -63,8 +63,8 @@ def _is_own(entry: os.stat_result) -> bool:
     return entry.st_uid == os.geteuid() and not entry.st_mode & 0o022
 
 
-def _seal(name: str, object_code: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + object_code).digest()
+def _seal(name: str, code: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + code).digest()
 
 
 def _trim(folder: Path) -> None:

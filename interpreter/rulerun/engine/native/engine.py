@@ -207,7 +207,15 @@ class Native:
     def _build(self, kernel: Kernel, start: Position) -> llvm.Library:
         from rulerun.engine.native.emit.kernels import assembly
 
-        return cache.load(assembly(self.program, kernel, self._target.fast, start), self._target)
+        text = assembly(self.program, kernel, self._target.fast, start, whole=False)
+        return llvm.Library([*self._parts, cache.object_code(text, self._target)], self._target)
+
+    @cached_property
+    def _parts(self) -> list[bytes]:
+        from rulerun.engine.native.emit.kernels import parts_assembly
+
+        text = parts_assembly(self.program, self._target.fast)
+        return [cache.object_code(text, self._target)] if text else []
 
 
 def _zeros(words: int) -> memoryview:

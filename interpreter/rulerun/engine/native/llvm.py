@@ -1,6 +1,7 @@
 """Everything that calls LLVM: finding the processor, compiling, and loading object code."""
 
 import sys
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -13,8 +14,8 @@ _PASSES = (
     "jump_threading", "loop_rotate", "instruction_combine", "simplify_cfg",
 )  # fmt: skip
 
-# LLVM's time grows faster than a function does. Past this many lines it makes plainer code.
-_MOST_OPTIMISED = 40_000
+# Past each of these numbers of lines, LLVM makes plainer code, in half the time.
+_MOST_LINES = 14_000, 40_000
 
 
 @cache
@@ -51,8 +52,9 @@ def version() -> str:
 
 def compile_object(assembly: str, target: Target, thorough: bool = False) -> bytes:
     """`thorough` runs LLVM's whole pipeline, for text that was not written with speed in mind."""
-    llvm, optimised = _binding(), assembly.count("\n") <= _MOST_OPTIMISED
-    machine = _machine(target, 2 if optimised else 0)
+    llvm, lines = _binding(), assembly.count("\n")
+    level = sum(lines <= most for most in _MOST_LINES)
+    machine = _machine(target, 2 if thorough else level)
     with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
@@ -64,20 +66,21 @@ def compile_object(assembly: str, target: Target, thorough: bool = False) -> byt
             passes = builder.getModulePassManager()
         else:
             passes = llvm.create_new_module_pass_manager()
-            for name in _PASSES if optimised else _PASSES[:2]:
+            for name in _PASSES if level == 2 else _PASSES[:2]:
                 getattr(passes, f"add_{name}_pass")()
         passes.run(module, builder)
         return bytes(machine.emit_object(module))
 
 
 class Library:
-    """Object code in executable memory, which is freed with this."""
+    """Object code, linked together in executable memory, which is freed with this."""
 
-    def __init__(self, object_code: bytes, target: Target) -> None:
+    def __init__(self, objects: Iterable[bytes], target: Target) -> None:
         llvm = _binding()
         # In the global context: the garbage collector might free one of its own before the engine.
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(target, 0))
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
+        for object_code in objects:
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
         self._engine.finalize_object()
 
     def address(self, function: str) -> int:

@@ -43,12 +43,12 @@ class Module:
         self._functions: list[Function] = []
         self._declarations: dict[str, str] = {}
         self.routines: dict[Hashable, str] = {}  # the names of shared functions, by what they do
-        self.called: set[int] = set()  # the routines of the program that must be written
+        self.called: set[str] = set()  # the parts of the program that it needs
         self._tables: dict[bytes, str] = {}
 
     def function(self, name: str, *parameters: str, result: str = WORD) -> "Function":
         """Each parameter is a type and a name. LLVM may not turn a loop into a library's call."""
-        self._functions.append(Function(self, f"{result} @{name}", [*parameters]))
+        self._functions.append(Function(self, name, [*parameters], result))
         return self._functions[-1]
 
     def declare(self, result: str, name: str, parameters: Sequence[str]) -> None:
@@ -58,7 +58,8 @@ class Module:
         return self._tables.setdefault(content, f"@table{len(self._tables)}")
 
     def text(self) -> str:
-        lines = [*self._declarations.values()]
+        defined = {function.name for function in self._functions}
+        lines = [line for name, line in self._declarations.items() if name not in defined]
         for content, name in self._tables.items():
             escaped = "\\" + content.hex("\\")
             lines.append(f'{name} = private constant [{len(content)} x i8] c"{escaped}", align 32')
@@ -70,10 +71,11 @@ class Module:
 class Function:
     """Instructions are added to the open block. With none open, they are unreachable."""
 
-    def __init__(self, module: Module, head: str, parameters: list[str]) -> None:
+    def __init__(self, module: Module, name: str, parameters: list[str], result: str) -> None:
         self.module = module
         self._parameters = parameters
-        self._head = head
+        self.name, self.result = name, result
+        self.is_local = False  # to its module
         self._stack: list[str] = []
         self._body: list[str] = []
         self._names = 0
@@ -82,7 +84,8 @@ class Function:
 
     def lines(self) -> list[str]:
         ending = ["unreachable"] if self.is_open else []
-        head = f'define {self._head}({", ".join(self._parameters)}) nounwind "no-builtins" {{'
+        signature = f"{self.result} @{self.name}({', '.join(self._parameters)})"
+        head = f'define {"internal " * self.is_local}{signature} nounwind "no-builtins" {{'
         return [head, "entry:", *self._stack, *self._body, *ending, "}"]
 
     def takes(self, *parameters: str) -> None:
@@ -131,7 +134,7 @@ class Function:
         self.leave(f"switch i64 {value}, label %{otherwise} [{cases}]")
 
     def give(self, value: str | int) -> None:
-        self.leave(f"ret i64 {value}")
+        self.leave(f"ret {self.result} {value}")
 
     @contextmanager
     def when(self, flag: str, *, rare: bool = False) -> Iterator[None]:
@@ -182,14 +185,17 @@ class Function:
         self.do(f"call void @{name}(ptr {target}, ptr {source}, i64 {size}, i1 false)")
 
     def reserve(self, type: str) -> str:
+        return self.at_entry(f"alloca {type}, align 32")
+
+    def at_entry(self, instruction: str) -> str:
+        """A value that is worked out as the function begins, and so can be used anywhere in it."""
         self._names += 1
-        self._stack.append(f"%s{self._names} = alloca {type}, align 32")
+        self._stack.append(f"%s{self._names} = {instruction}")
         return f"%s{self._names}"
 
-    def part(self, array: str, index: int, type: str) -> Variable:
-        """An item of a reserved array, as a variable of its own."""
-        self._stack.append(f"{array}.{index} = getelementptr {type}, ptr {array}, i64 {index}")
-        return Variable(f"{array}.{index}", type)
+    def within(self, base: str, word: int, type: str) -> Variable:
+        """A place in reserved or given memory, as a variable of its own."""
+        return Variable(self.at_entry(f"getelementptr i64, ptr {base}, i64 {word}"), type)
 
     def can_spare(self, size: int) -> bool:
         """Claims so many bytes of the stack for something that the kernel could do without."""
@@ -207,8 +213,11 @@ class Function:
     def lasting(self, first: str | int, type: str = WORD) -> Variable:
         """A variable that takes its first value when the function is called, not here."""
         variable = self.variable(type=type)
-        self._stack.append(f"store {type} {first}, ptr {variable.address}")
+        self.set_at_entry(variable, first)
         return variable
+
+    def set_at_entry(self, variable: Variable, value: str | int) -> None:
+        self._stack.append(f"store {variable.type} {value}, ptr {variable.address}")
 
     def get(self, variable: Variable) -> str:
         return self.load(variable.address, variable.type)

@@ -10,9 +10,10 @@ from rulerun.core.blocks import operands, slots_written, walk
 from rulerun.core.steps import block_steps
 from rulerun.engine.native.emit.assembly import FLAG
 from rulerun.engine.native.emit.expressions import Expressions
+from rulerun.engine.native.emit.outlining import exits, parameters
 from rulerun.engine.native.emit.values import Number, Set, Value
 
-_MOST_PREDICATED = 12
+_MOST_PREDICATED, _MOST_PREDICATED_IN_MEMORY = 12, 2
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,16 @@ class Effects:
 
     def whole(self, block: ir.Block) -> None:
         """Writes a block that is inside no other, and so pays for its own steps."""
+        values, code = self.expressions, self.expressions.code
+        if block not in values.parts:
+            self.in_place(block)
+            return
+        labels = [*map(self.leave, exits(block)), code.label("on")]
+        code.switch(values.call(block, parameters(block)), dict(enumerate(labels)), self.fault)
+        code.begin(labels[-1])
+        values.available.clear()
+
+    def in_place(self, block: ir.Block) -> None:
         if self.expressions.meter:
             self.expressions.meter.charge(block_steps(block))
         self.run(block)
@@ -102,8 +113,11 @@ class Effects:
         return self.expressions.code.op("and", provided, flag, FLAG) if provided else flag
 
     def _is_light(self, block: ir.Block) -> bool:
-        statements = list(islice(walk(block), _MOST_PREDICATED + 1))
-        if len(statements) > _MOST_PREDICATED:
+        most = (
+            _MOST_PREDICATED_IN_MEMORY if self.expressions.frame.is_in_memory else _MOST_PREDICATED
+        )
+        statements = list(islice(walk(block), most + 1))
+        if len(statements) > most:
             return False
         if any(isinstance(statement, ir.For | ir.Exit) for statement in statements):
             return False

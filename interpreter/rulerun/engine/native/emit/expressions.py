@@ -13,6 +13,7 @@ from rulerun.engine.native.emit.assembly import FLAG, WORD
 from rulerun.engine.native.emit.available import Available
 from rulerun.engine.native.emit.frame import Frame
 from rulerun.engine.native.emit.meter import Meter
+from rulerun.engine.native.emit.outlining import Outline, Part, parameters
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number, Set, Value
 from rulerun.engine.native.emit.words import floor_division
@@ -37,6 +38,7 @@ class Expressions:
         self.depth = "0"  # in routines
         self.sets = sets
         self.frame = frame
+        self.parts = Outline.of(frame.program).names
         self.available = Available()
         self._locals: dict[int, Value] = {}
         self._floods: dict[ir.Flood, geometry.KeptFlood] | None = {} if keeps_floods else None
@@ -44,7 +46,8 @@ class Expressions:
     def value(self, expr: ir.Expr) -> Value:
         if isinstance(expr, ir.Local):
             return self._locals[expr.index]
-        if self._is_volatile(expr):
+        # Reading memory again is cheaper than keeping the value, for LLVM and for the processor.
+        if self._is_volatile(expr) or (self.frame.is_in_memory and isinstance(expr, ir.Load)):
             return self._compute(expr)
         known = self.available.recall(expr)
         if known is None:
@@ -86,7 +89,7 @@ class Expressions:
                 return False
             if expr in seen or self.available.recall(expr):
                 continue
-            if isinstance(expr, _COSTLY):
+            if isinstance(expr, _COSTLY) or expr in self.parts:
                 return False
             seen.add(expr)
             price += 2 * len(expr.steps) if isinstance(expr, ir.Spread) else 1
@@ -158,6 +161,11 @@ class Expressions:
         code.begin(done)
 
     def _compute(self, expr: ir.Expr) -> Value:
+        if expr in self.parts:
+            return self._called(expr, expr, parameters(expr))
+        return self.in_place(expr)
+
+    def in_place(self, expr: ir.Expr) -> Value:
         code, sets, cells = self.code, self.sets, self.cells
         shared = partial(geometry.shared, sets)
         match expr:
@@ -250,9 +258,10 @@ class Expressions:
             case ir.Mix(seed, hashed):
                 first, part = self.number(seed).ref, self.value(hashed)
                 words = sets.split(sets.clean(part).ref) if isinstance(part, Set) else [part.ref]
-                return Number(hashing.mix(code, first, words))
+                mix = hashing.shared_mix if len(words) > 1 else hashing.mix
+                return Number(mix(code, first, words))
             case ir.Call():
-                return Number(self._call(expr))
+                return self._called(expr.routine, expr, expr.arguments)
             case ir.Let(locals, values, body):
                 for local, bound in zip(locals, values, strict=True):
                     self.bind(local, self.value(bound))
@@ -397,24 +406,25 @@ class Expressions:
             self._locals[expr.local.index] = hidden
         return so_far
 
-    def _call(self, expr: ir.Call) -> str:
-        """See `routines`."""
-        code, sets, frame = self.code, self.sets, self.frame
-        given = [
-            sets.clean(v) if isinstance(v, Set) else v for v in map(self.value, expr.arguments)
+    def call(self, part: Part, arguments: Iterable[ir.Expr], result: str = WORD) -> str:
+        """See `parts`."""
+        code, sets, frame, name = self.code, self.sets, self.frame, self.parts[part]
+        given = [sets.clean(v) if isinstance(v, Set) else v for v in map(self.value, arguments)]
+        typed = [
+            ("ptr", (self.meter.steps if self.meter else code.variable(0)).address),
+            (WORD, self.depth),
+            *((sets.type_of(value), value.ref) for value in given),
+            *frame.arguments(frame.program.routine_reads[part] if isinstance(part, int) else ()),
         ]
-        steps = self.meter.steps if self.meter else code.variable(0)
-        code.module.called.add(expr.routine)
-        result = code.call(
-            f"ahead{expr.routine}",
-            f"ptr {steps.address}",
-            f"i64 {self.depth}",
-            *(f"{sets.type_of(value)} {value.ref}" for value in given),
-            *map(frame.argument, frame.program.routine_reads[expr.routine]),
-        )
-        if self.meter:
+        code.module.called.add(name)
+        code.module.declare(result, name, [type for type, _ in typed])
+        return code.call(name, *map(" ".join, typed), result=result)
+
+    def _called(self, part: int | ir.Expr, expr: ir.Expr, arguments: Iterable[ir.Expr]) -> Value:
+        ref = self.call(part, arguments, self.sets.type if is_set(expr) else WORD)
+        if self.meter and facts(expr).has_loop:
             self.meter.check()
-        return result
+        return Set(ref, possible(expr) & self.sets.cells) if is_set(expr) else Number(ref)
 
     def _flood_to_goal(self, cells: ir.Expr) -> tuple[ir.Flood, ir.Expr] | None:
         """The set as a flood and what it must meet, if nothing needs the whole of that flood."""

@@ -1,8 +1,11 @@
-"""A position while a kernel works on it: each slot in a variable of its own."""
+"""A position while a kernel works on it: in registers, or for a large program in memory."""
+
+from collections.abc import Collection, Sequence
 
 from rulerun.core.ir import Slot
 from rulerun.core.program import Position, Program
 from rulerun.engine.native.emit.assembly import WORD, Function, Variable
+from rulerun.engine.native.emit.outlining import Outline
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number
 from rulerun.engine.native.layout import STAGE, Field, Layout, counter_bytes, counter_size
@@ -29,33 +32,44 @@ class Frame:
     Slots that may be indexed lie in an array, likewise. LLVM splits up one that never is.
     """
 
+    is_in_memory = False
+
     def __init__(self, sets: Sets, program: Program, layout: Layout) -> None:
-        self._code = code = sets.code
+        self._code = sets.code
         self._sets = sets
         self.program = program
         self._layout = layout
         self._slots = program.slots
-        self._arrays: dict[Slot, str] = {}  # by the first slot
-        self._variables: dict[int, Variable] = {}
-        for slots in program.arrays:
-            type = self._type(slots[0])
-            self._arrays[slots[0]] = array = code.reserve(f"[{len(slots) + 1} x {type}]")
-            for index, slot in enumerate(slots):
-                self._variables[slot.index] = code.part(array, index, type)
-        for slot in program.slots:
-            if slot.shape != "counters" and slot.index not in self._variables:
-                self._variables[slot.index] = code.variable(type=self._type(slot))
-        self._counters = {
-            slot.index: code.reserve(f"[{self._counter_words(slot) + 1} x i64]")
-            for slot in program.slots
-            if slot.shape == "counters"
+        self._arrays = {
+            slot: (slots, n) for slots in program.arrays for n, slot in enumerate(slots)
         }
+        self._places: dict[Slot, Variable] = {}
+
+    def _place(self, slot: Slot) -> Variable:
+        if slot not in self._places:
+            self._places[slot] = self._new_place(slot)
+        return self._places[slot]
+
+    def _new_place(self, slot: Slot) -> Variable:
+        """For counters, that of the first."""
+        code, type = self._code, self._type(slot)
+        if slot.shape == "counters":
+            return self._room_for_counters(slot)
+        if slot not in self._arrays:
+            return code.variable(type=type)
+        slots, index = self._arrays[slot]
+        if index == 0:
+            return Variable(code.reserve(f"[{(len(slots) + 1) * self._words(slot)} x i64]"), type)
+        return code.within(self._place(slots[0]).address, index * self._words(slot), type)
+
+    def _room_for_counters(self, slot: Slot) -> Variable:
+        return Variable(self._code.reserve(f"[{self._counter_words(slot) + 1} x i64]"), WORD)
 
     def get(self, slot: Slot) -> str:
-        return self._code.get(self._variables[slot.index])
+        return self._code.get(self._place(slot))
 
     def set(self, slot: Slot, value: str) -> None:
-        self._code.set(self._variables[slot.index], value)
+        self._code.set(self._place(slot), value)
 
     def get_at(self, slots: tuple[Slot, ...], index: str, default: int) -> str:
         code, type = self._code, self._type(slots[0])
@@ -77,21 +91,26 @@ class Frame:
         held = code.cast("trunc", code.op("sub", value, slot.low), WORD, type)
         code.store(self._counter(slot, cell), held, type)
 
-    def passed_as(self, slot: Slot) -> str:
-        return "ptr" if slot.shape == "counters" else self._type(slot)
+    def arguments(self, slots: Sequence[Slot]) -> list[tuple[str, str]]:
+        """The types and values by which a part is given these slots. Counters go by address."""
+        return [
+            ("ptr", self._place(slot).address)
+            if slot.shape == "counters"
+            else (self._type(slot), self.get(slot))
+            for slot in slots
+        ]
 
-    def argument(self, slot: Slot) -> str:
-        """The slot as a routine is given it."""
-        held = self._counters[slot.index] if slot.shape == "counters" else self.get(slot)
-        return f"{self.passed_as(slot)} {held}"
-
-    def receive(self, slot: Slot, argument: str, *, will_write: bool) -> None:
-        if slot.shape != "counters":
-            self.set(slot, argument)
-        elif will_write:
-            self._code.copy(self._counters[slot.index], argument, 8 * self._counter_words(slot))
-        else:
-            self._counters[slot.index] = argument
+    def receive(self, slots: Sequence[Slot], changed: Collection[Slot]) -> None:
+        """Takes the `arguments`. What it writes to those `changed` is hidden from the caller."""
+        for slot in slots:
+            given = f"%slot{slot.index}"
+            self._code.takes(f"{'ptr' if slot.shape == 'counters' else self._type(slot)} {given}")
+            if slot.shape != "counters":
+                self.set(slot, given)
+            elif slot in changed:
+                self._code.copy(self._place(slot).address, given, 8 * self._counter_words(slot))
+            else:
+                self._places[slot] = Variable(given, WORD)
 
     def reset(self, slot: Slot) -> None:
         counters = slot.shape == "counters"
@@ -103,13 +122,13 @@ class Frame:
         for slot in self._slots:
             self._assign(slot, position[slot.index])
 
-    def unpack(self, position: str) -> None:
+    def unpack(self, position: str, slots: Sequence[Slot] | None = None) -> None:
         code, sets = self._code, self._sets
-        for slot in self._slots:
+        for slot in self._slots if slots is None else slots:
             field = self._layout.fields[slot.index]
             address = code.item(position, field.start // 64)
             if slot.shape == "counters":
-                code.copy(self._counters[slot.index], address, 8 * self._counter_words(slot))
+                code.copy(self._place(slot).address, address, 8 * self._counter_words(slot))
             elif field.size > 64:
                 self.set(slot, sets.load(address))
             else:
@@ -124,7 +143,7 @@ class Frame:
             if slot.shape == "counters":
                 address = code.item(position, word)
                 code.store(code.item(address, self._counter_words(slot) - 1), 0)
-                code.copy(address, self._counters[slot.index], field.size // 8)
+                code.copy(address, self._place(slot).address, field.size // 8)
             elif field.size > 64:
                 self._sets.store(code.item(position, word), self.get(slot))
             else:
@@ -136,7 +155,7 @@ class Frame:
         if isinstance(value, tuple):
             content = counter_bytes(slot, value)
             self._code.copy(
-                self._counters[slot.index], self._code.module.table(content), len(content)
+                self._place(slot).address, self._code.module.table(content), len(content)
             )
         else:
             self.set(slot, self._sets.literal(value) if slot.shape == "set" else str(value))
@@ -144,15 +163,75 @@ class Frame:
     def _type(self, slot: Slot) -> str:
         return self._sets.type if slot.shape == "set" else WORD
 
+    def _words(self, slot: Slot) -> int:
+        return self._sets.words if slot.shape == "set" else 1
+
     def _item(self, slots: tuple[Slot, ...], index: str) -> str:
         inside = self._code.extreme("umin", index, len(slots))
-        return self._code.item(self._arrays[slots[0]], inside, self._type(slots[0]))
+        return self._code.item(
+            self._place(slots[0]).address, inside, f"[{self._words(slots[0])} x i64]"
+        )
 
     def _counter(self, slot: Slot, cell: Number) -> str:
         index = cell.ref
         if slot.length or not cell.is_bit:
             index = self._code.extreme("umin", index, slot.length or self._sets.width)
-        return self._code.item(self._counters[slot.index], index, f"i{counter_size(slot)}")
+        return self._code.item(self._place(slot).address, index, f"i{counter_size(slot)}")
 
     def _counter_words(self, slot: Slot) -> int:
         return (self._layout.fields[slot.index].size + 63) // 64
+
+
+class StoredFrame(Frame):
+    """One block of memory, which a part is given by its address.
+
+    It holds the addresses of counters, so that a routine need copy only those that it writes.
+    """
+
+    is_in_memory = True
+
+    def __init__(self, sets: Sets, program: Program, layout: Layout) -> None:
+        super().__init__(sets, program, layout)
+        self._starts: dict[Slot, int] = {}
+        self._size = 0
+        for slots in *program.arrays, *((s,) for s in program.slots if s not in self._arrays):
+            for slot in slots:
+                self._starts[slot] = self._size
+                self._size += self._words(slot)
+            self._size += self._words(slots[0]) * (slots[0] in self._arrays)
+        self._block = self._code.reserve(f"[{self._size} x i64]")
+        self._is_given = False
+
+    def arguments(self, slots: Sequence[Slot]) -> list[tuple[str, str]]:
+        return [("ptr", self._block)]
+
+    def receive(self, slots: Sequence[Slot], changed: Collection[Slot]) -> None:
+        code = self._code
+        code.takes("ptr %frame")
+        self._is_given = True
+        if not changed:
+            self._block = "%frame"
+            return
+        code.copy(self._block, "%frame", 8 * self._size)
+        for slot in self._slots:
+            if slot.shape == "counters" and slot in changed:
+                given = self._place(slot).address
+                self._places[slot] = own = self._room_for_counters(slot)
+                if slot in slots:
+                    code.copy(own.address, given, 8 * self._counter_words(slot))
+                code.set(code.within(self._block, self._starts[slot], "ptr"), own.address)
+
+    def _new_place(self, slot: Slot) -> Variable:
+        code, start = self._code, self._starts[slot]
+        if slot.shape != "counters":
+            return code.within(self._block, start, self._type(slot))
+        if self._is_given:
+            held = code.within("%frame", start, "ptr")
+            return Variable(code.at_entry(f"load ptr, ptr {held.address}"), WORD)
+        own = self._room_for_counters(slot)
+        code.set_at_entry(code.within(self._block, start, "ptr"), own.address)
+        return own
+
+
+def frame_for(sets: Sets, program: Program, layout: Layout) -> Frame:
+    return (StoredFrame if Outline.of(program).is_large else Frame)(sets, program, layout)

@@ -26,12 +26,12 @@ def shared(sets: Sets, operation: Callable[..., Set], *operands: Set | Steps | i
     if purpose not in module.routines:
         name = module.routines[purpose] = f"routine{len(module.routines)}"
         code = module.function(name, *(f"{type} {ref}" for ref in given), result=type)
-        inner = sets_for(code, sets.board)
+        code.is_local, inner = True, sets_for(code, sets.board)
         passed = [
             Set(f"%set{at}", sets.cells) if isinstance(each, Set) else each
             for at, each in enumerate(operands)
         ]
-        code.leave(f"ret {type} {inner.clean(operation(inner, *passed)).ref}")
+        code.give(inner.clean(operation(inner, *passed)).ref)
     arguments = [f"{type} {sets.clean(each).ref}" for each in given.values()]
     return Set(sets.code.call(module.routines[purpose], *arguments, result=type), sets.cells)
 

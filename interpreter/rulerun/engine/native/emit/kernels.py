@@ -1,18 +1,24 @@
-"""A kernel's whole text."""
+"""A kernel's whole text, and that of the parts that kernels share."""
 
 from typing import assert_never
 
 from rulerun.core.program import Position, Program
 from rulerun.engine.native.abi import Kernel
 from rulerun.engine.native.emit.assembly import Features, Module
+from rulerun.engine.native.emit.outlining import Outline
+from rulerun.engine.native.emit.parts import write_parts
 from rulerun.engine.native.emit.playing import write_batch, write_playout
-from rulerun.engine.native.emit.routines import write_routines
 from rulerun.engine.native.emit.stepping import write_apply, write_count, write_moves
 from rulerun.engine.native.layout import Layout
 
 
-def assembly(program: Program, kernel: Kernel, features: Features, start: Position) -> str:
-    """An LLVM module with a function named as the kernel is. Only `batch` depends on `start`."""
+def assembly(
+    program: Program, kernel: Kernel, features: Features, start: Position, *, whole: bool = True
+) -> str:
+    """An LLVM module with a function named as the kernel is. Only `batch` depends on `start`.
+
+    Unless it is `whole`, it must be linked with `parts_assembly`.
+    """
     module, layout = Module(features), Layout(program)
     match kernel:
         case "moves" | "candidates":
@@ -27,5 +33,14 @@ def assembly(program: Program, kernel: Kernel, features: Features, start: Positi
             write_batch(module, program, layout, start)
         case _:
             assert_never(kernel)
-    write_routines(module, program, layout)
+    if whole:
+        write_parts(module, program, layout)
     return module.text()
+
+
+def parts_assembly(program: Program, features: Features) -> str | None:
+    """None if the program has no parts."""
+    module = Module(features)
+    module.called.update(Outline.of(program).names.values())
+    write_parts(module, program, Layout(program))
+    return module.text() if module.called else None

@@ -7,7 +7,7 @@ from rulerun.engine.native.abi import FAULT, NO_ROOM
 from rulerun.engine.native.emit.assembly import Function, Module
 from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.expressions import Expressions
-from rulerun.engine.native.emit.frame import Frame, read_field, read_stage, write_field
+from rulerun.engine.native.emit.frame import frame_for, read_field, read_stage, write_field
 from rulerun.engine.native.emit.offers import each_move, jump_if_any
 from rulerun.engine.native.emit.picking import Handover
 from rulerun.engine.native.emit.sets import sets_for
@@ -63,8 +63,11 @@ def write_moves(module: Module, program: Program, layout: Layout, kernel: str = 
 
 def _reader(code: Function, program: Program, layout: Layout) -> Expressions:
     sets = sets_for(code, program.board)
-    frame = Frame(sets, program, layout)
-    frame.unpack("%position")
+    frame = frame_for(sets, program, layout)
+    listings = (
+        block for stage in program.stages for block in (stage.moves, stage.candidates or ())
+    )
+    frame.unpack("%position", program.slots_read_by(listings))
     return Expressions(sets, frame)
 
 

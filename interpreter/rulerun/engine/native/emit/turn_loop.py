@@ -12,7 +12,7 @@ from rulerun.engine.native.emit.assembly import Function
 from rulerun.engine.native.emit.counting import MoveCounter
 from rulerun.engine.native.emit.effects import Effects
 from rulerun.engine.native.emit.expressions import Expressions
-from rulerun.engine.native.emit.frame import Frame
+from rulerun.engine.native.emit.frame import frame_for
 from rulerun.engine.native.emit.groups import Group
 from rulerun.engine.native.emit.meter import Meter
 from rulerun.engine.native.emit.picking import Handover, Picker
@@ -37,7 +37,7 @@ class TurnLoop(ABC):
         self.code = code
         self.program = program
         sets = sets_for(code, program.board)
-        self.frame = Frame(sets, program, layout)
+        self.frame = frame_for(sets, program, layout)
         self.values = Expressions(sets, self.frame, keeps_floods=keeps_floods)
         self.fault, self.over = code.label("fault"), code.label("over")
         self.moves = code.variable(0)

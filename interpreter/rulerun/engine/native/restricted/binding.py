@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from rulerun.engine.native import llvm
-from rulerun.engine.native.cache import load
+from rulerun.engine.native.cache import object_code
 from rulerun.engine.native.restricted.translator import ENTRY, Translation, translate
 from rulerun.engine.native.restricted.values import BOOL, FLOAT, INT, Type, leaves_of, type_of
 from rulerun.engine.native.threads import run_aside
@@ -67,7 +67,10 @@ def _compile(function: Callable[..., Any], types: tuple[Type, ...]) -> _Compiled
         with _lock:
             if (function, types) not in _compiled:
                 translation = translate(function, types)
-                library = load(translation.text, llvm.host(), thorough=True)
+                target = llvm.host()
+                library = llvm.Library(
+                    [object_code(translation.text, target, thorough=True)], target
+                )
                 numbers = [ctypes.c_int64] * translation.numbers
                 prototype = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *numbers)
                 entry = prototype(library.address(ENTRY))
