@@ -18,6 +18,7 @@ BROKEN_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 # is loaded already, and the rest would only slow the start.
 _EXPLAINED = {
     ("rulerun.play", "IllegalMove"): WRONG,
+    ("rulerun.play", "IllegalPosition"): WRONG,
     ("rulerun.play.records", "RecordError"): WRONG,
     ("rulerun.engine.perft", "EndlessTurn"): WRONG,
     ("rulerun.search.agents", "AgentFault"): WRONG,

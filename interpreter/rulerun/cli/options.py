@@ -81,6 +81,11 @@ moves_option = click.option(
     callback=_moves,
     help="Play these moves first, separated by commas.",
 )
+position_option = click.option(
+    "--position",
+    metavar="TEXT",
+    help="Start from this position: in the game's own form, such as FEN, or in the general one.",
+)
 move_limit_option = click.option(
     "--move-limit",
     type=click.IntRange(1, limits.MOVE_LIMIT.value),
@@ -167,11 +172,11 @@ def choose_seed(seed: int | None) -> int:
     return seed
 
 
-def state_after(game: "Game", moves: Sequence[str]) -> "State":
-    """The position that `--moves` leads to."""
+def state_after(game: "Game", moves: Sequence[str], position: str | None) -> "State":
+    """The position that `--position` and `--moves` lead to."""
     from rulerun.play.match import Match
 
-    match = Match(game, 0, limits.MOVE_LIMIT.value)
+    match = Match(game, 0, limits.MOVE_LIMIT.value, position=position)
     match.play_all(moves)
     return match.state
 

@@ -22,6 +22,7 @@ from rulerun.play import internal
 @click.option("--turns", is_flag=True, help="Count whole turns, as published tables do.")
 @click.option("--divide", is_flag=True, help="Split the last count by the first move.")
 @shared.setup_options
+@shared.position_option
 @shared.moves_option
 @shared.engine_option
 @shared.format_option()
@@ -33,6 +34,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     first: str | None,
+    position: str | None,
     moves: tuple[str, ...],
     engine: str,
     output_format: str,
@@ -42,7 +44,7 @@ def command(
     An outcome of chance counts as a move, and a game that has ended is not extended.
     """
     game = shared.load_game(name, players, options, first)
-    state = shared.state_after(game, moves)
+    state = shared.state_after(game, moves, position)
     start = internal.position(state)
 
     def task(count: Count) -> tuple[list[int], dict[str, int]]:

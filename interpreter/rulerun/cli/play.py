@@ -33,6 +33,7 @@ from rulerun.search.agents import parse_agents
     "mcts:0.1s, package.module:factory.",
 )
 @shared.seed_option
+@shared.position_option
 @shared.moves_option
 @shared.move_limit_option
 @click.option("--save", metavar="FILE", help="Write the game's record to this new file.")
@@ -46,6 +47,7 @@ def command(
     first: str | None,
     agents: str | None,
     seed: int | None,
+    position: str | None,
     moves: tuple[str, ...],
     move_limit: int | None,
     save: str | None,
@@ -65,11 +67,14 @@ def command(
         shared.refuse_to_overwrite(save, overwrite)
     if resume is not None:
         match = _resumed(resume, name, players, options, first, seed)
+        if position is not None and match.game.start(position) != match.states[0]:
+            hint = "leave out --position: a record holds its own"
+            raise Failure(f"{resume} starts from another position", hint, USAGE)
         if move_limit is not None:
             match.move_limit = max(move_limit, len(match.moves))
     elif name is not None:
         game = shared.load_game(name, players, options, first)
-        match = Match(game, fresh_seed() if seed is None else seed, move_limit)
+        match = Match(game, fresh_seed() if seed is None else seed, move_limit, position=position)
     else:
         raise Failure("name a game to play", "`rulerun list` shows the shipped games", USAGE)
     keeper = Keeper(match, save, overwrite=overwrite, resumed=resume)

@@ -35,6 +35,7 @@ _WIDTH = 80  # of a rule's text
 )
 @shared.setup_options
 @shared.seed_option
+@shared.position_option
 @shared.moves_option
 @shared.move_limit_option
 @shared.format_option()
@@ -46,6 +47,7 @@ def command(
     options: dict[str, str],
     first: str | None,
     seed: int | None,
+    position: str | None,
     moves: tuple[str, ...],
     move_limit: int | None,
     output_format: str,
@@ -55,7 +57,8 @@ def command(
     A term's work is counted on its own line. "Inclusive" adds all that a line sets going.
     """
     game = shared.load_game(name, players, options, first)
-    profile = Profile(internal.program(game), internal.position(shared.state_after(game, moves)))
+    start = shared.state_after(game, moves, position)
+    profile = Profile(internal.program(game), internal.position(start))
     seed = shared.choose_seed(seed)
     if games is None and seconds is None:
         games, seconds = _GAMES, _SECONDS

@@ -57,6 +57,7 @@ def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str 
     metavar="OPTION=A,B",
     help="Compare values of an option, or of `players`; repeatable. A name alone tries all.",
 )
+@shared.position_option
 @shared.seed_option
 @shared.move_limit_option
 @click.option(
@@ -123,6 +124,9 @@ def command(
     if save and len(planned) > 1:
         raise click.UsageError("--save takes a game from one variant: run that one alone")
     seats = [parse_agents(settings["agents"], len(each.game.players)) for each in planned]
+    if settings["position"] is not None:
+        for each in planned:  # so that no variant is refused after others have been played
+            each.game.start(settings["position"])
     if settings["games"] is None:
         is_random = all(agent.kind == "random" for agent in seats[0])
         settings["games"] = _RANDOM_GAMES if is_random else _BOT_GAMES

@@ -18,6 +18,7 @@ from rulerun.cli.options import (
     game_argument,
     load_game,
     moves_option,
+    position_option,
     read_time,
     setup_options,
     state_after,
@@ -52,6 +53,7 @@ def _memory(ctx: click.Context, param: click.Parameter, text: str) -> int:
 @click.command("solve")
 @game_argument
 @setup_options
+@position_option
 @moves_option
 @click.option(
     "--time",
@@ -81,6 +83,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     first: str | None,
+    position: str | None,
     moves: tuple[str, ...],
     seconds: float,
     memory: int,
@@ -94,7 +97,7 @@ def command(
     A value is 1 for a win, 0.5 for a draw and 0 for a loss, or their expectation under chance.
     Short of a proof, the answer says that it is an estimate.
     """
-    state = state_after(load_game(name, players, options, first), moves)
+    state = state_after(load_game(name, players, options, first), moves, position)
     from rulerun.search.solver import NoMargin, TooManySides, solve
 
     try:

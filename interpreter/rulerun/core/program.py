@@ -156,6 +156,27 @@ class Stacks:
 
 
 @frozen
+class Past:
+    """The hashes that `repetitions` compares: the `kept` places of the `ring` before its `next`."""
+
+    ring: Slot
+    next: Slot
+    kept: Slot
+
+    def hashes(self, position: Position) -> tuple[int, ...]:
+        """Oldest first."""
+        ring, end = position[self.ring.index], value(position, self.next)
+        assert isinstance(ring, tuple)
+        return (ring[end:] + ring[:end])[len(ring) - value(position, self.kept) :]
+
+    def normal(self, position: Position) -> Position:
+        """What is left to compare without the ring's rotation and its unused places."""
+        items = list(position)
+        items[self.ring.index], items[self.next.index] = self.hashes(position), 0
+        return tuple(items)
+
+
+@frozen
 class Routine:
     """A move that is tried out on a copy of the position, for a rule that looks ahead."""
 
@@ -248,6 +269,7 @@ class Program:
     routines: tuple[Routine, ...] = ()
     stacks: Stacks | None = None
     repetitions: Slot | None = None
+    past: Past | None = None
     most_moves: int = MOST_MOVES
     listing_steps: int | None = None
     may_run_out: bool = True
@@ -284,6 +306,11 @@ class Program:
             if variable.owner is not None:
                 copies.setdefault(variable.name, []).append(variable.slot)
         return [tuple(slots) for slots in (*copies.values(), self.out) if slots]
+
+
+def blank(slot: Slot, board: Board) -> int | tuple[int, ...]:
+    """What a slot holds before the set-up."""
+    return (slot.start,) * (slot.length or board.width) if slot.shape == "counters" else slot.start
 
 
 def stage_of(position: Position) -> int:

@@ -23,6 +23,7 @@ from rulerun.core.program import (
     Program,
     RawMove,
     Stage,
+    blank,
     stage_of,
 )
 from rulerun.core.steps import MOVE_STEPS, OutOfSteps
@@ -38,14 +39,7 @@ _Reached: TypeAlias = tuple[list[Group], bool, list[Position]]
 
 
 def _resets(slots: tuple[ir.Slot, ...], program: Program) -> _Resets:
-    width = program.board.width
-    return [
-        (
-            slot.index,
-            (slot.start,) * (slot.length or width) if slot.shape == "counters" else slot.start,
-        )
-        for slot in slots
-    ]
+    return [(slot.index, blank(slot, program.board)) for slot in slots]
 
 
 class _StageCode:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rulerun.core import ir
 from rulerun.core.blocks import slots_read
-from rulerun.core.program import Program
+from rulerun.core.program import Past, Program
 from rulerun.lower import outcomes
 from rulerun.lower.declarations import (
     finished_board,
@@ -97,6 +97,7 @@ class Lowered:
             routines=routines,
             stacks=equipment.stacks,
             repetitions=equipment.history.repetitions if equipment.history else None,
+            past=Past(history.ring, history.next, history.kept) if history else None,
         )
 
     def statements(self) -> Statements:

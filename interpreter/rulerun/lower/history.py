@@ -46,8 +46,11 @@ class History:
         content = _hashed([part for slot in self.compared for part in self._content(slot)])
         # The mover comes last, so that the rest is the same expression after every move.
         hashed = out.hold(ir.Mix(content, mover if self.with_mover else build.ZERO))
-        size, kept, head = ir.Const(self.ring.length), ir.Load(self.kept), ir.Load(self.next)
-        same = self._matches(hashed, build.ONE, build.arithmetic("min", self.turns, kept))
+        size, head = ir.Const(self.ring.length), ir.Load(self.next)
+        # What is once out of reach stays so, and no longer tells two states apart.
+        reach = build.arithmetic("min", self.turns, ir.Load(self.kept))
+        kept = out.hold(build.arithmetic("max", reach, build.ZERO))
+        same = self._matches(hashed, build.ONE, kept)
         out.block += (
             ir.Store(self.repetitions, build.arithmetic("+", same, build.ONE)),
             ir.StoreCounter(self.ring, head, hashed),

@@ -18,6 +18,7 @@ from rulerun.resolve import configure, declare
 
 if TYPE_CHECKING:
     from rulerun.drawing.look import Look
+    from rulerun.play.positions import Positions
 
 # The resolved rules, the number of players, the options, and who goes first.
 Identity = tuple[str, int, tuple[tuple[str, Any], ...], str | None]
@@ -65,9 +66,23 @@ class Game:
         """The value of every option, defaults included."""
         return dict(self._configuration.options)
 
-    def start(self) -> State:
-        """The first state. Raises `RuleError` if the set-up fails."""
-        return self._start
+    def start(self, position: str | None = None) -> State:
+        """The first state, or that of a text in the general form or in the one that is declared.
+
+        Raises `IllegalPosition` for such a text, and `RuleError` if the set-up fails.
+        """
+        if position is None:
+            return self._start
+        if not isinstance(position, str):
+            raise TypeError(f"a position is a text, not {type(position).__name__}")
+        return self._state(self._positions.read(position))
+
+    @cached_property
+    def _positions(self) -> "Positions":
+        from rulerun.play.positions import Positions
+
+        names = {cell.bit: cell.name for cell in self._program.board.fields}
+        return Positions(self._compiled, self._engine, self._start._position, names)
 
     @cached_property
     def _start(self) -> State:

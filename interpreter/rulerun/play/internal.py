@@ -29,6 +29,7 @@ from rulerun.source import Document
 if TYPE_CHECKING:
     from rulerun.drawing.look import Look
     from rulerun.drawing.svg import Throw
+    from rulerun.play.positions import Positions
 
 # The rules.
 
@@ -70,6 +71,11 @@ def identity(game: Game) -> Identity:
     return game._identity
 
 
+def positions(game: Game) -> "Positions":
+    """For what is wrong with a declared form, and to change a position that a user has written."""
+    return game._positions
+
+
 def look(game: Game) -> "Look":
     return game._look
 
@@ -103,6 +109,11 @@ def about_action(game: Game, phase: str, name: str) -> str:
 def visible_position(state: State) -> Position:
     """The position to draw or observe. No rule can hide a part of it yet."""
     return state._position
+
+
+def position_texts(state: State) -> list[str]:
+    """The declared form if that can say it, then the general one."""
+    return [text for text in (state.declared_position, state.position) if text]
 
 
 def stage(state: State) -> Stage | None:

@@ -24,7 +24,9 @@ class Match:
     on as it would have, and taking a throw back does not change it.
     """
 
-    def __init__(self, game: Game, seed: int, move_limit: int | None = None) -> None:
+    def __init__(
+        self, game: Game, seed: int, move_limit: int | None = None, *, position: str | None = None
+    ) -> None:
         if move_limit is not None and not 0 <= move_limit <= limits.MOVE_LIMIT.value:
             raise ValueError(f"a move limit is from 0 to {limits.MOVE_LIMIT.value:,}")
         self.game = game
@@ -32,7 +34,12 @@ class Match:
         self.move_limit = game._program.move_limit if move_limit is None else index(move_limit)
         self._stream = stream(self.seed, 0)
         self.moves: list[Move] = []
-        self.states = History(game.start())
+        self.states = History(game.start(position))
+
+    @property
+    def position(self) -> str | None:
+        """Where it started, in the general form. None for the game's usual start."""
+        return start_text(self.states[0])
 
     @property
     def state(self) -> State:
@@ -103,14 +110,20 @@ class Match:
         try:
             self.states._advance(move._raw)
         except RuleError as error:
-            raise reached_by(error, self.game, [*self.moves, move]) from None
+            raise reached_by(error, self.states[0], [*self.moves, move]) from None
         self.moves.append(move)
         return move
 
 
-def reached_by(error: RuleError, game: Game, moves: Iterable[Move | str]) -> RuleError:
+def start_text(start: State) -> str | None:
+    return None if start == start.game.start() else start.position
+
+
+def reached_by(error: RuleError, start: State, moves: Iterable[Move | str]) -> RuleError:
     """A fault in play, with a note of the flags that make it happen again."""
-    flags = Settings.of(game).flags()
+    flags = Settings.of(start.game).flags()
+    if position := start_text(start):
+        flags.append(f'--position "{position}"')
     flags.append(f'--moves "{", ".join(map(str, moves))}"')
     note = f"to see it again, play with: {' '.join(flags)}"
     return RuleError(replace(each, notes=(*each.notes, note)) for each in error.diagnostics)

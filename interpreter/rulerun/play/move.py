@@ -1,4 +1,4 @@
-"""A move, and the three ways in which one can be wrong."""
+"""A move, and the ways in which the text of a move or of a position can be wrong."""
 
 from dataclasses import dataclass, field
 
@@ -53,6 +53,17 @@ class AmbiguousMove(IllegalMove):
     """The text leaves out the action's name, and more than one legal move fits it."""
 
     _complaint = "is ambiguous"
+
+
+class IllegalPosition(ValueError):
+    """The text is no position of the game, for `reason`."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = printable(reason)
+
+    def __str__(self) -> str:
+        return f"the position is refused: {self.reason}"
 
 
 def shortened(text: str, most: int = 60) -> str:

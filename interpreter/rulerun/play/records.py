@@ -14,7 +14,7 @@ from rulerun.diagnostics import printable
 from rulerun.files import write_atomically
 from rulerun.play.game import Game
 from rulerun.play.match import Match
-from rulerun.play.move import IllegalMove, shortened
+from rulerun.play.move import IllegalMove, IllegalPosition, shortened
 from rulerun.source.conformance import surely_fits
 from rulerun.source.decoding import encoding_of
 
@@ -41,14 +41,16 @@ def dumps(match: Match) -> str:
     """The moves come last and one a line, so that a record that is cut off shows where."""
     rules, players, options, first = match.game._identity
     moves = [str(move) for move in match.moves]
+    position = match.position
     record: dict[str, Any] = {
         "format": FORMAT,
         # The oldest that will do, so that older releases open all that they can.
-        "version": 2 if match.game._program.verdict.scores else 1,
+        "version": 2 if match.game._program.verdict.scores or position else 1,
         "game": match.game.name,
         "players": players,
         "options": dict(options),
         "first": first,
+        **({"position": position} if position else {}),
         "seed": match.seed,
         "move_limit": match.move_limit,
         "result": match.result.as_dict(),
@@ -91,10 +93,14 @@ def loads(text: str, name: str = "record") -> Match:
         raise RecordError(f"{name}: a record holds its rules in full, so it cannot use `extends`")
     game = Game(document, int(record["players"]), record.get("options"), record.get("first"))
     limit = record.get("move_limit")
-    match = Match(game, int(record["seed"]), None if limit is None else int(limit))
+    seed, position = int(record["seed"]), record.get("position")
+    try:
+        match = Match(game, seed, None if limit is None else int(limit), position=position)
+    except IllegalPosition as refusal:
+        raise RecordError(f"{name}: {refusal}") from None
     _replay(match, record, text, name)
     if "checksums" in record and record["checksums"]["settings"] != _settings_checksum(record):
-        raise RecordError(f"{name}: its rules, options or seed were altered ({_ON_PURPOSE})")
+        raise RecordError(f"{name}: its rules, options, position or seed were altered ({_ON_PURPOSE})")
     _check_result(match, record, name)
     return match
 
@@ -104,7 +110,8 @@ def _move_checksum(move: str) -> str:
 
 
 def _settings_checksum(record: dict[str, Any]) -> str:
-    settings = json.dumps([record.get(key) for key in _SETTINGS], sort_keys=True)
+    keys = (*_SETTINGS, "position") if "position" in record else _SETTINGS
+    settings = json.dumps([record.get(key) for key in keys], sort_keys=True)
     return f"{zlib.crc32(settings.encode()):08x}"
 
 

@@ -54,6 +54,16 @@ class State:
         """None until the game is over."""
         return result_of(self._game._program, self._position) if self.is_over else None
 
+    @property
+    def position(self) -> str:
+        """One line, from which `game.start` gives an equal state."""
+        return self._game._positions.general(self._position)
+
+    @property
+    def declared_position(self) -> str | None:
+        """In the form that the rule file declares, such as FEN. None if that cannot say it."""
+        return self._game._positions.declared(self._position)
+
     def moves(self) -> list[Move]:
         """The legal moves or the outcomes of chance, in a stable order. Empty after the end."""
         names = self._game._names[stage_of(self._position)]
@@ -122,13 +132,18 @@ class State:
             self._legal = self._game._engine.moves(self._position)
         return self._legal
 
+    @property
+    def _key(self) -> Position:
+        past = self._game._program.past
+        return past.normal(self._position) if past else self._position
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
-        return self._position == other._position and self._game == other._game
+        return self._key == other._key and self._game == other._game
 
     def __hash__(self) -> int:
-        return hash(self._position)
+        return hash(self._key)
 
     def __reduce__(self) -> tuple[type["State"], tuple["Game", Position]]:
         return State, (self._game, self._position)

@@ -39,6 +39,7 @@ def simulate(
     games: int = 1000,
     *,
     agents: str | AgentFunction | Sequence[str | AgentFunction] = "random",
+    position: str | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     engine: str = "auto",
@@ -53,6 +54,7 @@ def simulate(
     """Plays many games and reports on them.
 
     `agents` has one for each seat, or one for all: a name, or a function from a state to a move.
+    Every game starts from `position`, if that is given.
     `rotate` moves them on a seat after every game. The result depends on `seed`, and not on `jobs`
     (threads), `engine` or `cluster` (a Dask address or client, or "local"). In random play the
     first `sample` games are played a second time for the details. `progress(done, total)` is
@@ -77,7 +79,7 @@ def simulate(
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")
     if jobs is None and cluster is None and any(agent.function is not None for agent in seats):
         jobs = 1  # every game shares the function, and whatever it remembers
-    plan = Plan(game, internal.position(game.start()), seats, seed, rotate, move_limit, engine)
+    plan = Plan(game, internal.position(game.start(position)), seats, seed, rotate, move_limit, engine)
     stop = cancel or Event()
 
     before, length = internal.engine(game).steps, _pilot_length(plan)

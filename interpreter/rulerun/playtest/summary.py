@@ -7,7 +7,7 @@ from typing import Any
 
 from rulerun.diagnostics import Span
 from rulerun.play import internal
-from rulerun.play.match import Match
+from rulerun.play.match import Match, start_text
 from rulerun.play.settings import Settings
 from rulerun.playtest import standings
 from rulerun.playtest.batches import Batches
@@ -51,6 +51,11 @@ class Playtest:
         self.partial = partial
 
     @property
+    def position(self) -> str | None:
+        """Where its games started, in the general form. None for the game's usual start."""
+        return start_text(internal.state_at(self.game, self._plan.start))
+
+    @property
     def label(self) -> str:
         """The file's name, and whatever settings differ from its defaults."""
         words = [PurePath(internal.document(self.game).sources[0].name).stem]
@@ -73,7 +78,7 @@ class Playtest:
             if any(agent.seconds is not None for agent in self._plan.agents):
                 raise NoSuchGame(f"game {number} was not kept, and timed bots cannot repeat it")
             moves = self._batches.moves_of(number)
-        match = Match(self.game, self.seed, self._plan.move_limit)
+        match = Match(self.game, self.seed, self._plan.move_limit, position=self.position)
         for move in moves:
             match.play(internal.named_move(match.state, move))
         return match

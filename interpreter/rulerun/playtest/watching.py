@@ -51,10 +51,9 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
         try:
             position, turn_ended = engine.advance(position, move)
         except RuleError as error:
-            if plan.start != internal.position(game.start()):
-                raise  # no list of moves leads there
+            start = internal.state_at(game, plan.start)
             made = [*(step[:2] for step in steps), (stage, move)]
-            raise reached_by(error, game, [move_of(program, *m) for m in made]) from None
+            raise reached_by(error, start, [move_of(program, *m) for m in made]) from None
         steps.append((stage, move, options, turn_ended))
     return Watched(steps, position)
 

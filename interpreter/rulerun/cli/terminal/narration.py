@@ -20,6 +20,8 @@ def summary(match: Match) -> dict[str, object]:
         "players": list(match.game.players),
         "options": match.game.options,
         "seed": match.seed,
+        **({"start": start} if (start := match.position) else {}),
+        "position": match.state.position,
         "moves": [str(move) for move in match.moves],
         "result": match.result.as_dict(),
     }

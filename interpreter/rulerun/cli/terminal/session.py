@@ -21,6 +21,7 @@ _HELP = {
     "hint": "ask the bot what it would play",
     "undo": "take back your last move, and all that followed",
     "board": "show the board again",
+    "position": "write the position as one line, for --position",
     "save": "save the game; `save FILE` names the file",
     "help": "show this",
     "quit": "leave, keeping the game for --resume",

@@ -5,7 +5,7 @@ as FEN. Either is read into a `Draft`, which holds every slot within its bounds.
 holds the draft to what the file requires, and lets play begin.
 """
 
-from rulerun.play.positions.draft import Draft, IllegalPosition
+from rulerun.play.positions.draft import Draft
 from rulerun.play.positions.texts import Positions
 
-__all__ = ["Draft", "IllegalPosition", "Positions"]
+__all__ = ["Draft", "Positions"]

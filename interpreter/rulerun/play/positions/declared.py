@@ -14,9 +14,9 @@ from rulerun.core.board import Cell
 from rulerun.core.piles import piles_on
 from rulerun.core.program import Layer, Position, Program, Variable, stage_of, value
 from rulerun.diagnostics import Code, counted, did_you_mean, listing
+from rulerun.play.move import IllegalPosition
 from rulerun.play.positions.draft import (
     Draft,
-    IllegalPosition,
     layer_name,
     quoted,
     variable_name,

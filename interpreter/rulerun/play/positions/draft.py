@@ -8,19 +8,8 @@ from rulerun.core import ir
 from rulerun.core.bits import mask_of
 from rulerun.core.piles import piles_on
 from rulerun.core.program import OVER, Layer, Position, Program, Variable, blank, stage_of
-from rulerun.diagnostics import did_you_mean, printable
-from rulerun.play.move import shortened
-
-
-class IllegalPosition(ValueError):
-    """The text is no position of the game, for `reason`."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = printable(reason)
-
-    def __str__(self) -> str:
-        return f"the position is refused: {self.reason}"
+from rulerun.diagnostics import did_you_mean
+from rulerun.play.move import IllegalPosition, shortened
 
 
 def quoted(text: str) -> str:

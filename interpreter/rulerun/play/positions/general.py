@@ -16,9 +16,9 @@ from rulerun.core.ir import Slot
 from rulerun.core.piles import piles_on
 from rulerun.core.program import OVER, Layer, Position, Program, Variable, counter, stage_of, value
 from rulerun.engine.naming import value_name
+from rulerun.play.move import IllegalPosition
 from rulerun.play.positions.draft import (
     Draft,
-    IllegalPosition,
     layer_name,
     number,
     quoted,

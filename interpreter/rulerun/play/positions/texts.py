@@ -9,9 +9,10 @@ from rulerun.core import ir
 from rulerun.core.program import OVER, Choice, Position, Program, Stage, stage_of, value
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.engine.reference import Reference
+from rulerun.play.move import IllegalPosition
 from rulerun.play.positions import general
 from rulerun.play.positions.declared import BAD_POSITION_FORM, DeclaredForm
-from rulerun.play.positions.draft import Draft, IllegalPosition
+from rulerun.play.positions.draft import Draft
 from rulerun.resolve.entries import field, scalars
 from rulerun.syntax import tree
 
