@@ -100,7 +100,9 @@ def loads(text: str, name: str = "record") -> Match:
         raise RecordError(f"{name}: {refusal}") from None
     _replay(match, record, text, name)
     if "checksums" in record and record["checksums"]["settings"] != _settings_checksum(record):
-        raise RecordError(f"{name}: its rules, options, position or seed were altered ({_ON_PURPOSE})")
+        raise RecordError(
+            f"{name}: its rules, options, position or seed were altered ({_ON_PURPOSE})"
+        )
     _check_result(match, record, name)
     return match
 

@@ -79,7 +79,9 @@ def simulate(
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")
     if jobs is None and cluster is None and any(agent.function is not None for agent in seats):
         jobs = 1  # every game shares the function, and whatever it remembers
-    plan = Plan(game, internal.position(game.start(position)), seats, seed, rotate, move_limit, engine)
+    plan = Plan(
+        game, internal.position(game.start(position)), seats, seed, rotate, move_limit, engine
+    )
     stop = cancel or Event()
 
     before, length = internal.engine(game).steps, _pilot_length(plan)

@@ -125,6 +125,7 @@ class Playtest:
             "game": self.game.name,
             "label": self.label,
             "options": self.game.options,
+            **({"start": start} if (start := self.position) else {}),
             "agents": [agent.text for agent in self._plan.agents],
             "rotate": self._plan.rotate,
             "move_limit": self._plan.move_limit,

@@ -11,6 +11,7 @@ from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import check_look
 from rulerun.play import Game, internal
 from rulerun.play.settings import Settings
+from rulerun.resolve.entries import field
 from rulerun.verify.phases import unreachable_phases
 from rulerun.verify.report import Report, TestOutcome, unseen
 from rulerun.verify.sampling import Coverage
@@ -79,6 +80,7 @@ def check_document(
     found = [
         *check_look(document.root, internal.program(fullest)),
         *warnings,
+        *_misfits(fullest),
         *unused_names(internal.resolved(fullest)),
         *unreachable_phases(internal.resolved(fullest)),
     ]
@@ -95,6 +97,18 @@ def missed_changes(game: Game) -> list[Diagnostic]:
     own, tree = internal.document(game).sources[0], internal.resolved(game)
     phases = (each for each in unreachable_phases(tree) if each.span.source is own)
     return [*unused_names(tree, only_misspelt=True), *phases]
+
+
+def _misfits(game: Game) -> list[Diagnostic]:
+    """What a variant inherits under `notation: position:` may not fit, and is then left out."""
+    root = internal.document(game).root
+    if not field(field(root, "notation"), "position"):
+        return []
+    try:
+        misfits = internal.positions(game).misfits
+    except RuleError:  # the set-up fails, which playing reports
+        return []
+    return [each for each in misfits if each.span.source is root.span.source]
 
 
 def _compiled_every_way(

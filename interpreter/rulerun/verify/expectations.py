@@ -167,6 +167,17 @@ def _pieces(program: Program, position: Position, bit: int) -> str:
     return f"`{', '.join(held)}`" if held else "nothing"
 
 
+def _position(scene: Scene, node: Node) -> Iterator[Diagnostic]:
+    assert isinstance(node, Scalar)
+    expected, found = scene.state_of(node), scene.state
+    positions = internal.positions(scene.game)
+    wanted, written = (
+        positions.like(node.text, internal.position(each)) for each in (expected, found)
+    )
+    if wanted != written:
+        yield scene.failure(node.span, f"the position is `{written}`")
+
+
 def _that(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     for scalar in scalars(node):
         for condition in syntax.conditions(scalar):
@@ -273,6 +284,7 @@ EXPECTATIONS: dict[str, Expectation] = {
     "turn": _turn,
     "phase": _phase,
     "board": _board,
+    "position": _position,
     "that": _that,
     "result": _result,
     "ranks": _ranks,

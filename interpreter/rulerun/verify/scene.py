@@ -8,7 +8,7 @@ from rulerun import limits
 from rulerun.core import ir
 from rulerun.core.program import Position
 from rulerun.diagnostics import Code, Diagnostic, Label, RuleError, Span, did_you_mean, past_limit
-from rulerun.play import Game, IllegalMove, State, internal
+from rulerun.play import Game, IllegalMove, IllegalPosition, State, internal
 from rulerun.play.settings import Settings
 from rulerun.resolve import configure
 from rulerun.resolve.entries import field, pairs, scalars
@@ -74,6 +74,14 @@ class Scene:
             raise WRONG_TEST.error(name.span, message, did_you_mean(name.text, phases))
         return name.text
 
+    def state_of(self, text: Scalar) -> State:
+        try:
+            state = self.game.start(text.text)
+        except IllegalPosition as refusal:
+            raise WRONG_TEST.error(text.span, str(refusal)) from None
+        self.pay(text.span)
+        return state
+
     def drawn(self, drawing: Scalar, position: Position) -> Position:
         """The position with the drawing's pieces in place of those on the grid."""
         self.pay(drawing.span)
@@ -96,7 +104,7 @@ def written_moves(node: Node | None) -> Iterator[tuple[str, Span]]:
 def stage_scene(
     title: Scalar, test: Mapping, games: Games, allowance: Allowance, coverage: Coverage
 ) -> Scene:
-    """The position after the test's settings, drawing, statements and moves."""
+    """The position after the test's settings, position, drawing, statements and moves."""
     start = _start(_settings(test, games), games, title.span)
     game = start.game
     shared = field(field(games.document.root, "tests"), "legend")
@@ -104,6 +112,8 @@ def stage_scene(
     keys = {key.text: key for key, _ in symbols}
     legend = Mapping({key.text: node for key, node in symbols}, keys, test.span)
     scene = Scene(title, game, legend, start, allowance)
+    for text in scalars(field(test, "position")):
+        scene.state = scene.state_of(text)
     _arrive(scene, scene.state, coverage)
     if test.keys.keys() & {"board", "setup", "turn", "phase"}:
         _arrive(scene, internal.state_at(game, _arranged(scene, test)), coverage)
@@ -165,6 +175,8 @@ def _settings(test: Mapping, games: Games) -> Settings:
 def _arranged(scene: Scene, test: Mapping) -> Position:
     game = scene.game
     phase = first_phase(internal.resolved(game))
+    if field(test, "position") and scene.state.player:
+        phase = scene.state.phase or phase
     for name in scalars(field(test, "phase")):
         phase = scene.phase_named(name)
     for name in scalars(field(test, "turn")):
@@ -176,7 +188,10 @@ def _arranged(scene: Scene, test: Mapping) -> Position:
     stage = stages.index((phase, scene.seat))
     program = internal.program(game)
     for slot in program.remembered:
-        if slot not in program.stages[stage].forgets:
+        if (
+            slot not in program.stages[stage].forgets
+            and internal.stage(scene.state) is not program.stages[stage]
+        ):
             message = f"the phase `{phase}` needs `{slot.name}`, which this test has not chosen"
             hint = "reach the phase by `moves`, from one in which that choice is still to come"
             raise WRONG_TEST.error(scene.title.span, message, hint)

@@ -136,6 +136,7 @@ class Session:
             "hint": self._hint,
             "undo": self._undo,
             "board": lambda _: self._show(),
+            "position": self._position,
             "save": self._save,
             "help": self._help,
             "?": self._help,
@@ -147,6 +148,10 @@ class Session:
         moves = self.match.state.moves()
         texts = [f"{move}," for move in moves[:-1]] + [str(moves[-1])]
         self.screen.show(flowed(((Run(text),) for text in texts), self.screen.width, " "))
+
+    def _position(self, _: str) -> None:
+        for text in internal.position_texts(self.match.state):
+            print(printable(text), file=self.screen.stream)  # unwrapped, so that it can be copied
 
     def _hint(self, _: str) -> None:
         if self.match.state.is_chance:

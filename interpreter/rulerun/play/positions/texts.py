@@ -118,6 +118,11 @@ class Positions:
             return None
         return text if self._outline(again) == self._outline(position) else None
 
+    def like(self, text: str, position: Position) -> str:
+        """In the same form as a text, and with a history only if that has one."""
+        declared = self.declared(position) if self._is_declared(text) else None
+        return declared or general.write(self._program, position, with_past="history:" in text)
+
     def _outline(self, position: Position) -> object:
         layers = self._program.layers
         slots = (slot for each in layers for slot in (*each.planes, each.counters, each.top))
