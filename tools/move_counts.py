@@ -20,7 +20,11 @@ def main() -> int:
     wrong = 0
     for table in tomllib.loads(TABLES.read_text(encoding="utf-8"))["game"]:
         game = rulerun.load(table["name"], table.get("players"), first=table.get("first"))
-        task = game.start()._position, len(table["counts"]), table.get("turns", False)
+        task = (
+            game.start(table.get("position"))._position,
+            len(table["counts"]),
+            table.get("turns", False),
+        )
         began = time.process_time()
         native = choose_engine(game._program, engine, notify=print)
         counts = native.perft(*task) if native else perft(game._engine, *task)

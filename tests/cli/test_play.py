@@ -236,3 +236,22 @@ def test_the_terminal_gives_the_scores(tmp_path):
     line = f"play {(tmp_path / 'a.game').as_posix()} --moves 'a1, b1, a2, b2, a3'"
     assert rulerun(line).out.splitlines()[-1] == "Scores: x 3, o 7"
     assert rulerun(f"{line} --format json").json["result"]["scores"] == {"x": 3, "o": 7}
+
+
+def test_a_game_from_a_position_is_saved_and_resumed(tmp_path):
+    start, path = "o to move; x mark on a1 b1; o mark on b2", tmp_path / "game.json"
+    line = f"play tic-tac-toe --position '{start}' --moves c3 --move-limit 1 --format json"
+    played = rulerun(f"{line} --save '{path}'").json
+    assert played["start"] == start
+    assert played["position"] == "x to move; x mark on a1 b1; o mark on b2 c3"
+    typed = rulerun(f"play --resume '{path}' --move-limit 2 --agents human", "position\nc1\n")
+    assert played["position"] in typed.out
+    assert "x wins" in typed.out
+    assert "another position" in rulerun(f"play --resume '{path}' --position 'x to move'").err
+
+
+@pytest.mark.parametrize("command", ["play", "perft --depth 1", "simulate", "solve", "profile"])
+def test_a_wrong_position_is_refused(command):
+    outcome = rulerun(f"{command} tic-tac-toe --position 'x to move; x mark on d4'")
+    assert outcome.status == 1
+    assert "no cell is called `d4`" in outcome.err

@@ -165,3 +165,10 @@ def test_the_interpreter_knows_no_game():
         for word in pattern.findall(path.read_text("utf-8"))
     ]
     assert not found, "\n".join(found)
+
+
+@every_game
+def test_the_text_of_a_position_gives_an_equal_state(name):
+    for state in (*some_states(name, 8), *(match.state for match in matches(name))):
+        again = state.game.start(position=state.position)
+        assert (again, hash(again), again.position) == (state, hash(state), state.position)

@@ -20,7 +20,8 @@ TABLES = tomllib.loads(Path(__file__).with_name("move_counts.toml").read_text("u
 @pytest.mark.parametrize("table", TABLES, ids=[table["name"] for table in TABLES])
 def test_move_counts(table):
     game = rulerun.load(table["name"], table.get("players"), first=table.get("first"))
-    counts = perft(game._engine, game.start()._position, table["quick"], table.get("turns", False))
+    start = game.start(table.get("position"))._position
+    counts = perft(game._engine, start, table["quick"], table.get("turns", False))
     assert counts == table["counts"][: table["quick"]]
 
 

@@ -87,7 +87,7 @@ class DeclaredForm:
         for pattern in self._patterns:
             if (parts := pattern.split(text)) is not None:
                 draft = Draft(self._program, self._start)
-                draft.give_turn(0, self._program.stages[0].phase)
+                draft.give_turn(0)
                 for cell in self._program.board.fields:
                     draft.clear(cell.bit)
                 for (each, _), part in zip(pattern.fields, parts, strict=True):
@@ -160,7 +160,7 @@ class DeclaredForm:
         def read(draft: Draft, text: str) -> None:
             if text not in signs:
                 raise IllegalPosition(f"the turn is {listing(signs)}, not {quoted(text)}")
-            draft.give_turn(draft.seat(signs[text]), program.stages[0].phase)
+            draft.give_turn(draft.seat(signs[text]))
 
         def write(position: Position) -> str:
             mover = program.players[program.stages[stage_of(position)].player or 0]

@@ -92,7 +92,9 @@ class Draft:
         names = [variable_name(self.program, each) for each in self.program.variables]
         return self.program.variables[index_in(names, "variable", name)]
 
-    def give_turn(self, seat: int, phase: str) -> None:
+    def give_turn(self, seat: int, phase: str | None = None) -> None:
+        """Without a phase, in the one that a turn starts in."""
+        phase = phase or self.program.stages[0].phase
         own = {s.phase: n for n, s in enumerate(self.program.stages) if s.player == seat}
         if phase not in own:
             raise unknown("phase", phase, own)

@@ -1,6 +1,6 @@
 """The form that every game has: clauses with `;` between them, in the rule file's own names.
 
-    white to play; white king on e1; black pawn on a7 b7; castling = nowhere; quiet = 3
+    white to move; white king on e1; black pawn on a7 b7; castling = nowhere; quiet = 3
 
 Records hold it, so whatever it reads today it must read for ever. Each part of a position has a
 function in `write` and a case in `_read_clause`.
@@ -25,7 +25,7 @@ from rulerun.play.positions.draft import (
     variable_name,
 )
 
-OPENING = re.compile(r"(?:lot|over|([^\s;]+) to ([^\s;]+)) ?(?:;|$)")
+OPENING = re.compile(r"(?:lot|over|([^\s;]+) to move(?: in ([^\s;]+))?) ?(?:;|$)")
 _HASH = re.compile("[A-Za-z0-9+/]{11}")
 
 
@@ -45,7 +45,10 @@ def _opening(program: Program, position: Position) -> str:
     if stage_of(position) == OVER:
         return "over"
     stage = program.stages[stage_of(position)]
-    return "lot" if stage.player is None else f"{program.players[stage.player]} to {stage.phase}"
+    if stage.player is None:
+        return "lot"
+    phase = "" if stage.phase == program.stages[0].phase else f" in {stage.phase}"
+    return f"{program.players[stage.player]} to move{phase}"
 
 
 def _pieces(program: Program, position: Position) -> Iterator[str]:
@@ -117,9 +120,8 @@ def read(program: Program, text: str) -> Draft:
     """Takes text with single spaces."""
     draft, opening = Draft(program), OPENING.match(text)
     if opening is None:
-        stage = program.stages[0]
         raise IllegalPosition(
-            f"it must begin with whose turn it is, as in `{program.players[0]} to {stage.phase};`"
+            f"it must begin with whose turn it is, as in `{program.players[0]} to move;`"
         )
     if opening[1]:
         draft.give_turn(draft.seat(opening[1]), opening[2])

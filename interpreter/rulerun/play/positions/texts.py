@@ -16,6 +16,8 @@ from rulerun.play.positions.draft import Draft
 from rulerun.resolve.entries import field, scalars
 from rulerun.syntax import tree
 
+_GENERAL_WORDS = frozenset({"to", "on", "=", "lot", "over"})
+
 
 class Positions:
     """A declaration that does not fit the game is left out, since a variant may have inherited it.
@@ -131,7 +133,8 @@ class Positions:
 
     def _is_declared(self, text: str) -> bool:
         """A damaged text in the general form should be refused as one."""
-        return self._form is not None and not {"to", "on", "lot", "lot;", "over;"} & {*text.split()}
+        words = text.replace(";", " ").split()
+        return self._form is not None and _GENERAL_WORDS.isdisjoint(words)
 
     def _stage(self, position: Position) -> Stage:
         return self._program.stages[stage_of(position)]
