@@ -73,10 +73,8 @@ def test_fen_is_that_of_python_chess():
 
 
 def test_a_changed_fen_is_refused_when_python_chess_finds_it_impossible():
-    # Checks that no move could have given do no harm to play. Older releases have no such flags.
-    harmless = sum(
-        getattr(chess, f"STATUS_{n}", 0) for n in ("TOO_MANY_CHECKERS", "IMPOSSIBLE_CHECK")
-    )
+    # Checks that no move could have given do no harm to play.
+    harmless = chess.STATUS_IMPOSSIBLE_CHECK
     game, rng, verdicts = load("chess"), random.Random(0), []
     for _ in range(200):
         board = chess.Board("r3k2r/8/8/2Pp4/3pP3/8/8/R3K2R w - - 0 1")
@@ -84,7 +82,8 @@ def test_a_changed_fen_is_refused_when_python_chess_finds_it_impossible():
             piece = chess.Piece.from_symbol(rng.choice("KQRBNPkqrbnp"))
             square = rng.choice([rng.randrange(64), rng.choice(list(board.piece_map()))])
             board.set_piece_at(square, rng.choice([piece, None]))
-        rights, passed = rng.choice(["-", "K", "q", "Qk"]), rng.choice("- - - d6 e3 c6 d3".split())
+        rights = rng.choice(["-", "K", "q", "Qk"])
+        passed = rng.choice(["-", "-", "-", "d6", "e3", "c6", "d3"])
         fen = f"{board.board_fen()} {rng.choice('wb')} {rights} {passed} 0 1"
         try:
             verdicts.append(bool(game.start(position=fen)))

@@ -34,7 +34,7 @@ def test_a_record_meets_its_schema(record):
     schema = json.loads((shipped.GRAMMAR / "record.schema.json").read_text("utf-8"))
     Draft202012Validator.check_schema(schema)
     Draft202012Validator(schema).validate(record)
-    assert record.keys() == schema["properties"].keys()
+    assert record.keys() == schema["properties"].keys() - {"position"}
     assert schema["properties"]["move_limit"]["maximum"] == limits.MOVE_LIMIT.value
     assert record["result"] == {"status": "won", "winners": ["x"], "ranks": {"x": 1, "o": 2}}
 
