@@ -1,11 +1,13 @@
 """Names that a file gives and then never uses."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from rulerun.diagnostics import Code, Diagnostic, closest
 from rulerun.drawing.look import entry_at
 from rulerun.resolve import Resolved
+from rulerun.resolve.entries import scalars
 from rulerun.source.nodes import Mapping
 
 UNUSED = Code(
@@ -24,6 +26,10 @@ def unused_names(game: Resolved, *, only_misspelt: bool = False) -> Iterator[Dia
     drawn = entry_at(game.rules.root, "look", "regions")
     if isinstance(drawn, Mapping):
         used |= {d.span for d in game.definitions if d.kind == "region" and d.name in drawn.entries}
+    for key in "require", "do":
+        for text in scalars(entry_at(game.rules.root, "notation", "position", key)):
+            words = set(re.findall(r"\w+", text.text))
+            used |= {each.span for each in game.definitions if each.name in words}
     inherited = defaultdict(list)
     for each in game.definitions:
         if each.span.source != own:

@@ -76,11 +76,11 @@ class Positions:
         _check_turn(draft)
         position = draft.position
         try:
-            if draft.stage != OVER:
-                self._check_required(position)
             if self._adjustments and self._is_declared(text):
                 adjustment = self._adjustments[self._seat(position)]
                 position = self._engine.run(adjustment, position, self._span)
+            if draft.stage != OVER:
+                self._check_required(position)
             past = self._program.past
             if past and (self._is_declared(text) or not draft[past.kept]):
                 position = self._begun(position)
