@@ -52,9 +52,11 @@ def intrusions(sources):
                 for name in members(node):
                     owners = reserved if node.name in rulerun.__all__ else defined
                     owners[name].add(package_of(path))
+    owners = defined | reserved
     for path, tree in trees.items():
+        package = package_of(path)
         for node in ast.walk(tree):
-            for name in foreign_names(node, package_of(path), defined | reserved):
+            for name in foreign_names(node, package, owners):
                 if is_private(name):
                     yield f"{path}:{node.lineno}: {name} is private to another package"
             if path.startswith(FACING_A_PLAYER):

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import rulerun
-from rulerun import limits, shipped
+from rulerun import limits
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
-from tests.games.test_every_game import matches, some_states
 from tests.play.test_api import GAMES
+from tests.shipped_games import every_game, matches, some_states
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_numbers_stand_for_the_moves(name):
     for state in some_states(name, 4):
         numbers = ActionNumbers(state.game, state.is_chance)
@@ -21,7 +21,7 @@ def test_numbers_stand_for_the_moves(name):
         assert numbers.number(state, state.moves()[-1]) == numbers.legal(state)[-1]
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_different_positions_look_different(name):
     match = matches(name)[-1]
     planes, states = Planes(match.game), set(match.states[:-1][:150])

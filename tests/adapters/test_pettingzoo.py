@@ -9,6 +9,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 import rulerun
 from rulerun import shipped
 from rulerun.adapters.pettingzoo import GameEnv, env
+from tests.shipped_games import load, rationed
 
 # PettingZoo's advice, which its own board games are exempt from by name.
 pytestmark = pytest.mark.filterwarnings(
@@ -43,9 +44,10 @@ def episode(environment, seed):
 )
 def test_api_test_and_seed_test(name, players):
     """PettingZoo's own tests, which assert."""
-    game = rulerun.load(name, players)
-    api_test(GameEnv(game), num_cycles=50)
-    seed_test(lambda: GameEnv(game), num_cycles=15)
+    game = load(name, players)
+    cycles = rationed(game, 200) // 4
+    api_test(GameEnv(game), num_cycles=cycles)
+    seed_test(lambda: GameEnv(game), num_cycles=min(cycles, 15))
 
 
 def test_the_wrapped_environment():

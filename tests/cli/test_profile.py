@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from rulerun import shipped
 from tests.cli.commands import rulerun
+from tests.shipped_games import every_game, load, rationed
 
 # `crowded` runs for each of 60 cells after every move, and the other lines run once.
 CROWDS = """\
@@ -114,9 +114,9 @@ def test_a_fault_comes_after_the_table_so_far(tmp_path):
     assert profile("")["diagnostics"][0]["code"] == "out-of-range"
 
 
-@pytest.mark.parametrize("game", shipped.games())
-def test_every_shipped_game_has_a_profile(game):
-    rules = profile("--games 1 --move-limit 20", game)["rules"]
+@every_game
+def test_every_shipped_game_has_a_profile(name):
+    rules = profile(f"--games 1 --move-limit {rationed(load(name), 20)}", name)["rules"]
     assert sum(rule["share"] for rule in rules) == pytest.approx(1)
     assert all(rule["share"] <= rule["inclusive"] <= 1 for rule in rules)
     assert all(rule["text"] and not rule["text"].startswith("#") for rule in rules)

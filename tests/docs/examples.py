@@ -17,12 +17,16 @@ import re
 import subprocess
 import sysconfig
 from dataclasses import dataclass
+from unittest import mock
 
 from markdown_it import MarkdownIt
 
 from rulerun.cli import run
+from tests.cli.commands import Outcome, rulerun
 
 SECONDS = 240
+# One that needs no shell is run in this process: to start another takes longer than most commands.
+_PLAIN_COMMAND = re.compile(r"""rulerun( +([\w.,:=/-]+|"[^"$`\\]*"|'[^']*'))+""")
 
 
 @dataclass(frozen=True)
@@ -114,26 +118,37 @@ class _Page:
             self.folder /= moved[1]
             return
         stated = re.search(r"\s+# exit (\d+)$", command)
+        line = command[: stated.start()] if stated else command
+        done = self.here(line) if _PLAIN_COMMAND.fullmatch(line) else self.in_a_shell(line)
+        shows_error = re.search(r"(?m)^(::)?error\b", expected)
+        allowed = {int(stated[1])} if stated else {1, 2} if shows_error else {0}
+        # Progress goes to standard error, and only when the machine is slow.
+        said = re.sub(r"(?m)^\S+\.game: (trying|running|playing) .*\n", "", done.err)
+        readings = (done.out, done.out + said, said + done.out)
+        if done.status not in allowed:
+            yield f"`{command}` exits with {done.status}\n{done.out}{done.err}"
+        elif expected.strip() and not any(matches(expected, each) for each in readings):
+            yield f"`{command}` should print\n{expected}\nbut prints\n{done.out}{done.err}"
+
+    def here(self, line):
+        with contextlib.chdir(self.folder), mock.patch.dict(os.environ, _plain(), clear=True):
+            return rulerun(line.removeprefix("rulerun"))
+
+    def in_a_shell(self, line):
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        plain = {
-            k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "FORCE_COLOR")
-        }
         done = subprocess.run(
-            command[: stated.start()] if stated else command,
+            line,
             shell=True,
             cwd=self.folder,
-            env={**plain, "PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
+            env={**_plain(), "PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             timeout=SECONDS,
         )
-        shows_error = re.search(r"(?m)^(::)?error\b", expected)
-        allowed = {int(stated[1])} if stated else {1, 2} if shows_error else {0}
-        # Progress goes to standard error, and only when the machine is slow.
-        said = re.sub(r"(?m)^\S+\.game: (trying|running|playing) .*\n", "", done.stderr)
-        readings = (done.stdout, done.stdout + said, said + done.stdout)
-        if done.returncode not in allowed:
-            yield f"`{command}` exits with {done.returncode}\n{done.stdout}{done.stderr}"
-        elif expected.strip() and not any(matches(expected, each) for each in readings):
-            yield f"`{command}` should print\n{expected}\nbut prints\n{done.stdout}{done.stderr}"
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def _plain():
+    """The environment, less what says how the terminal looks."""
+    return {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "FORCE_COLOR")}

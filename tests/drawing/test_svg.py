@@ -18,8 +18,8 @@ from rulerun.drawing.steps import path_steps
 from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.play import Game
-from rulerun.play.match import Match
 from rulerun.source.schema import merged_schema
+from tests.shipped_games import every_game, load, sample
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -40,17 +40,14 @@ def titles(picture):
     return [title.text for title in picture.iter(f"{SVG}title")]
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_every_shipped_game_is_drawn_with_its_cells_apart_and_in_view(name):
-    game = rulerun.load(name)
+    game = load(name)
     program, look = game._program, look_of(game)
     assert check_look(game._document.root, program) == []
     glyphs = [style.glyph for style in look.pieces.values()]
     assert len(set(glyphs)) == len(glyphs)
-    match = Match(game, seed=1)
-    while not match.is_over and len(match.moves) < 20:
-        match.play_random()
-    picture = drawn(match.state)
+    picture = drawn(sample(name).state)
     assert len(titles(picture)) == len(program.board.cells)
     left, top, width, height = map(float, picture.get("viewBox").split())
     placed = BoardLayout(program, look).centres

@@ -1,14 +1,13 @@
 """Positions as text."""
 
 import re
-from functools import cache
 from itertools import product
 from textwrap import dedent
 
 import pytest
 from wcwidth import wcswidth
 
-from rulerun import Match, load, shipped
+from rulerun import load
 from rulerun.drawing import colours
 from rulerun.drawing.look import read_look
 from rulerun.drawing.text import TextDrawing
@@ -17,6 +16,7 @@ from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs, legible
 from rulerun.play import Game
 from rulerun.source import parse
+from tests.shipped_games import every_game, sample
 
 
 def drawn(state, width=100, height=23, *, unicode=True):
@@ -42,25 +42,17 @@ def picture(text):
     return dedent(text).strip("\n")
 
 
-@cache
-def sampled(name):
-    match = Match(load(name), seed=1, move_limit=12)
-    while not match.is_over:
-        match.play_random()
-    return match.states
-
-
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_every_game_fits_any_width_and_has_an_ascii_form(name):
     for width in (24, 40, 80):
-        assert max(map(wcswidth, drawn(sampled(name)[-1], width))) <= width
-    assert str(sampled(name)[-1]).isascii()
+        assert max(map(wcswidth, drawn(sample(name).states[-1], width))) <= width
+    assert str(sample(name).states[-1]).isascii()
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_different_positions_look_different_without_colour(name):
-    states = sampled(name)[-1:] + sampled(name)[-3:-2]
-    states += [sampled(name)[-2].play(move) for move in sampled(name)[-2].moves()[:4]]
+    states = sample(name).states[-1:] + sample(name).states[-3:-2]
+    states += [sample(name).states[-2].play(move) for move in sample(name).states[-2].moves()[:4]]
     # The phase is not drawn: the prompt tells it.
     positions = {(state.player, state._position[1:]): state for state in states}
     assert len({str(state) for state in positions.values()}) == len(positions)

@@ -3,7 +3,6 @@
 import pickle
 import random
 import re
-from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -12,43 +11,13 @@ import pytest
 import rulerun
 from rulerun import shipped
 from rulerun.core.program import stage_of
-from rulerun.engine.native import Native
 from rulerun.engine.rng import stream
 from rulerun.play import records
 from rulerun.play.notation import move_text
+from tests.shipped_games import every_game, last_states, load, matches, rationed, some_states
 
-every_game = pytest.mark.parametrize("name", shipped.games())
-
-# Races that random moves never finish. They are left after a while.
+# Races that random moves never finish.
 ENDLESS = {"chinese-checkers"}
-
-
-def shortest_game(game, seeds):
-    native, start = Native.of(game._program), game.start()._position
-    return min(seeds, key=lambda seed: native.playout(start, stream(seed, 0), 2_000)[1])
-
-
-@cache
-def matches(name):
-    counts = rulerun.load(name)._rules.player_counts
-    played = []
-    for seed, players in enumerate([min(counts), max(counts)]):
-        same = played and len(played[0].game.players) == players
-        game = played[0].game if same else rulerun.load(name, players)
-        if game._program.routines:  # looking ahead is slow in the reference engine
-            seed = shortest_game(game, range(300 * seed, 300 * seed + 300))
-        match = rulerun.Match(game, seed, 60 if name in ENDLESS else None)
-        while not match.is_over:
-            match.play_random()
-        played.append(match)
-    return played
-
-
-def some_states(name, count):
-    for match in matches(name):
-        before_end = match.states[:-1]
-        yield from before_end[:2]
-        yield from random.Random(0).sample(before_end, min(count, len(before_end)))
 
 
 def candidates(state, most):
@@ -74,10 +43,11 @@ def candidates(state, most):
 
 @every_game
 def test_listed_moves_play_and_read_back(name):
+    most = rationed(load(name), 200) // 10 + 1
     for state in some_states(name, 6):
         moves = state.moves()
         assert len({str(move) for move in moves}) == len(moves) > 0
-        for move in random.Random(0).sample(moves, min(20, len(moves))):
+        for move in random.Random(0).sample(moves, min(most, len(moves))):
             assert state.game._engine.refusal(state._position, move._raw) is None
             assert state.move(f"  {str(move).upper().replace(' ', '   ')} ")._raw == move._raw
             assert state.play(move) == state.play(str(move))
@@ -132,7 +102,8 @@ def test_a_playout_is_the_same_game_as_a_match(name):
 @pytest.mark.parametrize("name", [name for name in shipped.games() if name not in ENDLESS])
 def test_the_end_has_a_full_result_and_no_moves(name):
     for match in matches(name):
-        end, result = match.state, match.result
+        end = last_states(match)[1]
+        result = end.result
         assert (end.is_over, end.player, end.moves(), end.is_chance) == (True, None, [], False)
         assert tuple(result.ranks) == match.game.players
         assert set(result.ranks.values()) == set(range(1, max(result.ranks.values()) + 1))
@@ -149,20 +120,27 @@ PLAIN_WORDS = """
 """
 
 
+def phrases(text):
+    """Each run of up to four words, written as one, with and without a final `s`."""
+    words = re.findall("[a-z]+", text.lower())
+    runs = {"".join(words[at : at + n]) for at in range(len(words)) for n in range(1, 5)}
+    return runs | {run.removesuffix("s") for run in runs}
+
+
 def test_the_interpreter_knows_no_game():
     words = set(shipped.games())
     for name in shipped.games():
-        words |= {layer.kind for layer in rulerun.load(name)._program.layers}
+        words |= {layer.kind for layer in load(name)._program.layers}
     assert {"sputnik", "rocket", "animal"} <= words
-    choices = "|".join(word.replace("-", ".?") for word in words - {*PLAIN_WORDS.split()})
-    pattern = re.compile(rf"(?<![a-z])(?:{choices})s?(?![a-z])", re.IGNORECASE)
+    assert {"tictactoe", "rocket"} <= phrases("if TIC_TAC_TOE: count(_rockets)")
+    words = {word.replace("-", "").lower() for word in words - {*PLAIN_WORDS.split()}}
     package = Path(rulerun.__file__).parent
     found = [
         f"{path.relative_to(package)}: {word}"
         for path in package.rglob("*.*")
         if path.suffix in (".py", ".js", ".html", ".css", ".game")
         if not {"_shipped", "vendor"} & {*path.relative_to(package).parts}
-        for word in pattern.findall(path.read_text("utf-8"))
+        for word in words & phrases(path.read_text("utf-8"))
     ]
     assert not found, "\n".join(found)
 

@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 import pytest
 
 import rulerun
-from rulerun import shipped
 from rulerun.cli import run
 from rulerun.rulebook import rulebook
+from tests.shipped_games import every_game, load
 
 
 class Page(HTMLParser):
@@ -29,9 +29,9 @@ class Page(HTMLParser):
         self._words.append(data)
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_every_shipped_game_fits_on_paper(name):
-    game = rulerun.load(name)
+    game = load(name)
     page = Page(rulebook(game))
     assert " ".join(game.about.split()) in page.text
     assert bool(page.sheets) == bool(game._program.board.cells)

@@ -10,7 +10,9 @@ import rulerun
 from rulerun import shipped
 from rulerun.play.notation import split_moves
 from rulerun.search import agents
+from rulerun.studio.desk import Desk
 from rulerun.verify import check_file
+from tests.shipped_games import load
 
 SHORT_GAME = """
 fly b4, remove c5, fly d2, remove c4, fly b5, remove c4, fly d3, remove e3, fly c4, remove b5,
@@ -254,16 +256,24 @@ def test_a_hint_and_a_bot_find_the_winning_move(corridor):
 
 
 def test_every_shipped_game_is_drawn(visit, monkeypatch):
+    def unchecked(self, text: str):
+        """tests/verify checks these files."""
+        return {"problems": []}
+
     # A real bot that won the lot would have its game compiled to machine code.
     monkeypatch.setattr(agents, "make_agent", lambda *_: lambda state: state.moves()[0])
+    monkeypatch.setattr(Desk, "check", unchecked)
     studio = visit(next(iter(shipped.games())))
     for name in shipped.games():
-        game = rulerun.load(name)
+        game = load(name)
         studio.rewrite(f"extends: {name}\nname: {name}\n")
-        expect(studio["#name"]).to_have_text(name)
-        expect(studio[".cell"]).to_have_count(len(game._program.board.cells))
-        expect(studio["#seats li"]).to_have_count(len(game.players))
-        expect(studio["#board > svg"]).to_be_visible()
+        studio.until(
+            """([name, cells, seats]) => document.querySelector("#name").textContent === name
+                && document.querySelectorAll(".cell").length === cells
+                && document.querySelectorAll("#seats li").length === seats
+                && document.querySelector("#board > svg").checkVisibility()""",
+            [name, len(game._program.board.cells), len(game.players)],
+        )
 
 
 def test_lines_are_drawn_by_clicking_the_edges(visit):

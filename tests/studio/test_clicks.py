@@ -5,7 +5,6 @@ import random
 import pytest
 
 import rulerun
-from rulerun import shipped
 from rulerun.drawing.look import read_look
 from rulerun.play.match import Match
 from rulerun.studio.clicks import Clicks
@@ -15,6 +14,7 @@ from rulerun.studio.replay import Replay
 from rulerun.studio.rulefile import RuleFile
 from rulerun.studio.view import position_view
 from rulerun.verify import check_document
+from tests.shipped_games import every_game, sample
 
 
 def after(name, *moves, **settings):
@@ -28,16 +28,15 @@ def reachable(clicks, picked=()):
         yield from [offer.move] if offer.move else reachable(clicks, (*picked, offer.key))
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_clicks_reach_exactly_the_legal_moves_and_other_cells_have_a_reason(name):
-    match, chooser = after(name), random.Random(0)
+    match, chooser = sample(name), random.Random(0)
     cells = [cell.name for cell in match.game._program.board.cells]
-    while not match.is_over and len(match.moves) < 30:
-        clicks = Clicks(match.state)
-        assert sorted(reachable(clicks)) == sorted(map(str, match.state.moves()))
+    for state in match.states[:-1]:
+        clicks = Clicks(state)
+        assert sorted(reachable(clicks)) == sorted(map(str, state.moves()))
         if cells:
             assert clicks.objection([], chooser.choice(cells)).rule
-        match.play_random()
 
 
 def test_a_number_that_stands_for_a_cell_is_clicked_there():

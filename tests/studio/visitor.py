@@ -3,7 +3,7 @@
 import json
 import re
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 
 class Visitor:
@@ -104,7 +104,15 @@ class Visitor:
         return self["#history .move"].all_inner_texts()
 
     def expect_moves(self, count):
-        expect(self["#history li"]).to_have_count(count)
+        self.until('count => document.querySelectorAll("#history li").length === count', count)
+
+    def until(self, condition, argument):
+        """Playwright's `expect` looks ever more seldom, which adds up over many steps."""
+        try:
+            self.page.wait_for_function(condition, arg=argument, polling=10)
+        except Error as error:
+            error.add_note(f"waiting for {condition} with {argument}")
+            raise
 
     def seat(self, player, sitter="Person"):
         with self.page.expect_response("**/api/view") as answer:

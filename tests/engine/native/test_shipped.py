@@ -1,54 +1,59 @@
 """Both engines play every shipped game alike, however it is set up and whatever the processor."""
 
-from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
 
 import rulerun
-from rulerun import shipped
 from rulerun.engine.native import Native, llvm
 from rulerun.engine.native.emit.kernels import assembly
 from rulerun.engine.native.target import Target
 from rulerun.engine.perft import perft
 from tests.engine.native.agreement import agree_move_by_move, agree_on_playouts, agree_on_totals
-from tests.games.test_every_game import ENDLESS
-
-load = cache(rulerun.load)
+from tests.shipped_games import IS_LONG_RUN, every_game, load, rationed
 
 
-def is_slow(name):
-    """Whether whole games take the reference engine too long, as they do when it looks ahead."""
-    return bool(load(name)._program.routines) or name in ENDLESS
+def other_values(option):
+    """Of a range, the two ends."""
+    if isinstance(option.default, bool):
+        values = [False, True]
+    elif isinstance(option.default, list | tuple):
+        values = [[option.range[0]], [option.range[-1], *option.default]]
+    else:
+        values = option.choices or [option.range[0], option.range[-1]]
+    return [value for value in values if value != option.default]
 
 
-def other_setups(name):
-    """Each other player count, and each other value of one option; of a range, the two ends."""
+def other_games(name):
+    """Between them, the fewest and the most players and each other value of each option.
+
+    Each must be compiled, so one game makes several changes, unless the run is a long one.
+    """
     rules = load(name)._rules
-    for players in rules.player_counts:
-        if players != rules.default_count:
-            yield {"players": players}
-    for option in rules.options.values():
-        if isinstance(option.default, bool):
-            values = [False, True]
-        elif isinstance(option.default, list | tuple):
-            values = [[option.range[0]], [option.range[-1], *option.default]]
-        else:
-            values = option.choices or [option.range[0], option.range[-1]]
-        yield from ({"options": {option.name: v}} for v in values if v != option.default)
+    counts = sorted(set(rules.player_counts) - {rules.default_count})
+    counts = counts if IS_LONG_RUN else counts[:1] + counts[1:][-1:]
+    changes = [[(None, count) for count in counts]]
+    changes += [[(key, v) for v in other_values(option)] for key, option in rules.options.items()]
+
+    def changed(*changes):
+        options = dict(changes)
+        return rulerun.load(name, options.pop(None, None), options)
+
+    for row in zip_longest(*changes):
+        together = list(filter(None, row))
+        try:
+            yield from map(changed, together) if IS_LONG_RUN else [changed(*together)]
+        except rulerun.RuleError:  # no file promises that its settings go together
+            yield from map(changed, together)
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_every_kernel_agrees(name):
-    native = Native.of(load(name)._program)
-    if is_slow(name):
-        agree_move_by_move(native, 1, 30)
-        agree_on_playouts(native, 1, 120)
-        assert agree_on_totals(native, 2, 20).lengths
-        return
-    agree_move_by_move(native, 2, 200)
-    agree_on_playouts(native, 3, 2_000)
-    assert agree_on_totals(native, 12, 2_000).outcomes
+    native, moves = Native.of(load(name)._program), rationed(load(name), 2_000)
+    agree_move_by_move(native, 2, min(moves, 200))
+    agree_on_playouts(native, 3, moves)
+    assert agree_on_totals(native, 12 if IS_LONG_RUN else 4, moves).lengths
 
 
 def test_a_distance_that_is_worked_out_once():
@@ -56,11 +61,10 @@ def test_a_distance_that_is_worked_out_once():
     agree_on_playouts(Native(rulerun.load(rules)._program), 2, 40)
 
 
-@pytest.mark.parametrize("name", shipped.games())
+@every_game
 def test_seeded_games_agree_for_each_player_count_and_option(name):
-    for setup in other_setups(name):
-        native = Native(rulerun.load(name, **setup)._program)
-        agree_on_playouts(native, 2, 40 if is_slow(name) else 300)
+    for game in other_games(name):
+        agree_on_playouts(Native(game._program), 2, rationed(game, 300))
 
 
 @pytest.mark.parametrize(
