@@ -7,13 +7,14 @@ import click
 
 from rulerun import shipped
 from rulerun.cli.errors import USAGE, Failure, describe
-from rulerun.cli.options import load_game, missing_game_explained, setup_options
+from rulerun.cli.options import load_game, missing_game_explained, position_option, setup_options
 from rulerun.cli.output import note, say
 
 
 @click.command("studio")
 @click.argument("name", metavar="[GAME]", required=False)
 @setup_options
+@position_option
 @click.option(
     "--seed",
     type=click.IntRange(0, 2**64 - 1),
@@ -32,6 +33,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     first: str | None,
+    position: str | None,
     seed: int | None,
     port: int | None,
     no_browser: bool,
@@ -54,11 +56,13 @@ def command(
     with missing_game_explained():
         file = RuleFile(name)
     is_own_copy = file.is_copy and file.path.exists()
-    if players is not None or options or first:
+    if players is not None or options or first or position is not None:
         # The page would drop a wrong setting in silence.
-        load_game(str(file.path) if is_own_copy else name, players, options, first)
+        game = load_game(str(file.path) if is_own_copy else name, players, options, first)
+        if position is not None:
+            game.start(position)
     settings = Settings(players, tuple(options.items()), first)
-    desk = Desk(file, EntryStore(usual_place(), file.path), settings, seed)
+    desk = Desk(file, EntryStore(usual_place(), file.path), settings, seed, position)
     try:
         studio = Studio(desk, port)
     except OSError as error:

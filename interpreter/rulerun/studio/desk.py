@@ -11,11 +11,12 @@ from rulerun.play.settings import Settings, option_text
 from rulerun.resolve import configure, declare
 from rulerun.rulebook import rulebook
 from rulerun.search import agents
+from rulerun.studio.arranging import arranged
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import Assistant, place, problem
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal, too_much
-from rulerun.studio.replay import Replays, fingerprint
+from rulerun.studio.replay import Replay, Replays, fingerprint
 from rulerun.studio.rulefile import RuleFile
 from rulerun.studio.store import EntryStore
 from rulerun.studio.trial import BackgroundComparison
@@ -27,7 +28,7 @@ Sent = dict[str, Any]
 CALLS = (
     "file", "save", "keep", "kept", "parents", "check", "complete", "hover", "allows", "view",
     "pick", "click", "read", "bot", "hint", "pin", "record", "open", "rulebook", "playtest",
-    "progress", "cancel",
+    "progress", "cancel", "arrange",
 )  # fmt: skip
 
 
@@ -35,11 +36,19 @@ class Desk:
     """Its methods run on worker threads, several at once."""
 
     def __init__(
-        self, file: RuleFile, store: EntryStore, start: Settings, seed: int | None
+        self,
+        file: RuleFile,
+        store: EntryStore,
+        start: Settings,
+        seed: int | None,
+        position: str | None = None,
     ) -> None:
         self._file = file
         self._store = store
-        self._flags = {"settings": start.to_json(), "seed": None if seed is None else str(seed)}
+        self._flags = {
+            "settings": _with(position, start),
+            "seed": None if seed is None else str(seed),
+        }
         self._assistant = Assistant(file)
         self._replays = Replays(file)
         self._trial: BackgroundComparison | None = None
@@ -85,10 +94,10 @@ class Desk:
         configure(declare(self._file.parse(text).root), wanted.players, dict(wanted.options), None)
 
     def view(self, text: str, settings: Sent, seed: str, moves: list[str], shown: int) -> Json:
-        replay = self._replays.resume(text, Settings.from_json(settings), int(seed), moves)
+        replay = self._replay(text, settings, seed, moves)
         shown = min(shown, len(replay.match.moves))
         return {
-            "settings": Settings.of(replay.match.game).to_json(),
+            "settings": _with(replay.match.position, Settings.of(replay.match.game)),
             "game": game_view(replay),
             "history": history(replay),
             "shown": shown,
@@ -97,8 +106,12 @@ class Desk:
             "problems": [problem(fault) for fault in replay.faults],
         }
 
+    def _replay(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Replay:
+        wanted, position = Settings.from_json(settings), settings.get("position")
+        return self._replays.resume(text, wanted, int(seed), moves, position)
+
     def _match(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Match:
-        replay = self._replays.resume(text, Settings.from_json(settings), int(seed), moves)
+        replay = self._replay(text, settings, seed, moves)
         if replay.stop:
             raise Refusal(replay.stop)
         return replay.match
@@ -149,6 +162,20 @@ class Desk:
         cells = Clicks(match.state).cells(internal.raw_move(hint.move))
         return {"text": str(hint), "move": str(hint.move), "cells": cells}
 
+    def arrange(
+        self,
+        text: str,
+        settings: Sent,
+        seed: str,
+        moves: list[str],
+        position: str | None,
+        change: Sent | None,
+    ) -> Json:
+        """A position after a change by hand. Without a `position`, it is the one on show."""
+        state = self._replay(text, settings, seed, moves).match.state
+        written = internal.position_texts(state)[-1] if position is None else position
+        return arranged(state.game, written, change)
+
     def pin(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Json:
         edited, name = with_test(self._file, text, self._match(text, settings, seed, moves))
         return {"text": edited, "name": name}
@@ -168,7 +195,7 @@ class Desk:
         except RuleError:
             is_same = False
         return {
-            "settings": settings.to_json(),
+            "settings": _with(match.position, settings),
             "seed": str(match.seed % 2**64),  # the same games, in a form that a request may hold
             "moves": [str(move) for move in match.moves],
             "name": match.game.name,
@@ -215,6 +242,11 @@ class Desk:
     def close(self) -> None:
         if self._trial:
             self._trial.cancel()
+
+
+def _with(position: str | None, settings: Settings) -> Json:
+    """To the page, where a game starts is one more setting."""
+    return settings.to_json() | ({} if position is None else {"position": position})
 
 
 def _setup(game: Game) -> Json:

@@ -54,6 +54,8 @@ def _test(match: Match) -> Iterator[str]:
         yield f"options: {{{', '.join(changed)}}}"
     if configuration.first:
         yield f"first: {configuration.first}"
+    if match.position:
+        yield f"position: {json.dumps(match.position, ensure_ascii=False)}"
     if match.moves:
         yield from _listed("moves", [str(move) for move in match.moves])
     yield "expect:"

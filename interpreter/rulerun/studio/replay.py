@@ -10,7 +10,7 @@ from time import monotonic
 from rulerun import limits
 from rulerun.diagnostics import Diagnostic, RuleError
 from rulerun.drawing.look import Look
-from rulerun.play import Game, IllegalMove, internal
+from rulerun.play import Game, IllegalMove, IllegalPosition, internal
 from rulerun.play.match import Match
 from rulerun.play.narration import Remark, remarks
 from rulerun.play.settings import Settings
@@ -25,6 +25,7 @@ class Replay:
     """`remarks` has an item for each move.
 
     `stop` says why the match holds fewer moves than were sent, and `faults` if the rules failed.
+    `position` is the text that it started from, as that was sent.
     """
 
     match: Match
@@ -32,6 +33,7 @@ class Replay:
     remarks: Sequence[list[Remark]] = ()
     stop: str | None = None
     faults: tuple[Diagnostic, ...] = ()
+    position: str | None = None
 
 
 def fitted(document: Document, wanted: Settings) -> Game:
@@ -71,10 +73,20 @@ class Replays:
     def game(self, text: str, wanted: Settings) -> Game:
         return self._compiled(text, wanted, self._file.parents_version())[0]
 
-    def resume(self, text: str, wanted: Settings, seed: int, moves: Sequence[str]) -> Replay:
+    def resume(
+        self,
+        text: str,
+        wanted: Settings,
+        seed: int,
+        moves: Sequence[str],
+        position: str | None = None,
+    ) -> Replay:
         """Plays as many of the moves as are legal. Raises `RuleError` if there is no game."""
         game, look = self._compiled(text, wanted, self._file.parents_version())
-        match, told = self._shared_opening(game, seed, moves)
+        try:
+            match, told = self._shared_opening(game, seed, moves, position)
+        except IllegalPosition as wrong:  # an edit has done that, and may be undone
+            return Replay(self._shared_opening(game, seed, (), None)[0], look, stop=str(wrong))
         deadline = monotonic() + limits.STUDIO_REPLAY.value
         stop, faults = None, []
         try:
@@ -89,17 +101,21 @@ class Replays:
         except RuleError as error:
             faults = error.diagnostics
             stop = f"the rules fail at move {len(match.moves) + 1}: {faults[0].message}"
-        self._last = replay = Replay(match, look, told, stop, tuple(faults))
+        self._last = replay = Replay(match, look, told, stop, tuple(faults), position)
         return replay
 
     def _shared_opening(
-        self, game: Game, seed: int, moves: Sequence[str]
+        self, game: Game, seed: int, moves: Sequence[str], position: str | None
     ) -> tuple[Match, list[list[Remark]]]:
         """A match of its own, so that requests never wait for one another."""
         last = self._last
-        if last is None or last.match.game is not game or last.match.seed != seed:
+        if (
+            last is None
+            or last.match.game is not game
+            or (last.match.seed, last.position) != (seed, position)
+        ):
             limit = min(internal.move_limit(game), limits.STUDIO_MOVES.value)
-            return Match(game, seed, limit), []
+            return Match(game, seed, limit, position=position), []
         match = copy.copy(last.match)
         pairs = zip(match.moves, moves, strict=False)
         same = next((n for n, (a, b) in enumerate(pairs) if str(a) != b), len(moves))

@@ -27,6 +27,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
             "players": {"type": ["integer", "null"]},
             "options": {"type": "object", "additionalProperties": _TEXT, "maxProperties": 1_000},
             "first": {"type": ["string", "null"]},
+            "position": _TEXT,
         },
         "required": ["players", "options", "first"],
     },
@@ -37,6 +38,8 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "picked": {"type": "array", "maxItems": limits.CHOICES.value, "items": _TEXT},
     "cell": _TEXT,
     "move": _TEXT,
+    "position": {"type": ["string", "null"]},
+    "change": {"type": ["object", "null"]},
     "record": _TEXT,
     "id": _ID,
     "entry": {

@@ -18,6 +18,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from rulerun.diagnostics import RuleError
+from rulerun.play import IllegalPosition
 from rulerun.play.records import RecordError
 from rulerun.studio.desk import CALLS, Desk
 from rulerun.studio.editing import problem
@@ -71,7 +72,7 @@ def _answer(method: Callable[..., object], body: bytes) -> Response:
     except RuleError as error:
         problems = [problem(diagnostic) for diagnostic in error.diagnostics]
         return _json({"error": str(error.diagnostics[0]), "problems": problems})
-    except RecordError as error:
+    except (IllegalPosition, RecordError) as error:
         return _json({"error": str(error)})
     except Refusal as refusal:
         return _json({"error": str(refusal)}, refusal.status)

@@ -100,6 +100,18 @@ class Draft:
             raise unknown("phase", phase, own)
         self.stage = own[phase]
 
+    @property
+    def mover(self) -> int | None:
+        return None if self.stage == OVER else self.program.stages[self.stage].player
+
+    def start_turn(self) -> None:
+        """The mover's, or else that of the first player who is still in. A result is forgotten."""
+        program, verdict = self.program, self.program.verdict
+        still_in = (seat for seat, slot in enumerate(program.out) if not self[slot])
+        self.give_turn(next(still_in, 0) if self.mover is None else self.mover)
+        for slot in verdict.winners, verdict.ending, *verdict.standings, *verdict.scores:
+            self[slot] = slot.start
+
     def put(self, layer: Layer, bit: int, count: int = 1) -> None:
         """On top of what is there."""
         program, stacks = self.program, self.program.stacks

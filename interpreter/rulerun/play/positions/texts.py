@@ -154,7 +154,7 @@ class Positions:
 def _check_turn(draft: Draft) -> None:
     """The compiled rules rely on a mover who is still in, and on choices that could be made."""
     program, needed = draft.program, general.variables_in(draft.program, draft.stage)
-    mover = None if draft.stage == OVER else program.stages[draft.stage].player
+    mover = draft.mover
     if mover is not None and program.out and draft[program.out[mover]]:
         raise IllegalPosition(f"{program.players[mover]} is out, and so cannot be to move")
     for variable in program.variables:

@@ -9,6 +9,7 @@ import { drawKey } from "./key.js";
 import { Match } from "./match.js";
 import { notify } from "./notice.js";
 import { wirePlaytest } from "./playtest.js";
+import { wirePosition } from "./position.js";
 import { wireRules } from "./rules.js";
 import { drawSeats } from "./seats.js";
 import { drawSettings } from "./settings.js";
@@ -37,6 +38,7 @@ async function open(disk) {
   wireShelf(store, sitting, match, editor);
   wirePlaytest(sitting, file, match, editor);
   wireKeeping(match, editor, disk.name.replace(/\.game$/, ""));
+  wirePosition(match);
   wireRules(sitting, file, match, editor);
   file.addEventListener("online", () => store.refresh());
   $("save").onclick = () => file.save();

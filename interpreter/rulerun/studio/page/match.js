@@ -85,7 +85,7 @@ export class Match extends EventTarget {
     const start = () => ({
       ...GOING_ON,
       line: [],
-      settings: { ...this.view.settings, ...changes },
+      settings: { ...this.view.settings, position: undefined, ...changes },
     });
     return this.#update(start, "a setting was changed");
   }

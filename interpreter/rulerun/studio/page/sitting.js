@@ -61,8 +61,8 @@ export class Sitting extends EventTarget {
     const fresh = { draft: null, flags, seats: [PERSON], game, previous: null, playtest: null };
     this.#store = store;
     this.#state = { ...fresh, ...(own ?? sittings[0]) };
-    const { players, options, first } = flags.settings;
-    const hasFlags = players || first || Object.keys(options).length || flags.seed;
+    const { players, options, first, position } = flags.settings;
+    const hasFlags = players || first || position || Object.keys(options).length || flags.seed;
     const areNew = hasFlags && JSON.stringify(flags) !== JSON.stringify(this.#state.flags);
     this.change(areNew ? { flags, game } : {}, "the studio was started with other settings");
   }
