@@ -115,6 +115,7 @@ PAST = {
     + "end: if repetitions > 1 then draw",
     "KINDS": "pieces:\n  block:\n    traits:\n"
     + "".join(f"      t{n}: [p{n}x, q{n}x]\n" for n in range(limits.KINDS.value.bit_length())),
+    "CARDS": f"cards: {{traits: {{pips: 1..2}}, copies: {limits.CARDS.value // 2 + 1}}}",
     "STUCK": "turn: {main: {place: {when: some stone}, stuck: end turn}}",
     "MOVE_LIMIT": f"move_limit: {limits.MOVE_LIMIT.value + 1}",
 }

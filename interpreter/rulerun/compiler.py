@@ -81,6 +81,6 @@ class Compiled:
         return self._lowered.statements().beginning(ir.Const(player), span)
 
     def _runnable(self, block: ir.Block, span: Span) -> ir.Block:
-        block = optimise_block(block, self.program.board.mask)
+        block = optimise_block(block, self.program.board.universe)
         cost.check_size((block, span))
         return block

@@ -121,7 +121,19 @@ end: |
 
 @pytest.mark.parametrize(
     "name",
-    ["lookahead", "must", "repetition", "kinds", "ordered", "throws", "owners", "number-sets"],
+    [
+        "lookahead",
+        "must",
+        "repetition",
+        "kinds",
+        "ordered",
+        "throws",
+        "owners",
+        "number-sets",
+        "cards",
+        "dealing",
+        "secrets",
+    ],
 )
 def test_both_engines_play_a_case_alike(name):
     native = Native(

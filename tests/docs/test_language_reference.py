@@ -37,7 +37,7 @@ def test_every_keyword_and_operator_is_explained_and_used():
     token = r"\w+|<=|>=|\.\.|[-+*/<>]"
     prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
     explained = set(re.findall(token, " ".join(re.findall(r"`([^`]+)`", prose))))
-    used = set(re.findall(token, "\n".join(game_files(page))))
+    used = set(re.findall(token, "\n".join(game_files(page) + game_files(DOCS / "cards.md"))))
     operators = {word for operator in get_args(tree.BinaryOperator) for word in operator.split()}
     assert (syntax.KEYWORDS | operators) - explained == set()
     assert (syntax.KEYWORDS | operators) - used == set()

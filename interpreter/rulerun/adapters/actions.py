@@ -7,6 +7,7 @@ from math import prod
 from typing import TypeAlias
 
 from rulerun import limits
+from rulerun.core.bits import bits
 from rulerun.core.board import Board, Cell
 from rulerun.core.ir import Sort
 from rulerun.core.program import OVER, Action, Program, stage_of
@@ -42,6 +43,10 @@ def _values(program: Program, actions: list[Action], index: int) -> Sequence[int
             return range(len(program.directions))
         case "kind":
             return range(len(program.kinds))
+        case "card":
+            return list(bits(program.deck.mask))
+        case "trait":
+            return sorted({word for action in actions for word in action.choices[index].kinds})
         case _:
             chosen = [action.choices[index].local for action in actions]
             return range(min(each.low for each in chosen), max(each.high for each in chosen) + 1)

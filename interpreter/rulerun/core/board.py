@@ -43,7 +43,7 @@ class Board:
 
     `links` are the pairs of bits that a graph, a track or a grid's drawn lines join. `regions` are
     the named sets, and `paths` has a sequence of bits for each seat, or is empty. `far_seats` sit
-    at the top.
+    at the top. A game's `cards` have so many bits, from 0, in sets of their own.
     """
 
     kind: Literal["none", "square", "hex", "track", "graph"]
@@ -52,11 +52,17 @@ class Board:
     regions: dict[str, int] = field(default_factory=dict)
     paths: tuple[tuple[int, ...], ...] = ()
     far_seats: tuple[int, ...] = ()
+    cards: int = 0
 
     @cached_property
     def width(self) -> int:
         """The number of bits in a set; at least 1."""
-        return self.cells[-1].bit + 1 if self.cells else 1
+        return max(self.cells[-1].bit + 1 if self.cells else 1, self.cards)
+
+    @cached_property
+    def universe(self) -> int:
+        """Every bit that a set of cells or of cards may hold."""
+        return self.mask | (1 << self.cards) - 1
 
     @cached_property
     def mask(self) -> int:

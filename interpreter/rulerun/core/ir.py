@@ -1,7 +1,8 @@
 """The operations of the core IR.
 
 A value is a *number* or a *set*. Truths are the numbers 0 and 1, a player is a seat number, and a
-cell is the number of its bit in a set. A set only ever holds cells of the board.
+cell is the number of its bit in a set. A card is a bit too, so all that is said here of cells
+holds for cards. A set only ever holds bits of `Board.universe`.
 
 Expressions are pure and total: they never fault, so an engine may evaluate them early, late, twice
 or not at all. Lowering has proved that every number stays within 63 bits, that no divisor is
@@ -23,7 +24,9 @@ NOWHERE = -1
 NOBODY = -1
 
 # What a number or set stands for, so that it can be read and shown.
-Sort: TypeAlias = Literal["number", "truth", "cell", "cells", "player", "direction", "kind"]
+Sort: TypeAlias = Literal[
+    "number", "truth", "cell", "cells", "player", "direction", "kind", "card", "cards", "trait"
+]
 
 
 @interned

@@ -15,10 +15,11 @@ slot's `start`, then `Program.setup` (which leaves by `Goto`), then step 3.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from rulerun.core.blocks import routines_called, slots_read
 from rulerun.core.board import Board
+from rulerun.core.cards import Deck, Pile
 from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
 from rulerun.core.steps import MOST_MOVES
 from rulerun.diagnostics import Span
@@ -39,10 +40,10 @@ Ply: TypeAlias = tuple[int, RawMove, int, bool]
 
 @frozen
 class Choice:
-    """The value of a direction or a kind indexes `Program.directions` or `Program.kinds`.
+    """A direction, kind or trait indexes `Program.directions`, `Program.kinds` or `Deck.words`.
 
     The local's bounds hold for legal moves. `dice` names those that a roll is thrown with, and
-    `kinds` are those that a choice of a kind may give.
+    `kinds` are those that a choice of a kind or a trait may give.
     """
 
     name: str
@@ -71,7 +72,9 @@ class Guard:
 class Action:
     """A move is offered exactly when all of its `guards` hold; they are kept to say why not.
 
-    `costly` is what the stage's `candidates` leave untested.
+    `costly` is what the stage's `candidates` leave untested. `seers` has the seats that see the
+    choices, as bits; it is empty if no rule says. If it has an entry for each seat, the first
+    choice is a player, whom all see, and picks the entry.
     """
 
     name: str
@@ -80,11 +83,14 @@ class Action:
     guards: tuple[Guard, ...]
     effect: Block
     costly: Expr | None = None
+    seers: tuple[int, ...] = ()
 
 
 @frozen
 class Stage:
     """One phase of one player's turn; the lot has no player.
+
+    One that `is_deal` draws the cards of one `deal`, and has the phase and player of that rule.
 
     `moves` holds only `Offer`, `If` and `For`, and never offers the same move twice. To play at
     random, draw one number below the total weight and count through the offers in order.
@@ -106,6 +112,7 @@ class Stage:
     endless: Fault
     forgets: tuple[Slot, ...] = ()
     candidates: Block | None = None
+    is_deal: bool = False
 
     @property
     def is_throw(self) -> bool:
@@ -200,6 +207,25 @@ class Variable:
 
 
 @frozen
+class Secret:
+    """Some `bits` of some slots, which only the seats in the mask `seers` may see.
+
+    How much is in the slots that are `counted` is no secret. For each seat, `shown` has the cards
+    that it sees all the same; `shown_to` holds a mask of further seats that see it all.
+    """
+
+    name: str
+    kind: Literal["pile", "variable", "pieces", "store", "other"]
+    slots: tuple[Slot, ...]
+    seers: int
+    owner: int | None = None
+    bits: int = -1
+    counted: tuple[Slot, ...] = ()
+    shown: tuple[Slot, ...] = ()
+    shown_to: Slot | None = None
+
+
+@frozen
 class Dice:
     """`throws` gives, for each score, the faces of one throw that makes it."""
 
@@ -270,6 +296,8 @@ class Program:
     stacks: Stacks | None = None
     repetitions: Slot | None = None
     past: Past | None = None
+    deck: Deck = field(default_factory=Deck)
+    secrets: tuple[Secret, ...] = ()
     most_moves: int = MOST_MOVES
     listing_steps: int | None = None
     may_run_out: bool = True
@@ -302,9 +330,10 @@ class Program:
     def arrays(self) -> list[tuple[Slot, ...]]:
         """The slots that there is one of for each seat, which `LoadAt` and `StoreAt` may index."""
         copies: dict[str, list[Slot]] = {}
-        for variable in self.variables:
-            if variable.owner is not None:
-                copies.setdefault(variable.name, []).append(variable.slot)
+        held: tuple[Variable | Pile, ...] = (*self.variables, *self.deck.piles)
+        for each in held:
+            if each.owner is not None:
+                copies.setdefault(each.name, []).append(each.slot)
         return [tuple(slots) for slots in (*copies.values(), self.out) if slots]
 
 

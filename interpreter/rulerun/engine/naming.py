@@ -24,5 +24,11 @@ def value_name(program: Program, sort: Sort, value: int) -> str:
             return program.directions[value]
         case "kind":
             return program.kinds[value] if value >= 0 else "no kind"
+        case "card":
+            return program.deck.cards[value].name if value >= 0 else "no card"
+        case "cards":
+            return " ".join(program.deck.cards[bit].name for bit in bits(value)) or "no card"
+        case "trait":
+            return program.deck.word_list[value] if value >= 0 else "none"
         case _:
             assert_never(sort)

@@ -6,6 +6,7 @@ from rulerun.diagnostics import Code, Span
 from rulerun.lower import pieces
 from rulerun.lower.changes import Change
 from rulerun.lower.equipment import indexed_slots
+from rulerun.lower.piles import hide_again
 from rulerun.lower.values import of_sort, type_of
 from rulerun.resolve import typed
 from rulerun.resolve.statements import cannot_adjust
@@ -28,11 +29,15 @@ def assign(node: typed.Assign, change: Change, drawn: int | None = None) -> None
     match first.sort:
         case "player" | "direction":
             value = given.members("player").index
+        case "trait":
+            value = given.members("trait").index
         case "cell":
             value = values.warnings.one_cell(given)
         case sort:
             value = {"number": given.number, "truth": given.truth, "cells": given.cells}[sort]()
     value = out.hold(value)
+    if copies[0].slot in values.equipment.shown_to:
+        hide_again(node, copies, change)
     if drawn is not None:
         _assign_cells(node, first, value, ir.Cells(drawn), change)
         return

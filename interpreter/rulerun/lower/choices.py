@@ -13,7 +13,7 @@ from rulerun.diagnostics import Span, past_limit
 from rulerun.lower.operand import Operand
 from rulerun.lower.scope import Scope
 from rulerun.lower.values import Members, Numbers, Throw, of_sort
-from rulerun.resolve import declarations, entries
+from rulerun.resolve import declarations, entries, types
 from rulerun.resolve.errors import Errors
 from rulerun.resolve.parsed import BAD_ACTION
 
@@ -56,6 +56,7 @@ class Offered:
         else:
             domain = among.domain()
             sort = "number" if isinstance(domain, ir.Range) else "cell"
+            sort = "card" if node.domain.type in types.HELD else sort
         index = len(self.choices)
         local = ir.Local(index, False, *domain_bounds(domain))
         entries.within_limit(max(-local.low, local.high), among.span)
@@ -71,7 +72,7 @@ class Offered:
         else:
             inside = build.has(among.cells(), replace(local, low=0, high=board_width))
         self.guards.append(Guard(inside, node.span, node.reason, index + 1, index))
-        kinds = tuple(allowed or ()) if sort == "kind" else ()
+        kinds = tuple(allowed or ()) if sort in ("kind", "trait") else ()
         self.choices.append(Choice(node.name, sort, local, dice.name if dice else None, kinds))
         self.domains.append((domain, node.span))
         self.scope = self.scope.choosing(node.name, of_sort(sort, local, allowed or ()))

@@ -7,6 +7,7 @@ from rulerun import limits
 from rulerun.core import figures, geometry, ir
 from rulerun.core.bits import mask_of
 from rulerun.core.board import Board
+from rulerun.core.cards import Pile
 from rulerun.core.facts import bounds
 from rulerun.core.geometry import Geometry
 from rulerun.core.program import Layer, Stacks, Variable
@@ -18,8 +19,9 @@ from rulerun.lower.runs import fixed_cell, straight_run
 from rulerun.lower.scope import Scope
 from rulerun.lower.slots import Slots
 from rulerun.lower.values import Cell, Cells, Members, Number, Truth
-from rulerun.resolve import declarations, entries, typed
+from rulerun.resolve import declarations, entries, typed, types
 from rulerun.resolve.board import BAD_BOARD, hand_name, name_in_use
+from rulerun.resolve.deck import BAD_CARDS
 from rulerun.resolve.declarations import PATHS, Declaration, Run
 from rulerun.resolve.equipment import BAD_VARIABLE
 
@@ -58,6 +60,22 @@ def lower_declaration(
             return tuple(
                 each for kind in node.kinds for each in values.equipment.layers(kind, span)
             )
+        case declarations.Cards():
+            every = values.game.names.deck.mask
+            kept = values.lower(node.only, Scope()) if node.only else None
+            if not (mask := kept.fixed(kept.cells()) if kept else every):
+                raise BAD_CARDS.error(node.span, "`only` leaves no card")
+            return mask
+        case declarations.Pile():
+            board, mask = values.equipment.geometry.board, values.equipment.deck.mask
+            return tuple(
+                Pile(
+                    node.name,
+                    slots.cards(node.name, node.span, board, mask, mask * node.is_first),
+                    me,
+                )
+                for me in (seats if node.is_per_player else [None])
+            )
         case declarations.Variable():
             owners = seats if node.per == "player" else [None]
             copies = tuple(_variable(node, Scope(me), values, slots) for me in owners)
@@ -79,6 +97,23 @@ def lower_stacks(values: Expressions, slots: Slots, span: Span) -> Stacks | None
     heights = slots.counters("heights of stacks", span, board, 0, capacity)
     order = slots.array("order of stacks", span, board.width * capacity, len(layers))
     return Stacks(layers, capacity, heights, order)
+
+
+def lower_card_slots(values: Expressions, slots: Slots, span: Span) -> None:
+    """Those that `deal` and `show` need, if any rule uses them."""
+    equipment, players, deck = values.equipment, len(values.seating.seats), values.equipment.deck
+    for each in values.game.all_statements:
+        if isinstance(each, typed.Deal) and equipment.dealing is None:
+            equipment.dealing = slots.number("cards owed", span, 0, players * len(deck.cards) + 1)
+        elif isinstance(each, typed.Show) and (name := typed.variable_in(each.thing)):
+            for copy in equipment.variable(name.text, span):
+                if copy.slot not in equipment.shown_to:
+                    label = f"{name.text} is shown"
+                    equipment.shown_to[copy.slot] = slots.number(label, span, 0, 2**players - 1)
+        elif isinstance(each, typed.Show) and not equipment.shown_cards:
+            board = equipment.geometry.board
+            labels = (f"shown to {player}" for player in values.seating.names)
+            equipment.shown_cards = tuple(slots.cards(x, span, board, deck.mask) for x in labels)
 
 
 def lower_history(node: declarations.Repetition, values: Expressions, slots: Slots) -> History:
@@ -151,7 +186,8 @@ def _board(node: declarations.Board, values: Expressions) -> Geometry:
     laid = laid.with_stores(owners)
     if len(laid.board.cells) > limits.CELLS.value:
         raise past_limit(node.span, limits.CELLS)
-    return laid
+    cards = len(values.game.names.deck.cards)
+    return replace(laid, board=replace(laid.board, cards=cards)) if cards else laid
 
 
 def _cells(runs: tuple[Run, ...], values: Expressions) -> int:
@@ -216,6 +252,9 @@ def _variable(
     start, equipment = values.lower(node.start, scope), values.equipment
     if node.range and not isinstance(start.value, Number):
         raise BAD_VARIABLE.error(node.range.span, "only a variable that is a number has a `range`")
+    if node.start.type in types.HELD:
+        hint = "cards are kept in `piles`"
+        raise BAD_VARIABLE.error(node.start.span, "a variable cannot hold cards", hint)
     sort: ir.Sort
     match start.value:
         case Number(expr):
@@ -234,6 +273,13 @@ def _variable(
             return Variable(name, "cells", slot, scope.me)
         case Members("player", _, True) if not per_cell:
             sort, low, high, expr = "player", ir.NOBODY, values.seating.seats[-1], start.value.index
+        case Members("trait", _, True) if not per_cell:
+            sort, low, high, expr = (
+                "trait",
+                ir.NOBODY,
+                len(equipment.deck.words) - 1,
+                start.value.index,
+            )
         case _:
             raise start.mismatch(
                 "a number or a truth" if per_cell else "a number, truth, cell or player"

@@ -1,9 +1,12 @@
 """The board, pieces, variables, dice and tables of one setting, as rules look them up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from rulerun.core import build, ir
+from rulerun.core.board import Cell
+from rulerun.core.cards import Deck, Pile
 from rulerun.core.geometry import COMPASS, Geometry, Vector
 from rulerun.core.program import Dice, Layer, Stacks, Variable
 from rulerun.diagnostics import Code, RuleError, Span
@@ -11,7 +14,8 @@ from rulerun.lower.history import History
 from rulerun.lower.seating import Seating
 from rulerun.lower.values import Table, Throw
 from rulerun.resolve import Resolved, declarations, typed
-from rulerun.resolve.declarations import BOARD, PATHS, SEATS
+from rulerun.resolve.board import hand_name
+from rulerun.resolve.declarations import BOARD, CARDS, PATHS, SEATS
 from rulerun.resolve.errors import already_reported
 from rulerun.resolve.expressions import CIRCULAR
 
@@ -34,6 +38,9 @@ class Equipment:
         self.kinds = game.named("piece")
         self.stacks: Stacks | None = None
         self.history: History | None = None
+        self.dealing: ir.Slot | None = None  # as in `dealing.Deal`
+        self.shown_cards: tuple[ir.Slot, ...] = ()  # by seat, if any rule shows cards
+        self.shown_to: dict[ir.Slot, ir.Slot] = {}  # by variable, for those that a rule shows
         self._game = game
         self._empty: ir.Expr | None = None
 
@@ -48,6 +55,27 @@ class Equipment:
     def variable(self, name: str, span: Span) -> tuple[Variable, ...]:
         """A copy for each seat if it is kept per player, else just one."""
         return cast(tuple[Variable, ...], self._get(name, span))
+
+    def piles(self, name: str, span: Span) -> tuple[Pile, ...]:
+        """One for each seat if it is kept per player, else just one."""
+        return cast(tuple[Pile, ...], self._get(name, span))
+
+    @property
+    def deck(self) -> Deck:
+        """With the piles that there are so far; and all the cards, while `only` is worked out."""
+        deck, span = self._game.names.deck, self._game.key_span("piles")
+        piles = (
+            p
+            for name in self._game.named("pile")
+            if name in self.made
+            for p in self.piles(name, span)
+        )
+        return replace(deck, mask=self.made.get(CARDS) or deck.mask, piles=tuple(piles))
+
+    def stores(self, name: str) -> list[Cell]:
+        """The store of that name, or every player's hand."""
+        names = name, *(hand_name(name, player) for player in self.seating.names)
+        return [cell for cell in self.geometry.board.cells if cell.name in names]
 
     def region(self, name: str, span: Span) -> int:
         return cast(int, self._get(name, span))

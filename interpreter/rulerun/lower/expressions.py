@@ -11,7 +11,7 @@ from rulerun.core.bits import mask_of
 from rulerun.core.facts import facts
 from rulerun.core.program import Origin
 from rulerun.diagnostics import Label, RuleError, Span
-from rulerun.lower import aggregates, names, operators
+from rulerun.lower import aggregates, cards, names, operators
 from rulerun.lower.builtins import IMPLEMENTATIONS, Site
 from rulerun.lower.choices import Offered
 from rulerun.lower.equipment import Equipment
@@ -40,7 +40,7 @@ from rulerun.optimise import SetForms
 from rulerun.resolve import Configuration, Resolved, declarations, typed
 from rulerun.resolve.errors import Budget, Errors, already_reported
 from rulerun.resolve.expressions import CIRCULAR
-from rulerun.resolve.types import WRONG_TYPE
+from rulerun.resolve.types import NUMBER, WRONG_TYPE
 
 # The way to what a name stands for takes twice the stack that an operator does.
 _USES = (typed.TermUse, typed.BuiltinUse, typed.Can, typed.Owned, typed.Each)
@@ -164,6 +164,12 @@ class Expressions:
                 kinds = self.lower(node.kind, scope).members("kind")
                 owners = self.lower(node.owner, scope).members("player") if node.owner else None
                 return names.of_kind(kinds, owners, self.equipment, node.span)
+            case typed.TraitOf():
+                return cards.trait_of(node, self.lower(node.cards, scope), self.equipment.deck)
+            case typed.Taken():
+                traits = self.lower(node.traits, scope).members("trait")
+                taken = cards.number_of if node.type == NUMBER else cards.having
+                return taken(traits, self.equipment.deck)
             case typed.Side():
                 return names.side(node.whose, scope.mover(node.span), self.seating)
             case typed.Unary():
@@ -255,7 +261,7 @@ class Expressions:
 
     @cached_property
     def _set_forms(self) -> SetForms:
-        return SetForms(self.equipment.geometry.board.mask, self.origins)
+        return SetForms(self.equipment.geometry.board.universe, self.origins)
 
     def _reach(self, node: typed.Each, scope: Scope) -> Value:
         start, board = self.lower(node.things, scope).cells(), self.equipment.geometry.board

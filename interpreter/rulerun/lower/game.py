@@ -6,8 +6,10 @@ from rulerun.core import ir
 from rulerun.core.blocks import slots_read
 from rulerun.core.program import Past, Program
 from rulerun.lower import outcomes
+from rulerun.lower.dealing import Dealing
 from rulerun.lower.declarations import (
     finished_board,
+    lower_card_slots,
     lower_declaration,
     lower_history,
     lower_stacks,
@@ -17,6 +19,7 @@ from rulerun.lower.expressions import Expressions
 from rulerun.lower.remembered import Remembered
 from rulerun.lower.scope import Scope
 from rulerun.lower.seating import Seating
+from rulerun.lower.secrets import secrets_of
 from rulerun.lower.slots import Slots
 from rulerun.lower.statements import Statements
 from rulerun.lower.turn import lower_musts, lower_turn
@@ -50,10 +53,11 @@ class Lowered:
                 equipment.facing(seat, span)
         history = None
         with errors:
+            lower_card_slots(values, slots, span)
             equipment.stacks = lower_stacks(values, slots, span)
             history = lower_history(game.repetition, values, slots) if game.repetition else None
         equipment.history = history
-        if game.repetition and not history:
+        if (game.repetition and not history) or game.names.deck.cards:
             errors.raise_any()
         verdict = outcomes.new_verdict(seating, slots, game, span)
         self._statements = statements = Statements(values, verdict, history)
@@ -70,9 +74,13 @@ class Lowered:
 
         opener = ir.Const(stages[first].player or 0)
         setup = (*drawn, *setup, *statements.beginning(opener, span), ir.Goto(first, False))
-        stages = values.lookahead.obliged(remembered.storing(stages), musts)
+        setup_reads = slots_read(setup)
+        dealing = Dealing(remembered.storing(stages), slots, equipment.geometry.board.width)
+        setup = dealing.split_all(setup, stages[first].endless)
+        stages = values.lookahead.obliged(dealing.stages, musts)
         routines = values.lookahead.routines(stages)
-        finished = remembered.forgetting(stages, first, slots_read(setup))
+        finished = dealing.forgetting(remembered.forgetting(stages, first, setup_reads))
+        chosen = tuple(remembered.variables.values())
         declared = (c for name in game.named("variable") for c in equipment.variable(name, span))
         self.warnings = values.warnings
         self.program = Program(
@@ -83,8 +91,8 @@ class Lowered:
             directions=equipment.geometry.direction_names,
             slots=tuple(slots.all),
             layers=tuple(equipment.all_layers(span)),
-            variables=(*declared, *remembered.variables.values()),
-            remembered=tuple(variable.slot for variable in remembered.variables.values()),
+            variables=(*declared, *chosen),
+            remembered=(*(variable.slot for variable in chosen), *dealing.waiting),
             out=out,
             dice=tuple(equipment.dice(name, span)[1] for name in game.named("dice")),
             verdict=outcomes.with_score_bounds(verdict, stages),
@@ -98,6 +106,8 @@ class Lowered:
             stacks=equipment.stacks,
             repetitions=equipment.history.repetitions if equipment.history else None,
             past=Past(history.ring, history.next, history.kept) if history else None,
+            deck=equipment.deck,
+            secrets=secrets_of(game, equipment, stages, chosen, dealing.waiting, span),
         )
 
     def statements(self) -> Statements:

@@ -1,7 +1,9 @@
 """The value that a name stands for."""
 
 from rulerun.core import build, ir
+from rulerun.core.program import Variable
 from rulerun.diagnostics import Span
+from rulerun.lower import cards
 from rulerun.lower.equipment import Equipment, indexed_slots
 from rulerun.lower.scope import NO_PLAYER, Scope
 from rulerun.lower.seating import Seating
@@ -80,6 +82,13 @@ def value_of(
             whose = owner if isinstance(owner, int) else scope.subject
             player = equipment.seating.names[scope.mover(span) if whose is None else whose]
             return Cell(ir.Const(equipment.geometry.board.by_name[hand_name(text, player)].bit))
+        case "pile":
+            piles = equipment.piles(text, span)
+            whose = owner if isinstance(owner, int) else scope.subject
+            mine = (pile for pile in piles if whose is None or pile.owner in (whose, None))
+            return Cells(build.union_of(ir.Load(pile.slot) for pile in mine))
+        case "card" | "word":
+            return cards.named(name, equipment.deck, game.names.declared[text].definition.name)
         case "dice":
             return equipment.dice(text, span)[0]
         case "table":
@@ -105,16 +114,24 @@ def of_kind(kinds: Members, owners: Members | None, equipment: Equipment, span: 
 
 
 def indexed(name: typed.Name, player: Members, equipment: Equipment) -> Value | None:
-    """A variable of a player who is only known in play, if it is best read by their number."""
+    """A variable or pile of a player who is only known in play, if best read by their number."""
+    if name.kind == "pile" and player.is_indexed:
+        piles = tuple(pile.slot for pile in equipment.piles(name.text, name.span))
+        return Cells(build.simplify(ir.LoadAt(piles, player.index, 0)))
     if name.kind != "variable" or not player.is_indexed:
         return None
     copies = equipment.variable(name.text, name.span)
     if not (slots := indexed_slots(copies)):
         return None
     sort = copies[0].sort
-    default = {"cell": ir.NOWHERE, "player": ir.NOBODY}.get(sort, 0)
+    default = {"cell": ir.NOWHERE, "player": ir.NOBODY, "trait": ir.NOBODY}.get(sort, 0)
     held = build.simplify(ir.LoadAt(slots, player.index, default))
-    return of_sort(sort, held, equipment.seating.seats)
+    return of_sort(sort, held, _members(copies[0]))
+
+
+def _members(variable: Variable) -> range:
+    """The players or traits that it may hold."""
+    return range(variable.slot.high + 1 if variable.sort in ("player", "trait") else 0)
 
 
 def _cell(name: typed.Name, equipment: Equipment) -> Cell:
@@ -140,7 +157,7 @@ def _variable(
         variable = copies[owner]
     held = ir.Load(variable.slot)
     if not variable.per_cell:
-        return of_sort(variable.sort, build.simplify(held), equipment.seating.seats)
+        return of_sort(variable.sort, build.simplify(held), _members(variable))
     if owner is None or isinstance(owner, int):
         if variable.sort != "truth":
             raise needs_a_cell(text, name.span)

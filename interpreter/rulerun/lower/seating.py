@@ -24,6 +24,14 @@ class Seating:
         """Every seat, clockwise from this one."""
         return [(seat + ahead) % len(self.names) for ahead in self.seats]
 
+    def seers(self, seen_by: str, owner: int | None) -> int:
+        """A bit for each seat that sees something of this owner's."""
+        everyone = (1 << len(self.names)) - 1
+        if seen_by == "everyone" or seen_by == "nobody" or owner is None:
+            return everyone * (seen_by == "everyone")
+        team = sum(1 << seat for seat in self.seats if self.sides[seat] == self.sides[owner])
+        return {"team": team, "others": everyone - (1 << owner)}.get(seen_by, 1 << owner)
+
     def is_active(self, seat: int) -> ir.Expr:
         return build.compare("==", ir.Load(self.out[seat]), build.ZERO) if self.out else build.TRUE
 

@@ -21,6 +21,14 @@ class Slots:
     def set(self, name: str, span: Span, board: Board, start: int = 0) -> ir.Slot:
         return self._add(name, "set", span, board.width, 0, board.mask, start)
 
+    def cards(self, name: str, span: Span, board: Board, mask: int, start: int = 0) -> ir.Slot:
+        return self._add(name, "set", span, board.width, 0, mask, start)
+
+    def like(self, local: ir.Local, name: str, span: Span, board_width: int) -> ir.Slot:
+        if local.is_set:
+            return self._add(name, "set", span, board_width, 0, local.high, 0)
+        return self.number(name, span, local.low, local.high, local.low)
+
     def counters(
         self, name: str, span: Span, board: Board, low: int, high: int, start: int = 0
     ) -> ir.Slot:

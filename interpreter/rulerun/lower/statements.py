@@ -7,7 +7,7 @@ from rulerun.core import build, ir
 from rulerun.core.program import Verdict
 from rulerun.diagnostics import RuleError, Span
 from rulerun.frozen import frozen
-from rulerun.lower import outcomes
+from rulerun.lower import outcomes, piles
 from rulerun.lower.assignment import assign
 from rulerun.lower.changes import Change
 from rulerun.lower.emitter import Emitter
@@ -19,6 +19,7 @@ from rulerun.lower.values import Cell, Members, Number, Numbers, Part, Value, on
 from rulerun.resolve import typed
 from rulerun.resolve.errors import Errors
 from rulerun.resolve.game import Drawn
+from rulerun.resolve.statements import MISPLACED
 
 
 @frozen
@@ -95,6 +96,12 @@ class Statements:
                 change.move(node)
             case typed.Replace():
                 change.replace(node)
+            case typed.MoveCards():
+                piles.move_cards(node, change)
+            case typed.Deal():
+                piles.deal(node, change)
+            case typed.Show():
+                piles.show(node, change)
             case typed.Assign():
                 assign(node, change)
             case typed.Eliminate():
@@ -136,6 +143,11 @@ class Statements:
             with errors:
                 body(None)
             raise RuleError(errors.diagnostics) from None
+        deals = [each for each in typed.statements_in(node.body) if isinstance(each, typed.Deal)]
+        if deals and not isinstance(among.value, Members):
+            hint = "deal them all at once, or go round by way of a phase"
+            message = "a loop over cells, cards or numbers cannot deal"
+            raise MISPLACED.error(deals[0].span, message, hint)
         if not isinstance(among.value, Numbers | Members):
             each = out.local_over(among.cells())
             out.block.append(ir.For(each, among.cells(), body(Cell(each))))

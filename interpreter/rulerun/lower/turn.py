@@ -72,7 +72,10 @@ def _stage(game: Resolved, phase: Phase, me: int, statements: Statements) -> Sta
             moves += offered.moves(index, action.span)
         choices, guards = tuple(offered.choices), tuple(offered.guards)
         made = effect(action.effect, offered.scope)
-        actions.append(Action(action.name, action.span, choices, guards, made))
+        seers: tuple[int, ...] = ()
+        if action.seen_by:  # players always know what they have chosen
+            seers = (values.seating.seers(action.seen_by, me) | (not action.is_roll) << me,)
+        actions.append(Action(action.name, action.span, choices, guards, made, seers=seers))
     if phase.stuck is None:
         who = values.seating.names[me]
         message = f"{who} has no legal move in the phase `{literal(phase.span)}`"

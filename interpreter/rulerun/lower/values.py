@@ -12,7 +12,7 @@ from rulerun.frozen import frozen
 from rulerun.lower.locals import MEMBER
 from rulerun.resolve import types
 
-MemberSort: TypeAlias = Literal["player", "direction", "kind"]
+MemberSort: TypeAlias = Literal["player", "direction", "kind", "trait"]
 
 
 @frozen
@@ -80,7 +80,7 @@ class Pieces:
 
 @frozen
 class Members:
-    """Players, directions or kinds: each that may be meant, with the condition under which it is.
+    """Players, directions, kinds or traits: each that may be meant, and on what condition.
 
     If `is_single`, at most one of the conditions holds. `number` is then that member, or `NOBODY`,
     if it is known without going through them, which keeps a rule's size from growing with them.
@@ -215,15 +215,15 @@ def numbered(sort: MemberSort, number: ir.Expr, among: Iterable[int]) -> Members
 def of_sort(sort: ir.Sort, expr: ir.Expr, members: Iterable[int] = ()) -> Value:
     """A stored number or set as a value. `members` are the players or directions it may name."""
     match sort:
-        case "player" | "direction" | "kind":
+        case "player" | "direction" | "kind" | "trait":
             return numbered(sort, expr, members)
         case "number":
             return Number(expr)
         case "truth":
             return Truth(expr)
-        case "cell":
+        case "cell" | "card":
             return Cell(expr)
-        case "cells":
+        case "cells" | "cards":
             return Cells(expr)
         case _:
             assert_never(sort)
@@ -249,11 +249,14 @@ _TYPES = {
     Number: types.NUMBER, Truth: types.TRUTH, Cell: types.CELL, Cells: types.CELLS,
     Pieces: types.PIECES, Numbers: types.NUMBERS, Table: types.TABLE, Throw: types.DICE,
 }  # fmt: skip
+_MEMBER_TYPES = {
+    "player": types.PLAYER, "direction": types.DIRECTION, "kind": types.KIND, "trait": types.TRAIT
+}  # fmt: skip
 
 
 def type_of(value: Value) -> types.Type:
     if isinstance(value, Members):
-        one = {"player": types.PLAYER, "direction": types.DIRECTION, "kind": types.KIND}[value.sort]
+        one = _MEMBER_TYPES[value.sort]
         return one if value.is_single else types.plural(one)
     if isinstance(value, Word):
         return types.WORD._replace(words=(value.text,))

@@ -36,7 +36,7 @@ __all__ = ["SetForms", "optimise", "optimise_block"]
 
 def optimise(program: Program) -> Program:
     origins = dict(program.origins)
-    forms = SetForms(program.board.mask, origins)
+    forms = SetForms(program.board.universe, origins)
     factored, grouping = Factoring(forms).expression, Grouping(forms, program.locals)
     sharing = Sharing(program.locals + 1, origins)
 

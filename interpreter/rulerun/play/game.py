@@ -89,6 +89,9 @@ class Game:
         with self._document.explaining():
             return self._state(self._engine.start())
 
+    def _seat_of(self, player: str | None) -> int | None:
+        return None if player is None else self._inspector.seat(player)
+
     def _state(self, position: Position) -> State:
         return State(self, position)
 

@@ -13,6 +13,7 @@ from rulerun.core.bits import bits
 from rulerun.core.facts import facts
 from rulerun.core.piles import piles_on
 from rulerun.core.program import OVER, Position, Variable, counter, stage_of, value
+from rulerun.core.secrets import unseen
 from rulerun.diagnostics import RuleError, Span, did_you_mean, past_limit, printable
 from rulerun.engine.naming import value_name
 from rulerun.engine.reference import Reference
@@ -25,7 +26,7 @@ from rulerun.syntax import tree
 _Reader: TypeAlias = Callable[[Position], Any]
 _Code: TypeAlias = Callable[[ir.Expr], Callable[..., int]]
 
-_PLURALS = {types.NUMBERS, types.CELLS, types.PLAYERS, types.DIRECTIONS, types.KINDS}
+_PLURALS = {each for each in types.SETS if types.plural(each) == each} - {types.PIECES}
 _SORTS: dict[type, ir.Sort] = {
     values.Number: "number",
     values.Truth: "truth",
@@ -75,7 +76,7 @@ class Inspector:
             raise _unknown("cell", cell, list(cells))
         return found.bit
 
-    def _seat(self, player: str | int) -> int:
+    def seat(self, player: str | int) -> int:
         players = self._program.players
         if player not in players:
             raise _unknown("player", player, list(players))
@@ -83,27 +84,34 @@ class Inspector:
 
     def _reader(self, name: str, of: str | int | None, mover: int | None) -> _Reader:
         variables, terms = self._program.variables, self._compiled.resolved.named("term")
+        piles = self._program.deck.piles
         if name in terms:
-            return self._term(name, None if of is None else self._seat(of), mover)
+            return self._term(name, None if of is None else self.seat(of), mover)
         copies = [each for each in variables if each.name == name]
+        copies += (
+            Variable(name, "cards", pile.slot, pile.owner) for pile in piles if pile.name == name
+        )
         if not copies:
-            known = dict.fromkeys([*(each.name for each in variables), *terms])
+            known = dict.fromkeys([*(x.name for x in variables), *terms, *(x.name for x in piles)])
             raise _unknown("variable or term", name, list(known))
         variable = copies[0]
         if variable.per_cell:
             return self._per_cell(variable, of)
         if variable.owner is not None:
-            seat = mover if of is None else self._seat(of)
+            seat = mover if of is None else self.seat(of)
             if seat is None:
                 raise _nobodys_turn(name)
             variable = copies[seat]
         elif of is not None:
             raise ValueError(f"`{name}` belongs to no player or cell; leave out `of`")
-        return self._once_chosen(
-            name,
-            {variable.slot.index},
-            lambda position: self._natural(variable.sort, value(position, variable.slot)),
-        )
+        return self._once_chosen(name, {variable.slot.index}, partial(self._seen, variable))
+
+    def _seen(self, variable: Variable, position: Position) -> Any:
+        held = self._natural(variable.sort, value(position, variable.slot))
+        for secret, count in unseen(self._program, position).items():
+            if variable.slot in secret.slots:
+                return (*held, *[None] * count) if secret.kind == "pile" else None
+        return held
 
     def _per_cell(self, variable: Variable, of: str | int | None) -> _Reader:
         slot, is_truth = variable.slot, variable.slot.shape == "set"
@@ -132,7 +140,8 @@ class Inspector:
                 raise _nobodys_turn(name) from None
             raise ValueError(f"`{name}` cannot be read from a state: {wrong.message}") from error
         # A set stays a tuple under settings that leave it one member, such as `opponents` of two.
-        is_set = self._compiled.resolved.expression(node).type in _PLURALS
+        written = self._compiled.resolved.expression(node).type
+        is_set = written in _PLURALS
         slots: set[int] = set()
 
         def code(expr: ir.Expr) -> Callable[..., int]:
@@ -150,22 +159,27 @@ class Inspector:
             case values.Table() | values.Throw():
                 raise ValueError(f"`{name}` is {values.type_of(lowered)}, which has no one value")
             case _:
-                read = self._scalar(_SORTS[type(lowered)], code(lowered.expr), is_set)
+                sort = _SORTS[type(lowered)]
+                if written in types.HELD:
+                    sort = "card" if sort == "cell" else "cards"
+                read = self._scalar(sort, code(lowered.expr), is_set)
         return self._once_chosen(name, slots, read)
 
     def _scalar(self, sort: ir.Sort, held: _Reader, is_set: bool) -> _Reader:
         def read(position: Position) -> Any:
             found = self._natural(sort, held(position))
-            if is_set and sort != "cells":
+            if is_set and sort not in ("cells", "cards"):
                 return () if found is None else (found,)
             return found
 
         return read
 
     def _members(self, members: values.Members, code: _Code, is_set: bool) -> _Reader:
-        known = {"player": self._program.players, "kind": self._program.kinds}.get(
-            members.sort, self._compiled.directions
-        )
+        known = {
+            "player": self._program.players,
+            "kind": self._program.kinds,
+            "trait": self._program.deck.word_list,
+        }.get(members.sort, self._compiled.directions)
         tests = {known[member]: code(test) for member, test in members.when.items()}
 
         def read(position: Position) -> Any:
@@ -200,6 +214,8 @@ class Inspector:
                 return bool(held)
             case "cells":
                 return tuple(self._program.board.by_bit[bit].name for bit in bits(held))
+            case "cards":
+                return tuple(self._program.deck.cards[bit].name for bit in bits(held))
         return None if held < 0 else value_name(self._program, sort, held)
 
 

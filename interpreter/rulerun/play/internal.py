@@ -3,8 +3,8 @@
 Nothing here is promised to users. It has three parts:
 
 - **The rules**, which every seat knows.
-- **What a seat is shown.** Whatever is drawn, listed or observed for a player comes from here, so
-  this is the one place at which a state would be cut down to that player's view.
+- **What a seat is shown.** Whatever is drawn, listed or observed for a player comes from here,
+  and is asked of `state.view(player)`.
 - **The true position**, for code that plays the game itself: search, playtests, perft and checks.
   The front ends that face a player may not use this part.
 
@@ -15,11 +15,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rulerun.compiler import Compiled
-from rulerun.core.program import Action, Position, Program, RawMove, Stage, value
+from rulerun.core import secrets
+from rulerun.core.program import Action, Position, Program, RawMove, Stage, stage_of, value
 from rulerun.diagnostics import Span
 from rulerun.drawing import changes
 from rulerun.engine.reference import Reference
 from rulerun.play.game import Game, Identity
+from rulerun.play.knowledge import Knowledge, written
 from rulerun.play.move import Move
 from rulerun.play.result import Result
 from rulerun.play.state import State
@@ -107,13 +109,28 @@ def about_action(game: Game, phase: str, name: str) -> str:
 
 
 def visible_position(state: State) -> Position:
-    """The position to draw or observe. No rule can hide a part of it yet."""
+    """The position to draw or observe. Of `state.view(player)`, it is a view (`core.secrets`)."""
     return state._position
 
 
 def position_texts(state: State) -> list[str]:
     """The declared form if that can say it, then the general one."""
     return [text for text in (state.declared_position, state.position) if text]
+
+
+def has_secrets(game: Game) -> bool:
+    return bool(game._program.secrets)
+
+
+def seen_move(state: State, move: Move, seat: int | None) -> str:
+    """A legal move as a seat sees it, or as they all do: with `?` for a hidden choice."""
+    program, index = state.game._program, stage_of(state._position)
+    return written(program, index, secrets.seen_move(program, index, move._raw, seat))
+
+
+def knowledge(states: Sequence[State], moves: Sequence[Move], seat: int | None) -> Knowledge:
+    """All that a seat has seen of a game, in which `states[n]` follows `n` of the moves."""
+    return Knowledge.of(states, moves, seat)
 
 
 def stage(state: State) -> Stage | None:

@@ -10,6 +10,7 @@ from rulerun.diagnostics import RuleError, counted
 from rulerun.engine.rng import stream
 from rulerun.play.game import Game
 from rulerun.play.history import History
+from rulerun.play.knowledge import Knowledge
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.notation import split_moves
 from rulerun.play.result import Result, unfinished
@@ -81,6 +82,11 @@ class Match:
 
     def play_random(self) -> Move:
         return self._make(self.random_move())
+
+    def knowledge(self, player: str) -> str:
+        """All that a player has seen. It is equal exactly for games that they cannot tell apart."""
+        seen = Knowledge.of(self.states, self.moves, self.game._seat_of(player))
+        return seen.text(self.game._program)
 
     def undo(self, count: int = 1) -> None:
         """Takes back the last `count` moves."""

@@ -37,12 +37,16 @@ def remarks(state: State, move: Move) -> list[Remark]:
     after, _, stuck = game._engine.trace(before, move._raw)
     stage, reached = program.stages[stage_of(before)], [*stuck, after][0]
     told = [_elimination(game, stage, move, seat) for seat in _gone_out(program, before, reached)]
-    if not told and stage.player is not None and stage_of(reached) != OVER:
+    if not told and stage.player is not None and not stage.is_deal and stage_of(reached) != OVER:
         has_passed = program.stages[stage_of(reached)].player != stage.player
         if has_passed and not changed_cells(program, before, reached):
             told += _wasted_turn(state, stage, move)
     # A loop of `stuck` rules is told once.
-    steps = {stage_of(at): (at, following) for at, following in pairwise([*stuck, after])}
+    steps = {
+        stage_of(at): (at, following)
+        for at, following in pairwise([*stuck, after])
+        if (own := program.stages[stage_of(at)]).actions and not own.is_deal
+    }
     for at, following in steps.values():
         is_own_throw = stage.is_chance and program.stages[stage_of(at)].player == stage.player
         told += _no_move(game, at, following, move if is_own_throw and at is reached else None)

@@ -97,6 +97,8 @@ class MoveReader:
             "player": {name: seat for seat, name in enumerate(program.players)},
             "direction": {name: index for index, name in enumerate(program.directions)},
             "kind": {name: index for index, name in enumerate(program.kinds)},
+            "card": {name: card.bit for name, card in program.deck.by_name.items()},
+            "trait": {word: index for index, word in enumerate(program.deck.words)},
             "truth": {"false": 0, "true": 1},
         }
         return {
@@ -156,7 +158,8 @@ class MoveReader:
         open_now = {raw[0] for raw in self._engine.moves(position)} if readings[1:] else set()
         raw = next((raw for raw in readings if raw[0] in open_now), readings[0])
         guard = self._engine.refusal(position, raw)
-        assert guard is not None, "a move that meets all its guards is always offered"
+        if guard is None:  # in a view, which leaves out what the rule reads
+            return IllegalMove(text, "it is not among the legal moves")
         action = self._program.stages[stage_of(position)].actions[raw[0]]
         return IllegalMove(text, guard.reason or self._rule_words(guard, action, raw), guard.span)
 

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
+from rulerun.core import secrets
 from rulerun.core.program import OVER, Position, RawMove, Stage, stage_of
 from rulerun.play.inspection import Piece
 from rulerun.play.move import Move
@@ -102,12 +103,27 @@ class State:
         return self._game._inspector.pieces(self._position, cell)
 
     def value(self, name: str, of: str | int | None = None) -> Any:
-        """A variable or a term, `of` a player or a cell, or else of the player to move.
+        """A variable, term or pile, `of` a player or a cell, or else of the player to move.
 
         It is an `int`, a `bool`, a name, None for `nobody` and `nowhere`, or a tuple for a set.
-        Raises `ValueError` for a wrong name.
+        In a view, a hidden variable and each hidden card are None too. Raises `ValueError` for a
+        wrong name.
         """
         return self._game._inspector.value(self._position, name, of, self._seat)
+
+    def view(self, player: str | None) -> "State":
+        """What a player sees now; with None, what they all see. Without secrets, the state itself.
+
+        It prints and draws like a state, and has moves if they are that player's to choose.
+        """
+        from rulerun.play.view import View
+
+        program, seat = self._game._program, self._game._seat_of(player)
+        if not program.secrets:
+            return self
+        is_theirs = seat is not None and seat == self._seat and not self.is_chance
+        seen = secrets.view(program, self._position, seat)
+        return View(self._game, seen, seat, self._raw_moves() if is_theirs else ())
 
     def _after(self, raw: RawMove) -> "State":
         return State(self._game, self._game._engine.trace(self._position, raw)[0])
@@ -145,7 +161,7 @@ class State:
     def __hash__(self) -> int:
         return hash(self._key)
 
-    def __reduce__(self) -> tuple[type["State"], tuple["Game", Position]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         return State, (self._game, self._position)
 
     def __copy__(self) -> Self:

@@ -16,6 +16,7 @@ from rulerun.resolve.drawing import Mark, read_drawing, read_legend
 from rulerun.resolve.expressions import ExpressionChecker
 from rulerun.resolve.names import Scope
 from rulerun.resolve.operators import expect
+from rulerun.resolve.secrets import BAD_SECRET, read_seen_by
 from rulerun.resolve.types import NUMBER
 from rulerun.source.nodes import Mapping, Scalar
 
@@ -72,7 +73,7 @@ def read_board(root: Mapping, values: ExpressionChecker) -> tuple[Board, dict[Ve
     """The board, and what its drawing says is on each cell."""
     node, span = entries.field(root, "board"), root.keys.get("board", root.keys["name"]).span
     if not isinstance(node, Mapping):
-        return Board(span, Geometry(board.Board("none")), {}, {}), {}
+        return Board(span, Geometry(board.Board("none")), {}, {}, {}), {}
 
     def size(key: str, hint: str) -> Size:
         written = entries.scalar_at(node, key)
@@ -117,7 +118,16 @@ def read_board(root: Mapping, values: ExpressionChecker) -> tuple[Board, dict[Ve
         for name in (hand_name(hand, player) for player in values.names.rules.player_names):
             if name in values.names.declared:
                 raise name_in_use(name, at)
-    return Board(span, shape, {store.text: store.span for store in stores}, hands), marks
+    named, seen_by = {store.text: store.span for store in stores}, dict[str, str]()
+    for key, who in entries.pairs(entries.field(node, "seen_by")):
+        if key.text not in named | hands:
+            message = f"no store or hand is called `{key.text}`"
+            raise BAD_SECRET.error(key.span, message, did_you_mean(key.text, named | hands))
+        pieces = entries.pairs(entries.field(root, "pieces"))
+        if any(entries.flag_at(piece, "ordered") for _, piece in pieces):
+            raise BAD_SECRET.error(key.span, "pieces that are `ordered` cannot be hidden")
+        seen_by[key.text] = read_seen_by(entries.scalar(who), has_owner=key.text in hands)
+    return Board(span, shape, named, hands, seen_by), marks
 
 
 def name_in_use(store: str, span: Span) -> RuleError:

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from rulerun.resolve.types import (
     ANY,
+    CARDS,
     CELL,
     CELLS,
     DIRECTION,
@@ -580,4 +581,15 @@ _add(
     "many of the latest count.",
     "repetitions is 1 and repetitions(4) is 1",
     "the number of times that the position has arisen[ in the last {0} turns] (counting this one)",
+)
+
+_add = partial(_declare, "Cards", is_new=True)
+_add("cards", [], CARDS, "Every card of the game.", "count(cards) is 8", "all the cards")
+_add(
+    "holder(cards)",
+    [CARDS],
+    PLAYERS,
+    "The players who have any of the cards in a pile of their own.",
+    "holder(my hand) is me",
+    "whoever has {0}",
 )

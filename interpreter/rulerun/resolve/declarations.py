@@ -64,6 +64,7 @@ class Board:
     shape: Shape
     stores: dict[str, Span]
     hands: dict[str, Span]
+    seen_by: dict[str, str]
 
 
 @node
@@ -99,6 +100,28 @@ class Piece:
     stack: Expression | None
     is_ordered: bool
     traits: tuple[str, ...]
+    seen_by: str
+    is_counted: bool
+
+
+@node
+class Cards:
+    """Those of the deck that are in the game: all, or those that `only` holds for."""
+
+    span: Span
+    only: Expression | None
+
+
+@node
+class Pile:
+    """Every card starts in the one that `is_first`."""
+
+    name: str
+    span: Span
+    is_per_player: bool
+    seen_by: str
+    is_counted: bool
+    is_first: bool
 
 
 @node
@@ -125,6 +148,7 @@ class Variable:
     per: str
     start: Expression
     range: Expression | None
+    seen_by: str
 
 
 @node
@@ -153,10 +177,12 @@ class Table:
     is_list: bool
 
 
-Declaration: TypeAlias = Board | Region | Seats | Paths | Piece | Family | Variable | Dice
+Declaration: TypeAlias = (
+    Board | Region | Seats | Paths | Piece | Family | Cards | Pile | Variable | Dice
+)
 
-# Declarations are known by their names, and these three by what no name can be.
-BOARD, SEATS, PATHS = "the board", "`seats`", "the path"
+# Declarations are known by their names, and these four by what no name can be.
+BOARD, SEATS, PATHS, CARDS = "the board", "`seats`", "the path", "the cards"
 
 
 @node
@@ -194,6 +220,7 @@ class Action:
     require: tuple[Condition, ...]
     must: Must | None
     effect: Block
+    seen_by: str
 
 
 @node

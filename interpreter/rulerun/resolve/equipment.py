@@ -8,12 +8,15 @@ from rulerun.core.geometry import COMPASS, Vector
 from rulerun.diagnostics import Code, RuleError, Span, did_you_mean, past_limit
 from rulerun.resolve import declarations, entries, typed, types
 from rulerun.resolve.board import BAD_BOARD
+from rulerun.resolve.builtins import BUILTINS
+from rulerun.resolve.deck import BAD_CARDS
 from rulerun.resolve.declarations import PATHS, SEATS, Declaration, Run
 from rulerun.resolve.drawing import Mark
 from rulerun.resolve.expressions import ExpressionChecker
 from rulerun.resolve.header import Rules
 from rulerun.resolve.names import UNKNOWN_NAME, Declared, Definition, Scope, by_player
 from rulerun.resolve.operators import expect
+from rulerun.resolve.secrets import BAD_SECRET, read_seen_by
 from rulerun.resolve.typed import Expression, Invalid, invalid
 from rulerun.resolve.types import NUMBER
 from rulerun.source.nodes import Mapping, Node, Scalar
@@ -44,20 +47,52 @@ def read_declared(
                 return declarations.Family(declared.kinds)
             is_owned, is_ordered = entries.flag_at(node, "owned"), entries.flag_at(node, "ordered")
             stack = _number(node, "stack", values)
-            return declarations.Piece(name, span, is_owned, stack, is_ordered, declared.traits)
+            seen = read_seen_by(entries.scalar_at(node, "seen_by"), has_owner=is_owned)
+            if is_ordered and seen != "everyone":
+                raise BAD_SECRET.error(span, "pieces that are `ordered` cannot be hidden")
+            is_counted = entries.flag_at(node, "counted", True)
+            return declarations.Piece(
+                name, span, is_owned, stack, is_ordered, declared.traits, seen, is_counted
+            )
+        case "pile":
+            return _pile(declared, values)
         case "variable":
             if entries.scalar_at(node, "start") is None:
                 raise BAD_VARIABLE.error(span, f"the variable `{name}` has no `start`")
             written = entries.field(node, "range")
             bounds = values.written(written, Scope(), "number") if written else None
             per = entries.text_at(node, "per", "game")
-            return declarations.Variable(name, span, per, values.start(declared), bounds)
+            seen = read_seen_by(entries.scalar_at(node, "seen_by"), has_owner=per == "player")
+            return declarations.Variable(name, span, per, values.start(declared), bounds, seen)
         case "dice":
             return _dice(name, span, node, values)
     if not isinstance(node, Mapping):
         return declarations.Region(name, span, _runs(node, values))
     drawn = (at for at, mark in marks.items() if any(r.text == name for r in mark.regions))
     return declarations.Region(name, span, (), tuple(drawn))  # the node is the legend
+
+
+def read_cards(node: Node, span: Span, values: ExpressionChecker) -> declarations.Cards:
+    if (written := entries.field(node, "only")) is None:
+        return declarations.Cards(span, None)
+    test = expect(values.written(written, Scope(it=types.CARD)), types.TRUTH)
+    every = typed.BuiltinUse(span, types.CARDS, BUILTINS["cards"], ())
+    return declarations.Cards(span, typed.Each(written.span, types.CARDS, "where", every, test))
+
+
+def _pile(declared: Declared, values: ExpressionChecker) -> declarations.Pile:
+    name, span, node = declared.definition.name, declared.definition.span, declared.node
+    root, is_per_player = values.names.rules.root, declared.belongs_to == "player"
+    if "cards" not in root.entries:
+        hint = "add `cards`; pieces are kept in the board's `stores` and `hands`"
+        raise BAD_CARDS.error(span, "a pile holds cards, and this game has none", hint)
+    is_first = entries.pairs(entries.field(root, "piles"))[0][0].text == name
+    if is_first and is_per_player:
+        message = "every card starts in the first pile, so it cannot be `per: player`"
+        raise BAD_CARDS.error(span, message, "list one before it, as in `deck: {seen_by: nobody}`")
+    seen = read_seen_by(entries.scalar_at(node, "seen_by"), has_owner=is_per_player)
+    is_counted = entries.flag_at(node, "counted", True)
+    return declarations.Pile(name, span, is_per_player, seen, is_counted, is_first)
 
 
 def read_table(node: Node) -> declarations.Table | Invalid:
@@ -193,7 +228,7 @@ def _needs(declaration: Declaration | Invalid, pieces: list[str]) -> Iterator[st
                 yield from pieces
 
 
-_DECLARED = ("piece", "variable", "region", "dice")
+_DECLARED = ("piece", "variable", "region", "dice", "pile")
 _SLIDES = ("ray", "sight")  # over `empty`, unless they are told otherwise
 
 

@@ -1,5 +1,6 @@
 """Resolves the names in an expression, and gives each of its parts a type."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -26,6 +27,8 @@ from rulerun.resolve.parsed import ParsedPhase
 from rulerun.resolve.typed import Expression, invalid
 from rulerun.resolve.types import (
     ANY,
+    CARD,
+    CARDS,
     CELL,
     CELLS,
     NUMBER,
@@ -57,6 +60,7 @@ NO_MOVE_HERE = Code(
 )
 
 _WHERE_IT_BELONGS = "belongs after `where`, `highest` or `lowest`, or inside `sum`"
+_OF_DECK = ("card", "card trait", "trait")
 # The way to what a name stands for takes twice the stack that an operator does.
 _USES = (tree.Name, tree.Call, tree.Owned, tree.Of)
 
@@ -117,7 +121,7 @@ class ExpressionChecker:
         written = entries.scalar_at(variable.node, "start")
         if written is None:
             return invalid(variable.definition.span, RuleError([]))
-        start = self.written(written, Scope())
+        start = self.written(written, Scope(), "trait")
         return as_no_cells(start) if self._empty_sets and is_no_cells(written) else start
 
     def variable_type(self, variable: Declared) -> Type:
@@ -125,7 +129,7 @@ class ExpressionChecker:
             start = self.start(variable).type
             if start in types.SEATS:
                 return PLAYER
-            return start if start in (NUMBER, TRUTH, CELL, CELLS) else ANY
+            return start if start in (NUMBER, TRUTH, CELL, CELLS, types.TRAIT) else ANY
 
         return self._once(variable.definition.name, find)
 
@@ -189,6 +193,7 @@ class ExpressionChecker:
                     arms = self.check(node.chosen, scope, "kind"), arms[1]
                 if arms[1].type == types.PIECES and arms[0].type in types.SORTS and want != "kind":
                     arms = arms[0], self.check(node.otherwise, scope, "kind")
+                arms = operators.alike(*arms)
                 type = unless_any(operators.conditional(*arms), test)
                 return typed.Conditional(node.span, type, test, *arms)
             case _:
@@ -222,7 +227,7 @@ class ExpressionChecker:
         if operator == "where":
             things = expect_set(self.check(node.left, scope, want), "a set")
             test = self.expect(node.right, replace(scope, it=types.singular(things.type)), TRUTH)
-            type = CELLS if things.type == CELL else things.type
+            type = types.plural(things.type) if things.type in (CELL, CARD) else things.type
             return typed.Each(node.span, unless_any(type, test), "where", things, test)
         if operator in ("or", "and", "except", "on"):
             return self._pair(node, scope, want)
@@ -256,6 +261,7 @@ class ExpressionChecker:
             if names_kinds or (other.type in types.MEMBERS and isinstance(first, tree.Name)):
                 known = self.check(first, scope, types.want_of(other.type))
         left, right = (other, known) if swap else (known, other)
+        left, right = operators.alike(left, right, node.operator)
         type = operators.binary(node.operator, left, right)
         return typed.Binary(node.span, type, node.operator, left, right, swap)
 
@@ -272,6 +278,8 @@ class ExpressionChecker:
             if isinstance(owner, typed.Invalid):
                 return owner
             raise
+        if isinstance(meaning, Declared) and meaning.belongs_to == "card":
+            return self._trait_of(name.text, node.span, expect(owner, CARDS))
         owner = self.suitable_owner(owner, name, meaning, node.span)
         thing = self._use(node.thing, node.span, meaning, scope, want, has_owner=True)
         if not isinstance(thing, typed.Name | typed.TermUse | typed.BuiltinUse | typed.Can):
@@ -282,6 +290,26 @@ class ExpressionChecker:
         type = types.plural(thing.type) if is_several else thing.type
         by_cell = isinstance(meaning, Builtin | Declared) and meaning.belongs_to == "cell"
         return typed.Owned(node.span, unless_any(type, owner), thing, owner, by_cell)
+
+    def _trait_of(self, trait: str, span: Span, cards: Expression) -> Expression:
+        word = types.TRAIT if cards.type == CARD else types.TRAITS
+        type = {"word": word, "number": NUMBER, "truth": TRUTH}[self.names.deck.traits[trait]]
+        return typed.TraitOf(span, unless_any(type, cards), trait, cards)
+
+    def _of_deck(self, meaning: Declared, name: tree.Name, scope: Scope, want: Want) -> Expression:
+        """A trait's word is the cards that have it, unless its place calls for something else."""
+        text, span = name.text, name.span
+        if meaning.definition.kind == "trait":
+            type = {"number": NUMBER, "trait": types.TRAIT}.get(want or "", CARDS)
+            return typed.Name(span, type, "word", text)
+        if meaning.definition.kind == "card":
+            return typed.Name(
+                span, CARD if text in self.names.deck.by_name else CARDS, "card", text
+            )
+        if scope.it not in (CARD, ANY):
+            hint = f"write `{text} of` and a card"
+            raise WRONG_TYPE.error(span, f"every card has its own `{text}`", hint)
+        return self._trait_of(text, span, typed.Name(span, scope.it, "it", "it"))
 
     def _is_kind(self, name: tree.Name, scope: Scope) -> bool:
         """Whether it is a name, of those that otherwise stand alone, for a kind of piece."""
@@ -324,9 +352,13 @@ class ExpressionChecker:
             (node, ()) if isinstance(node, tree.Name) else (node.function, node.arguments)
         )
         if isinstance(meaning, Builtin):
+            if meaning.belongs_to == "cell" and scope.it == CARD and not (has_owner or arguments):
+                raise WRONG_TYPE.error(span, f"a card has no `{name.text}`")
             return self._builtin(meaning, span, arguments, scope)
         if isinstance(meaning, Declared) and meaning.definition.kind == "term":
             return self._term_use(meaning, span, arguments, scope, want)
+        if isinstance(meaning, Declared) and meaning.definition.kind in _OF_DECK and not arguments:
+            return self._of_deck(meaning, name, scope, want)
         is_piece = isinstance(meaning, Declared) and meaning.definition.kind == "piece"
         if is_piece and want == "kind" and isinstance(node, tree.Name) and not has_owner:
             is_family = isinstance(meaning, Declared) and meaning.kinds
@@ -368,6 +400,8 @@ class ExpressionChecker:
                 return typed.Name(span, CELLS, "region", text)
             case "hand":
                 return typed.Name(span, CELL, "hand", text)
+            case "pile":
+                return typed.Name(span, CARDS, "pile", text)
             case "dice":
                 return typed.Name(span, types.DICE, "dice", text)
             case "table":
@@ -406,6 +440,8 @@ class ExpressionChecker:
                 return self._each("reach", span, self.expect(start, scope, CELLS), onward, scope)
             case "min" | "max", [one, other]:
                 first = self.check(one, scope, "number")
+                if first.type in types.MARKS and "it" not in re.findall(r"\w+", other.span.text):
+                    first = expect(first, NUMBER)
                 if first.type in types.SETS:
                     which: Literal["min", "max"] = "min" if builtin.name == "min" else "max"
                     return self._each(which, span, first, other, scope)
@@ -447,6 +483,8 @@ class ExpressionChecker:
         self, node: tree.Expression, scope: Scope, also: frozenset[Type] = frozenset()
     ) -> Expression:
         things = self.check(node, scope)
+        if things.type == types.TRAIT:
+            return expect(things, CARDS)
         return things if things.type in types.SETS | also else expect(things, CELLS)
 
     def _can(self, action: tree.Expression, span: Span, scope: Scope) -> Expression:

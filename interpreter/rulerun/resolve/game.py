@@ -2,14 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from rulerun import syntax
+from rulerun.core.cards import Deck
 from rulerun.core.geometry import COMPASS, Vector
 from rulerun.diagnostics import RuleError, Span
 from rulerun.resolve import declarations, entries, equipment, typed
 from rulerun.resolve.board import cell_form, named_cells, read_board
-from rulerun.resolve.declarations import BOARD, PATHS, SEATS, Action, Condition, Declaration, Phase
+from rulerun.resolve.deck import declare_deck
+from rulerun.resolve.declarations import (
+    BOARD,
+    CARDS,
+    PATHS,
+    SEATS,
+    Action,
+    Condition,
+    Declaration,
+    Phase,
+)
 from rulerun.resolve.drawing import BAD_DRAWING, Mark, doubtful_holes, read_drawing, read_legend
 from rulerun.resolve.errors import Errors
 from rulerun.resolve.expressions import ExpressionChecker, is_no_cells
@@ -27,10 +38,13 @@ from rulerun.syntax import tree
 # A `put` or `set` of the legend, and the places where it is drawn.
 Drawn = tuple[typed.Put | typed.Assign | Invalid, list[Vector]]
 
+_DESCRIBED = ("piece", "variable", "dice", "pile")
+_READ_ELSEWHERE = ("term", "table", "hand", "card", "card trait", "trait")
+
 
 @lru_cache(maxsize=8)
 def resolve(rules: Rules) -> "Resolved":
-    """Raises `RuleError` only for a file with no phase."""
+    """Raises `RuleError` only for a file with no phase, or whose cards cannot be read."""
     game = Resolved(rules, empty_sets=True)
     variables = entries.pairs(entries.field(rules.root, "variables"))
     if any(is_no_cells(entries.field(node, "start")) for _, node in variables):
@@ -51,6 +65,12 @@ class Resolved:
         self.rules, self._empty_sets = rules, empty_sets
         root, index, errors = rules.root, Index(), Errors()
         declared, unreadable = _declare(rules, index, errors)
+        deck = Deck()
+        if isinstance(cards := entries.field(root, "cards"), Mapping):
+            try:
+                deck = declare_deck(cards, root.keys["cards"].span, declared, index)
+            except RuleError as error:
+                raise RuleError([*errors.diagnostics, *error.diagnostics]) from None
         parser = Parser(index, errors)
         try:
             self._phases = parser.phases(root)
@@ -66,6 +86,7 @@ class Resolved:
             named_cells(root, rules.player_names),
             cell_form(root),
             unreadable=frozenset(unreadable | parser.unreadable),
+            deck=deck,
         )
         values = ExpressionChecker(self.names, self._phases, index, empty_sets)
 
@@ -116,6 +137,13 @@ class Resolved:
         nodes = typed.walk(typed.expressions_in([self.phases, self.setup]), into_terms=True)
         found = {each for node in nodes if isinstance(node, Invalid) for each in node.diagnostics}
         return sum(each.code == WRONG_TYPE.name for each in found)
+
+    @cached_property
+    def all_statements(self) -> tuple[typed.Statement, ...]:
+        blocks = [self.setup]
+        for phase in self.phases.values():
+            blocks += phase.stuck or (), phase.end, *(a.effect for a in phase.actions.values())
+        return tuple(each for block in blocks for each in typed.statements_in(block))
 
     def named(self, kind: str) -> list[str]:
         """The pieces, say, in the order of the file."""
@@ -176,7 +204,7 @@ def _declare(rules: Rules, index: Index, errors: Errors) -> tuple[dict[str, Decl
             if any(parameter.text == earlier.text for earlier in takes[:number]):
                 message = f"`{name.text}` already has a parameter called `{parameter.text}`"
                 raise entries.DUPLICATE_NAME.error(parameter.span, message)
-        about = entries.text_at(node, "about") if kind in ("piece", "variable", "dice") else ""
+        about = entries.text_at(node, "about") if kind in _DESCRIBED else ""
         declared[name.text] = Declared(index.define(name.text, kind, name.span, about), node, takes)
 
     for player, span in zip(rules.players.names, rules.players.spans, strict=True):
@@ -190,6 +218,7 @@ def _declare(rules: Rules, index: Index, errors: Errors) -> tuple[dict[str, Decl
         (root, "tables", "table"),
         (root, "variables", "variable"),
         (board, "regions", "region"),
+        (root, "piles", "pile"),
     ):
         for key, node in entries.pairs(entries.field(parent, section)):
             with errors:
@@ -228,9 +257,11 @@ def _equipment(
         found[BOARD], marks = read_board(root, values)
     except RuleError as error:
         found[BOARD] = invalid(span, error)
+    if cards := entries.field(root, "cards"):
+        found[CARDS] = equipment.read_cards(cards, root.keys["cards"].span, values)
     for name, declared in values.names.declared.items():
         try:
-            if declared.definition.kind not in ("term", "table", "hand"):
+            if declared.definition.kind not in _READ_ELSEWHERE:
                 found[name] = equipment.read_declared(declared, marks, values)
         except RuleError as error:
             found[name] = invalid(declared.definition.span, error)
@@ -285,7 +316,7 @@ def _action(parsed: ParsedAction, statements: StatementChecker, scope: Scope) ->
         effect = (unreachable(parsed.then[0].span, "remove it, or the last line of `do`"),)
     else:
         effect = statements.block(_leaving(parsed.do + parsed.then, span), scope)
-    return Action(name, span, when, choices, parsed.is_roll, require, must, effect)
+    return Action(name, span, when, choices, parsed.is_roll, require, must, effect, parsed.seen_by)
 
 
 def _leaving(block: tree.Block, span: Span) -> tree.Block:

@@ -6,6 +6,7 @@ from dataclasses import field, replace
 from typing import TypeAlias
 
 from rulerun import syntax
+from rulerun.core.cards import Deck
 from rulerun.diagnostics import Code, Label, RuleError, Span, closest
 from rulerun.frozen import frozen
 from rulerun.resolve import entries
@@ -55,7 +56,7 @@ class Reference:
 
 @frozen
 class Declared:
-    """A piece, variable, term, table, set of dice or region: these share one namespace.
+    """A piece, variable, term, table, set of dice, region, pile or card: these share one namespace.
 
     A kind of piece that `traits` make has its family's name and its own `traits`. The family, and
     each trait, are pieces too, which stand for several `kinds`.
@@ -69,11 +70,13 @@ class Declared:
 
     @property
     def belongs_to(self) -> str | None:
-        """Whether a player or a cell may be named as its owner."""
+        """Whether a player, a cell or a card may be named as its owner."""
         match self.definition.kind:
             case "piece":
                 return "player" if entries.flag_at(self.node, "owned") else None
-            case "variable":
+            case "card trait":
+                return "card"
+            case "variable" | "pile":
                 per = entries.text_at(self.node, "per", "game")
                 return None if per == "game" else per
         return "player" if self.definition.kind in ("term", "hand") else None
@@ -172,6 +175,7 @@ class Names:
     cells: dict[str, str]
     cell_form: str | None
     unreadable: frozenset[str]
+    deck: Deck
 
     def lookup(self, name: tree.Name, scope: Scope, want: Want, plain: bool) -> Meaning:
         """A name that is called, or that has an owner, is not `plain`: it is never a choice, a
@@ -277,7 +281,10 @@ def by_player(node: Node, seat: int, rules: Rules, what: str) -> Node:
 def _gives_way(meaning: Meaning, want: Want) -> bool:
     """Whether it is certain not to be what is wanted, unless it is the only thing of that name."""
     if isinstance(meaning, Declared):
-        return meaning.definition.kind == "piece" and want in ("player", "number")
+        kind = meaning.definition.kind
+        return (kind == "piece" and want == "number") or (
+            kind in ("piece", "trait", "card") and want == "player"
+        )
     return not isinstance(meaning, Binding | Remembered)
 
 

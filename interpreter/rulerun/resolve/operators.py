@@ -2,12 +2,15 @@
 
 from rulerun.diagnostics import RuleError, Span
 from rulerun.resolve import types
-from rulerun.resolve.typed import Expression, Invalid, invalid
+from rulerun.resolve.typed import Expression, Invalid, Taken, TraitOf, invalid
 from rulerun.resolve.types import (
     ANY,
+    CARDS,
     CELL,
     CELLS,
+    HELD,
     LIST,
+    MARKS,
     MEMBERS,
     NUMBER,
     NUMBERS,
@@ -16,6 +19,7 @@ from rulerun.resolve.types import (
     PLACES,
     SETS,
     TABLES,
+    TRAIT,
     TRUTH,
     WRONG_TYPE,
     Type,
@@ -29,11 +33,33 @@ def expect(operand: Expression, wanted: Type) -> Expression:
     """The operand if it serves as that type, else its error."""
     if types.suits(operand.type, wanted):
         return operand
+    if operand.type in MARKS and wanted in HELD:
+        return Taken(operand.span, CARDS, operand)
+    if isinstance(operand, TraitOf) and operand.type in MARKS and wanted == NUMBER:
+        return TraitOf(operand.span, NUMBER, operand.trait, operand.cards)
+    if operand.type == TRAIT and wanted == NUMBER:
+        return Taken(operand.span, NUMBER, operand)
     return invalid(operand.span, types.unsuited(operand.span, operand.type, wanted))
 
 
 def expect_set(operand: Expression, wanted: str, hint: str | None = None) -> Expression:
+    """One trait is taken as the cards that have it."""
+    if operand.type == TRAIT:
+        return expect(operand, CARDS)
     return operand if operand.type in SETS | {ANY} else refused(operand, wanted, hint)
+
+
+def alike(one: Expression, other: Expression, operator: str = "") -> tuple[Expression, Expression]:
+    """Takes a trait as cards, or as a number, where that is what it is put with."""
+
+    def taken(operand: Expression, beside: Type) -> Expression:
+        if operand.type not in MARKS:
+            return operand
+        if beside in HELD or (operator == "and" and operand.type == beside == TRAIT):
+            return expect(operand, CARDS)
+        return expect(operand, NUMBER) if beside in NUMERIC | TABLES else operand
+
+    return taken(one, other.type), taken(other, one.type)
 
 
 def refused(operand: Expression, wanted: str, hint: str | None = None) -> Invalid:
@@ -59,7 +85,7 @@ def common(one: Type, other: Type) -> Type | None:
         return one
     if one in PLACES and other in PLACES:
         return CELLS
-    return plural(one) if one in MEMBERS and plural(one) == plural(other) else None
+    return plural(one) if one in MEMBERS | HELD and plural(one) == plural(other) else None
 
 
 def conditional(chosen: Expression, otherwise: Expression) -> Type:
@@ -81,10 +107,18 @@ def both_of_two(left: Span, right: Span) -> RuleError:
 
 def _join(word: str, left: Expression, right: Expression) -> Type:
     this, that = left.type, right.type
-    if word == "and" and {this, that} <= {CELL, types.PLAYER, types.DIRECTION, types.KIND}:
+    if word == "and" and {this, that} <= {
+        CELL,
+        types.PLAYER,
+        types.DIRECTION,
+        types.KIND,
+        types.CARD,
+    }:
         raise both_of_two(left.span, right.span)
     if this in PLACES and that in PLACES:
         return PIECES if this == PIECES and (word != "or" or that == PIECES) else CELLS
+    if this in HELD and that in HELD and word != "on":
+        return CARDS
     if word != "on":
         if this in NUMERIC and that in NUMERIC and (word != "and" or NUMBERS in (this, that)):
             return NUMBERS
@@ -105,7 +139,7 @@ def _join(word: str, left: Expression, right: Expression) -> Type:
 
 def _equal(left: Expression, right: Expression) -> Type:
     this, that = left.type, right.type
-    if (this.words and that.words) or common(this, that) in PLACES | MEMBERS | {NUMBER, TRUTH}:
+    if (this.words and that.words) or common(this, that) in SETS - {NUMBERS} | {NUMBER, TRUTH}:
         return TRUTH
     hint = "write `in` in place of `is`" if (this, that) == (NUMBER, NUMBERS) else None
     raise _clash("`is` cannot compare", left, right, hint)
@@ -120,7 +154,7 @@ def _within(left: Expression, right: Expression) -> Type:
             f"write `sum(1..count({many}), 1 if {many}(it) is {one} else 0) "
             f"> 0` for an entry, or `{one} in 1..count({many})` for a place",
         )
-    if common(this, that) in PLACES | MEMBERS or (this == NUMBER and that in TABLES | {NUMBERS}):
+    if common(this, that) in SETS - {NUMBERS} or (this == NUMBER and that in TABLES | {NUMBERS}):
         return TRUTH
     is_field = this == NUMBER and that in PLACES
     hint = f"a field of a track is written `field({one})`" if is_field else None

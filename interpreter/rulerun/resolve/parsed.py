@@ -32,6 +32,7 @@ class ParsedAction:
     must: tree.Must | None
     do: tree.Block
     then: tree.Block
+    seen_by: str
 
 
 @frozen
@@ -119,6 +120,7 @@ class Parser:
             must=musts[0] if musts else None,
             do=part("do", syntax.statements),
             then=part("then", syntax.destination),
+            seen_by=entries.text_at(node, "seen_by"),
         )
 
 

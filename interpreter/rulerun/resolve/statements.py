@@ -16,7 +16,8 @@ from rulerun.resolve.expressions import (
     says_no_cells,
 )
 from rulerun.resolve.names import UNKNOWN_NAME, Binding, Declared, Scope
-from rulerun.resolve.operators import expect
+from rulerun.resolve.operators import expect, refused
+from rulerun.resolve.secrets import BAD_SECRET
 from rulerun.resolve.typed import Expression, invalid
 from rulerun.resolve.types import ANY, CELL, CELLS, NUMBER, PIECES, PLAYER, PLAYERS, WRONG_TYPE
 from rulerun.syntax import tree
@@ -24,7 +25,8 @@ from rulerun.syntax import tree
 MISPLACED = Code(
     "misplaced-statement",
     "This statement cannot stand here. `setup` only arranges the position; `end` cannot say who "
-    "plays next; and nothing runs after a statement that ends the turn or the game.",
+    "plays next or deal; a loop can deal only if it goes through players, directions or traits; "
+    "and nothing runs after a statement that ends the turn or the game.",
 )
 
 _Handling = TypeVar("_Handling", tree.Put, tree.Take, tree.Move)
@@ -123,6 +125,16 @@ class StatementChecker:
                 take = self._owner_last(node, scope)
                 piece, where = self._piece(take.piece, scope), self._maybe(take.cells, scope, CELLS)
                 return typed.Take(span, self._amount(take.amount, scope), piece, where)
+            case tree.Move() if moved := self._cards_moved(node, scope):
+                origin = self._maybe(node.origin, scope, types.CARDS)
+                return typed.MoveCards(span, moved, origin, self._pile(node.target, scope))
+            case tree.Deal():
+                amount = self._maybe(node.amount, scope, NUMBER) or typed.Constant(span, NUMBER, 1)
+                source = values.expect(node.source, scope, types.CARDS)
+                return typed.Deal(span, amount, source, self._pile(node.pile, scope))
+            case tree.Show():
+                players = values.expect(node.players, scope, PLAYERS)
+                return typed.Show(span, self._shown(node.thing, scope), players)
             case tree.Move():
                 move = self._owner_last(node, scope)
                 piece, to = self._piece(move.piece, scope), values.expect(move.target, scope, CELL)
@@ -172,7 +184,8 @@ class StatementChecker:
     def _check_place(self, node: tree.Statement) -> None:
         passes = isinstance(node, tree.GoTo | tree.EndTurn) and self.place != "an action"
         decides = isinstance(node, tree.Outcome | tree.Eliminate)
-        if passes or (decides and self.place not in ("an action", "`end`")):
+        deals = isinstance(node, tree.Deal) and self.place in ("`end`", "a test")
+        if passes or deals or (decides and self.place not in ("an action", "`end`")):
             message = f"`{node.span.text}` cannot be used in {self.place}"
             hint = "it belongs in an action's `do`, or in `stuck`"
             raise MISPLACED.error(node.span, message, hint)
@@ -190,6 +203,37 @@ class StatementChecker:
     def _piece(self, node: tree.Expression, scope: Scope) -> Expression:
         piece = self.expressions.check(node, scope, "cell")
         return of_kind(piece, node.span) if piece.type in types.SORTS else expect(piece, PIECES)
+
+    def _cards_moved(self, node: tree.Move, scope: Scope) -> Expression | None:
+        if not self.expressions.names.deck.cards:
+            return None
+        cards = self.expressions.check(node.piece, scope)
+        if cards.type not in types.HELD | types.MARKS:
+            goes_to_a_pile = self.expressions.check(node.target, scope).type == types.CARDS
+            return expect(cards, types.CARDS) if goes_to_a_pile else None
+        if node.amount not in (None, "all"):
+            hint = "name the cards to move, or `deal` so many at random"
+            raise WRONG_TYPE.error(node.span, "this does not say which cards to move", hint)
+        return expect(cards, types.CARDS)
+
+    def _pile(self, node: tree.Expression, scope: Scope) -> Expression:
+        pile = self.expressions.check(node, scope)
+        name = pile.thing if isinstance(pile, typed.Owned) else pile
+        if isinstance(pile, typed.Invalid) or (
+            isinstance(name, typed.Name) and name.kind == "pile"
+        ):
+            return pile
+        return refused(pile, "one of the `piles`")
+
+    def _shown(self, node: tree.Expression, scope: Scope) -> Expression:
+        thing = self.expressions.check(node, scope)
+        name = typed.variable_in(thing)
+        if name and self.expressions.names.declared[name.text].belongs_to != "cell":
+            return thing
+        if thing.type in types.HELD | types.MARKS | {ANY}:
+            return expect(thing, types.CARDS)
+        hint = "to tell something else, `set` a variable or `put` a piece that they see"
+        raise BAD_SECRET.error(node.span, "only cards and whole variables can be shown", hint)
 
     def _maybe(
         self, node: tree.Expression | None, scope: Scope, wanted: types.Type
@@ -225,7 +269,8 @@ class StatementChecker:
             hint = "only what is declared under `variables` can change"
             raise WRONG_TYPE.error(name.span, f"`{name.span.text}` is not a variable", hint)
         type = values.variable_type(meaning)
-        value = values.check(node.value, scope, "player" if type == PLAYER else None)
+        want = types.want_of(type) if type in (PLAYER, types.TRAIT) else None
+        value = values.check(node.value, scope, want)
         if type == CELLS and says_no_cells(node.value.span.text):
             value = as_no_cells(value)
         if node.verb != "set" and type not in (NUMBER, CELLS, ANY):

@@ -52,6 +52,7 @@ class Name(_Expression):
     kind: Literal[
         "bound", "choice", "it", "option", "player", "cell",
         "piece", "kind", "variable", "region", "hand", "dice", "table",
+        "pile", "card", "word",
     ]  # fmt: skip
     text: str
 
@@ -114,6 +115,21 @@ class OfKind(_Expression):
 
 
 @node
+class TraitOf(_Expression):
+    """Of several cards, a number is their total, and a truth holds if it does for any."""
+
+    trait: str
+    cards: "Expression"
+
+
+@node
+class Taken(_Expression):
+    """Traits, taken as its type says: as the cards that have any of them, or as a number."""
+
+    traits: "Expression"
+
+
+@node
 class Side(_Expression):
     whose: Literal["my", "enemy", "our"]
 
@@ -152,7 +168,7 @@ class Conditional(_Expression):
 
 Expression: TypeAlias = (
     Invalid | Constant | Name | Entry | TermUse | BuiltinUse | Can | Owned | OfKind | Side
-    | Unary | Binary | Each | Conditional
+    | TraitOf | Taken | Unary | Binary | Each | Conditional
 )  # fmt: skip
 
 # How many pieces a statement handles on each cell. None is one.
@@ -191,6 +207,35 @@ class Replace:
     cells: Expression
     new: Expression
     every: bool
+
+
+@node
+class MoveCards:
+    """`pile` is a pile's name, with or without an owner."""
+
+    span: Span
+    cards: Expression
+    origin: Expression | None
+    pile: Expression
+
+
+@node
+class Deal:
+    """`amount` is for each player, where `pile` is that of several."""
+
+    span: Span
+    amount: Expression
+    source: Expression
+    pile: Expression
+
+
+@node
+class Show:
+    """`thing` is cards, or a variable."""
+
+    span: Span
+    thing: Expression
+    players: Expression
 
 
 @node
@@ -255,19 +300,30 @@ class Outcome:
     ending: int
 
 
-Change: TypeAlias = Put | Take | Move | Replace | Assign | Eliminate
+Change: TypeAlias = Put | Take | Move | Replace | MoveCards | Deal | Show | Assign | Eliminate
 Control: TypeAlias = Let | If | For | GoTo | EndTurn | Outcome
 Statement: TypeAlias = Change | Control | Invalid
 Block: TypeAlias = tuple[Statement, ...]
 
 
+def statements_in(block: Block) -> Iterator[Statement]:
+    """Nested ones included."""
+    for each in block:
+        yield each
+        if isinstance(each, If | For):
+            yield from statements_in(
+                each.then + each.otherwise if isinstance(each, If) else each.body
+            )
+
+
 def eliminates(block: Block) -> bool:
-    return any(
-        isinstance(each, Eliminate)
-        or (isinstance(each, If) and eliminates(each.then + each.otherwise))
-        or (isinstance(each, For) and eliminates(each.body))
-        for each in block
-    )
+    return any(isinstance(each, Eliminate) for each in statements_in(block))
+
+
+def variable_in(expression: Expression) -> Name | None:
+    """The name, if the expression is just a variable, with or without an owner."""
+    name = expression.thing if isinstance(expression, Owned) else expression
+    return name if isinstance(name, Name) and name.kind == "variable" else None
 
 
 def operands(expression: Expression) -> tuple[Expression, ...]:
@@ -281,6 +337,10 @@ def operands(expression: Expression) -> tuple[Expression, ...]:
             return expression.thing, expression.owner
         case OfKind():
             return (expression.kind, expression.owner) if expression.owner else (expression.kind,)
+        case TraitOf():
+            return (expression.cards,)
+        case Taken():
+            return (expression.traits,)
         case Unary():
             return (expression.operand,)
         case Binary():

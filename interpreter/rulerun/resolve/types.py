@@ -27,6 +27,8 @@ CELL, CELLS, PIECES = Type("cell"), Type("set of cells"), Type("set of pieces")
 PLAYER, PLAYERS = Type("player"), Type("set of players")
 DIRECTION, DIRECTIONS = Type("direction"), Type("set of directions")
 KIND, KINDS = Type("kind of piece"), Type("set of kinds")
+CARD, CARDS = Type("card"), Type("set of cards")
+TRAIT, TRAITS = Type("trait"), Type("set of traits")
 TRUTH = Type("condition")
 TABLE, LIST = Type("table"), Type("list")
 DICE = Type("set of dice")
@@ -40,16 +42,21 @@ PLACES = frozenset({CELL, CELLS, PIECES})
 SEATS = frozenset({PLAYER, PLAYERS})
 WAYS = frozenset({DIRECTION, DIRECTIONS})
 SORTS = frozenset({KIND, KINDS})
-MEMBERS = SEATS | WAYS | SORTS
+HELD = frozenset({CARD, CARDS})
+MARKS = frozenset({TRAIT, TRAITS})
+MEMBERS = SEATS | WAYS | SORTS | MARKS
 NUMERIC = frozenset({NUMBER, NUMBERS})
 TABLES = frozenset({TABLE, LIST})
-SETS = PLACES | MEMBERS | {NUMBERS}
+SETS = PLACES | HELD | MEMBERS | {NUMBERS}
 
-_PLURALS = {NUMBER: NUMBERS, CELL: CELLS, PLAYER: PLAYERS, DIRECTION: DIRECTIONS, KIND: KINDS}
+_PLURALS = {
+    NUMBER: NUMBERS, CELL: CELLS, PLAYER: PLAYERS, DIRECTION: DIRECTIONS, KIND: KINDS,
+    CARD: CARDS, TRAIT: TRAITS,
+}  # fmt: skip
 _SINGULARS = {PIECES: CELL} | {several: one for one, several in _PLURALS.items()}
 
 # What a place calls for, which settles a word that names things of two kinds.
-Want: TypeAlias = Literal["player", "direction", "number", "cell", "kind"] | None
+Want: TypeAlias = Literal["player", "direction", "number", "cell", "kind", "trait"] | None
 
 
 def plural(type: Type) -> Type:
@@ -63,7 +70,8 @@ def singular(type: Type) -> Type:
 
 def want_of(type: Type) -> Want:
     wants: dict[Type, Want] = {
-        NUMBER: "number", CELL: "cell", PLAYER: "player", DIRECTION: "direction", KIND: "kind"
+        NUMBER: "number", CELL: "cell", PLAYER: "player", DIRECTION: "direction", KIND: "kind",
+        TRAIT: "trait",
     }  # fmt: skip
     return wants.get(singular(type))
 
@@ -98,6 +106,8 @@ def suits(type: Type, wanted: Type) -> bool:
         PLAYERS: SEATS,
         DIRECTIONS: WAYS,
         KINDS: SORTS,
+        CARDS: HELD,
+        TRAITS: MARKS,
     }.get(plural(wanted), [wanted])
 
 
@@ -112,8 +122,10 @@ def _hint(text: str, type: Type, wanted: Type) -> str | None:
             return f"`row of {text}` or `number of {text}` is a number"
         if type in WAYS:
             return "several directions are joined with `or`, as in `forward or left`"
-        if type in PLACES | SEATS | SORTS:
+        if type in PLACES | SEATS | SORTS | {CARDS, TRAITS}:
             return f"`count({text})` says how many there are"
+        if type == CARD:
+            return f"name one of its traits, as in `rank of {text}`"
         if type == TRUTH:
             return f"`1 if {text} else 0` is a number"
         if type in TABLES:
@@ -123,7 +135,7 @@ def _hint(text: str, type: Type, wanted: Type) -> str | None:
     if wanted == TRUTH:
         if type == CELL:
             return f"test it with `in` or `is`, as in `{text} in empty`"
-        if type in PLACES | MEMBERS:
+        if type in PLACES | HELD | MEMBERS:
             return f"`some ({text})` tests whether there are any"
         if type == NUMBER:
             return f"compare it, as in `{text} > 0`"
@@ -131,6 +143,8 @@ def _hint(text: str, type: Type, wanted: Type) -> str | None:
             return f"compare it, as in `{text} is {type.words[0]}`"
     if wanted in (CELL, CELLS, PIECES) and type in SORTS:
         return f"`my {text}` and `{text} of` a player are the pieces of that kind"
+    if wanted in MARKS and type in HELD:
+        return f"name the trait, as in `suit of {text}`"
     if wanted == KINDS and type == PIECES:
         return "name the kinds alone, with no owner; `kind of` a cell gives those that are on it"
     if wanted in (CELL, CELLS) and type == NUMBER:

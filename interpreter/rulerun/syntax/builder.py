@@ -170,6 +170,13 @@ class Builder(Transformer[Word, Any]):
     def replace(self, *parts: Part) -> Phrase:
         return phrase(tree.Replace, parts, *_nodes(parts), parts[1] == "all")
 
+    def deal(self, *parts: Part) -> Phrase:
+        *amount, source, pile = _nodes(parts)
+        return phrase(tree.Deal, parts, next(iter(amount), None), source, pile)
+
+    def show(self, *parts: Part) -> Phrase:
+        return phrase(tree.Show, parts, *_nodes(parts))
+
     def assign(self, *parts: Part) -> Phrase:
         return phrase(tree.Assign, parts, "set", *_nodes(parts))
 

@@ -12,6 +12,8 @@ from rulerun.syntax.words import CONNECTIVES, KEYWORDS, Word, is_name
 
 # These verbs are only keywords as the first of two words, so a phase or a player may be `go`.
 _PAIRS = {"go": "to", "end": "turn", "give": "turn"}
+# These were names in older files, and are verbs only with the word that goes with them.
+_NEW_VERBS = {"deal": "from", "show": "to"}
 
 
 def parse(line: Line, start: str) -> Any:
@@ -49,6 +51,8 @@ def _stands_alone(words: list[Word], index: int, start: str) -> bool:
     after = words[index + 1] if index + 1 < len(words) else None
     if words[index] == "afterwards":  # a name in files older than the keyword
         return not _opens_a_value(words[index + 1 :])
+    if words[index] in _NEW_VERBS:
+        return after in CONNECTIVES or _NEW_VERBS[words[index]] not in words[index:]
     if start == "destination" and words[index] in _PAIRS:
         return after in (None, "if", "else")
     return index >= 2 and words[index - 2 : index] == ["can", "("] and after == ")"

@@ -152,6 +152,23 @@ class Replace:
 
 
 @frozen
+class Deal:
+    """`deal amount from source to pile`."""
+
+    span: Span
+    amount: Expression | None
+    source: Expression
+    pile: Expression
+
+
+@frozen
+class Show:
+    span: Span
+    thing: Expression
+    players: Expression
+
+
+@frozen
 class Assign:
     """`set variable to value`, `add value to variable`, `subtract value from variable`."""
 
@@ -217,8 +234,9 @@ class Outcome:
 
 
 Statement: TypeAlias = (
-    Put | Take | Move | Replace | Assign | Let | If | For | Eliminate | GoTo | EndTurn | Outcome
-)
+    Put | Take | Move | Replace | Deal | Show | Assign
+    | Let | If | For | Eliminate | GoTo | EndTurn | Outcome
+)  # fmt: skip
 Block: TypeAlias = tuple[Statement, ...]
 
 

@@ -22,7 +22,7 @@ CONNECTIVES = frozenset(
 VERBS = frozenset(
     {
         "put", "take", "move", "replace", "set", "add", "subtract", "let", "for", "eliminate",
-        "go", "end", "give", "highest", "lowest", "draw",
+        "go", "end", "give", "highest", "lowest", "draw", "deal", "show",
     }
 )  # fmt: skip
 

@@ -24,7 +24,7 @@ class Sets(ABC):
     def __init__(self, code: Function, board: Board) -> None:
         self.code = code
         self.board = board
-        self.cells = board.mask
+        self.cells = board.universe
         self.width = board.width
         self.words = self._stored = set_words(board)
         if self.words <= _MOST_PADDED:

@@ -1,0 +1,75 @@
+"""Lowers what rules say of cards. A card is lowered as a cell is, and a set of them as cells."""
+
+from collections import defaultdict
+
+from rulerun.core import build, ir
+from rulerun.core.bits import mask_of
+from rulerun.core.cards import Deck
+from rulerun.lower.locals import scratch
+from rulerun.lower.operand import Operand
+from rulerun.lower.values import Cell, Cells, Members, Number, Truth, Value, numbered, only
+from rulerun.resolve import typed, types
+
+# With more different numbers than this, a loop over the cards is quicker than a count of each.
+_MOST_COUNTS = 4
+
+
+def named(name: typed.Name, deck: Deck, title: str) -> Value:
+    """A card with all its copies, or a word of a trait as its place calls for."""
+    if name.kind == "card":
+        mask = mask_of(card.bit for card in deck.cards if card.title == title) & deck.mask
+        return (
+            Cell(build.lowest(ir.Cells(mask))) if name.type == types.CARD else Cells(ir.Cells(mask))
+        )
+    if name.type == types.NUMBER:
+        return Number(ir.Const(deck.words[name.text]))
+    if name.type == types.TRAIT:
+        return only("trait", deck.word_list.index(name.text))
+    return Cells(ir.Cells(deck.having(name.text)))
+
+
+def trait_of(node: typed.TraitOf, cards: Operand, deck: Deck) -> Value:
+    held = [card.traits.get(node.trait) for card in deck.cards]
+    if node.type == types.TRUTH:
+        having = ir.Cells(mask_of(bit for bit, value in enumerate(held) if value))
+        return Truth(build.some(build.intersection(cards.cells(), having)))
+    if node.type == types.NUMBER:
+        return Number(
+            _total(cards, [deck.words[v] if isinstance(v, str) else v or 0 for v in held])
+        )
+    places = [deck.word_list.index(v) if isinstance(v, str) else ir.NOBODY for v in held]
+    among = set(places) - {ir.NOBODY}
+    if isinstance(cards.value, Cell):
+        return numbered("trait", build.lookup(places, cards.value.expr, ir.NOBODY), among)
+    masks = {place: ir.Cells(deck.having(deck.word_list[place], node.trait)) for place in among}
+    when = {at: build.some(build.intersection(cards.cells(), mask)) for at, mask in masks.items()}
+    return Members("trait", when, is_single=False)
+
+
+def having(traits: Members, deck: Deck) -> Cells:
+    """The cards that have any of the traits."""
+    masks = [deck.having(word) for word in deck.words]
+    if traits.number is not None:
+        return Cells(build.simplify(ir.CellsLookup(tuple(masks), traits.number)))
+    parts = (build.provided(when, ir.Cells(masks[at])) for at, when in traits.when.items())
+    return Cells(build.union_of(parts))
+
+
+def number_of(trait: Members, deck: Deck) -> Number:
+    return Number(build.lookup(deck.words.values(), trait.index, 0))
+
+
+def _total(cards: Operand, numbers: list[int]) -> ir.Expr:
+    if isinstance(cards.value, Cell):
+        return build.lookup(numbers, cards.value.expr, 0)
+    masks: dict[int, int] = defaultdict(int)
+    for bit, number in enumerate(numbers):
+        masks[number] |= 1 << bit
+    masks.pop(0, None)
+    if len(masks) > _MOST_COUNTS:
+        each = scratch(cards.cells())
+        return build.simplify(ir.Sum(each, cards.cells(), build.lookup(numbers, each, 0)))
+    counts = {
+        n: build.count(build.intersection(cards.cells(), ir.Cells(m))) for n, m in masks.items()
+    }
+    return build.sum_of(build.arithmetic("*", ir.Const(n), count) for n, count in counts.items())

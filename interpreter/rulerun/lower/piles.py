@@ -1,0 +1,151 @@
+"""Lowers the statements that move, deal and show cards. `dealing` finishes a deal."""
+
+from collections.abc import Sequence
+
+from rulerun.core import build, ir
+from rulerun.core.cards import Pile
+from rulerun.core.facts import domain_bounds, possible
+from rulerun.core.program import Variable
+from rulerun.diagnostics import Code
+from rulerun.lower.changes import Change
+from rulerun.lower.dealing import Deal
+from rulerun.lower.emitter import literal
+from rulerun.lower.equipment import Equipment
+from rulerun.lower.values import Members, exactly, only
+from rulerun.resolve import declarations, typed
+from rulerun.resolve.secrets import BAD_SECRET
+
+MISSING_CARD = Code(
+    "missing-card",
+    "In play, a rule moved a card `from` where it was not, or to the pile of no player or of "
+    "several. Forbid such a move with `require`, or leave out `from`.",
+)
+
+
+def move_cards(node: typed.MoveCards, change: Change) -> None:
+    out, equipment = change.out, change.values.equipment
+    cards = out.hold(change.operands(node.cards)[0].cells())
+    piles, seats = _target(node.pile, change)
+    origins: Sequence[Pile] = equipment.deck.piles
+    if node.origin:
+        there = change.operands(node.origin)[0].cells()
+        message = f"{{0}} is not in `{literal(node.origin.span)}`"
+        stray = build.difference(cards, there)
+        fault = ir.Fault(MISSING_CARD, node.span, message, None, (("cards", stray),))
+        out.require(build.negate(build.some(stray)), fault)
+    one = build.compare("==", build.sum_of(seats.when.values()), build.ONE)
+    if seats.number is not None:
+        one = build.compare("<=", build.ZERO, seats.number)
+    message = f"`{literal(node.pile.span)}` is not the pile of just one player"
+    out.require(one, ir.Fault(MISSING_CARD, node.span, message))
+    seat = out.hold(seats.index)
+    out.block += transfer(cards, origins, piles, seat, equipment)
+
+
+def transfer(
+    cards: ir.Expr,
+    origins: Sequence[Pile],
+    piles: Sequence[Pile],
+    seat: ir.Expr,
+    equipment: Equipment,
+) -> ir.Block:
+    """Takes cards from any of the `origins`, and puts them on `piles[seat]`, no longer shown."""
+    if not possible(cards):
+        return ()
+    emptied = [*(pile.slot for pile in origins), *equipment.shown_cards]
+    block: list[ir.Stmt] = [ir.Store(s, build.difference(ir.Load(s), cards)) for s in emptied]
+    slots = tuple(pile.slot for pile in piles)
+    grown = build.union(build.simplify(ir.LoadAt(slots, seat, 0)), cards)
+    if isinstance(seat, ir.Const) and seat.value >= 0:
+        return (*block, ir.Store(slots[seat.value], grown))
+    return (*block, ir.StoreAt(slots, seat, grown))
+
+
+def deal(node: typed.Deal, change: Change) -> None:
+    """Players who are known before play get a card each in turn, and others all theirs at once."""
+    out, equipment = change.out, change.values.equipment
+    amount, given = change.operands(node.amount, node.source)
+    (piles, seats), source = _target(node.pile, change), given.cells()
+    owed, size = equipment.dealing, len(equipment.deck.cards)
+    declared = change.values.game.equipment[piles[0].name]
+    assert owed is not None
+    assert isinstance(declared, declarations.Pile)
+    is_owned = piles[0].owner is not None
+    seers = tuple(equipment.seating.seers(declared.seen_by, pile.owner) for pile in piles)
+    card = build.single(ir.Local(int(is_owned), False, *domain_bounds(source)))
+    origins = [pile for pile in equipment.deck.piles if source is ir.Load(pile.slot)]
+    some = build.arithmetic("max", amount.number(), build.ZERO)
+    each = out.hold(build.arithmetic("min", some, ir.Const(size)))
+
+    def start(count: ir.Expr, seat: ir.Expr) -> ir.Block:
+        chosen = seat if isinstance(seat, ir.Const) else ir.Local(0, False, 0, len(piles) - 1)
+        effect = transfer(card, origins or equipment.deck.piles, piles, chosen, equipment)
+        stored, receiver = build.arithmetic("+", count, build.ONE), seat if is_owned else None
+        return (Deal(owed, stored, source, receiver, seers, effect, span=node.span),)
+
+    if seats.is_single:
+        seat = out.hold(seats.index)
+        anyone = build.compare("<=", build.ZERO, seat)
+        out.block += build.branch(anyone, start(each, build.arithmetic("max", seat, build.ZERO)))
+    elif set(seats.when.values()) == {build.TRUE}:
+        order, number = [*seats.when], ir.Const(len(seats.when))
+        # What is owed counts down, and is 2 before the last card.
+        table = [order[(1 - left) % len(order)] for left in range(len(order))]
+        seat = build.lookup(table, build.arithmetic("mod", ir.Load(owed), number), 0)
+        out.block += start(build.arithmetic("*", each, number), seat)
+    else:
+        for member, condition in out.hold_each(seats.when).items():
+            out.block += build.branch(condition, start(each, ir.Const(member)))
+
+
+def show(node: typed.Show, change: Change) -> None:
+    out, equipment = change.out, change.values.equipment
+    thing, audience = change.operands(node.thing, node.players)
+    watchers = audience.members("player").when
+    name = typed.variable_in(node.thing)
+    copies = equipment.variable(name.text, name.span) if name else ()
+    if not (copies[0].slot in equipment.shown_to if copies else equipment.shown_cards):
+        raise BAD_SECRET.error(node.span, "no rule of the game shows this, so a test cannot")
+    if not copies:
+        cards, marks = out.hold(thing.cells()), equipment.shown_cards
+        for seat, condition in out.hold_each(watchers).items():
+            marked = build.union(ir.Load(marks[seat]), build.provided(condition, cards))
+            out.block.append(ir.Store(marks[seat], marked))
+        return
+    for seat, condition in _owners(node.thing, copies[0].owner is not None, change).when.items():
+        slot = equipment.shown_to[copies[seat].slot]
+        sees = (
+            build.provided(
+                build.either(watchers.get(n, build.FALSE), _bit(slot, n)), ir.Const(1 << n)
+            )
+            for n in equipment.seating.seats
+        )
+        out.block += build.branch(condition, (ir.Store(slot, build.sum_of(sees)),))
+
+
+def hide_again(node: typed.Assign, copies: Sequence[Variable], change: Change) -> None:
+    """A variable is shown only until it is next set."""
+    owners = change.operands(node.owner)[0].members("player") if node.owner else only("player", 0)
+    for seat, condition in owners.when.items():
+        slot = change.values.equipment.shown_to[copies[seat].slot]
+        change.out.block += build.branch(condition, (ir.Store(slot, build.ZERO),))
+
+
+def _bit(slot: ir.Slot, seat: int) -> ir.Expr:
+    shifted = build.arithmetic("/", ir.Load(slot), ir.Const(1 << seat))
+    return build.arithmetic("mod", shifted, ir.Const(2))
+
+
+def _target(node: typed.Expression, change: Change) -> tuple[Sequence[Pile], Members]:
+    """A pile, or one for each seat, and which of them are meant."""
+    change.operands(node)  # which raises if it is wrong
+    name = node.thing if isinstance(node, typed.Owned) else node
+    assert isinstance(name, typed.Name)
+    piles = change.values.equipment.piles(name.text, name.span)
+    return piles, _owners(node, piles[0].owner is not None, change)
+
+
+def _owners(node: typed.Expression, is_per_player: bool, change: Change) -> Members:
+    if isinstance(node, typed.Owned):
+        return change.operands(node.owner)[0].members("player")
+    return exactly("player", change.values.seating.seats) if is_per_player else only("player", 0)

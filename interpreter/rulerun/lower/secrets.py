@@ -1,0 +1,71 @@
+"""Works out what each `seen_by` hides, and from whom."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rulerun.core import ir
+from rulerun.core.program import Layer, Secret, Stage, Variable
+from rulerun.diagnostics import Span
+from rulerun.lower.equipment import Equipment
+from rulerun.resolve import Resolved, declarations
+from rulerun.resolve.declarations import BOARD
+
+
+def secrets_of(
+    game: Resolved,
+    equipment: Equipment,
+    stages: Sequence[Stage],
+    remembered: Sequence[Variable],
+    waiting: Sequence[ir.Slot],
+    span: Span,
+) -> tuple[Secret, ...]:
+    """None at all unless something is hidden from someone. `waiting` is as in `Dealing`."""
+    everyone = equipment.seating.seers("everyone", None)
+    declared = [each for each in _declared(game, equipment, span) if each.seers != everyone]
+    unseen = (a for stage in stages for a in stage.actions if set(a.seers) - {everyone})
+    chosen = {choice.name for action in unseen for choice in action.choices}
+    if not declared and not chosen:
+        return ()
+    # The compiler's own slots would give the rest away.
+    own = [*waiting, *(each.slot for each in remembered if each.name in chosen)]
+    own += (equipment.history.ring,) if equipment.history else ()
+    marks = [Secret("", "other", (slot,), 1 << n) for n, slot in enumerate(equipment.shown_cards)]
+    marks += (Secret("", "other", (slot,), 0) for slot in equipment.shown_to.values())
+    return *declared, *marks, Secret("", "other", tuple(own), 0)
+
+
+def _declared(game: Resolved, equipment: Equipment, span: Span) -> Iterator[Secret]:
+    seers = equipment.seating.seers
+    slots: tuple[ir.Slot, ...]
+    families: dict[tuple[str, int | None], list[Layer]] = defaultdict(list)
+    for name, each in game.equipment.items():
+        if isinstance(each, declarations.Pile):
+            for pile in equipment.piles(name, span):
+                slots, who = (pile.slot,), seers(each.seen_by, pile.owner)
+                counted, shown = slots * each.is_counted, equipment.shown_cards
+                yield Secret(name, "pile", slots, who, pile.owner, counted=counted, shown=shown)
+        elif isinstance(each, declarations.Variable):
+            for copy in equipment.variable(name, span):
+                who, shown_to = seers(each.seen_by, copy.owner), equipment.shown_to.get(copy.slot)
+                yield Secret(name, "variable", (copy.slot,), who, copy.owner, shown_to=shown_to)
+        elif isinstance(each, declarations.Piece):
+            for layer in equipment.layers(name, span):
+                families[(*layer.traits, name)[0], layer.owner].append(layer)
+    for (name, owner), layers in families.items():
+        piece = game.equipment[layers[0].kind]
+        assert isinstance(piece, declarations.Piece)
+        slots, counted = _slots(layers)
+        who = seers(piece.seen_by, owner)
+        yield Secret(name, "pieces", slots, who, owner, counted=counted * piece.is_counted)
+    board = game.equipment[BOARD]
+    slots, counted = _slots(equipment.all_layers(span))
+    for name, seen_by in board.seen_by.items() if isinstance(board, declarations.Board) else ():
+        for cell in equipment.stores(name):
+            who = seers(seen_by, cell.owner)
+            yield Secret(cell.name, "store", slots, who, cell.owner, 1 << cell.bit, counted)
+
+
+def _slots(layers: Sequence[Layer]) -> tuple[tuple[ir.Slot, ...], tuple[ir.Slot, ...]]:
+    """All that hold the pieces, and those of them that have each piece once."""
+    counted = [slot for x in layers for slot in ((x.counters,) if x.counters else x.planes)]
+    return (*counted, *(x.planes[0] for x in layers if x.counters)), tuple(counted)

@@ -1,0 +1,92 @@
+"""All that one player has seen of a game: each move as they saw it, and their view after it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rulerun.core import secrets
+from rulerun.core.ir import Sort
+from rulerun.core.program import OVER, Position, Program, stage_of
+from rulerun.core.secrets import SeenMove
+from rulerun.engine.naming import value_name
+from rulerun.play.move import Move
+from rulerun.play.state import State
+
+UNSEEN = "?"
+
+
+class Knowledge(NamedTuple):
+    """`views[n]` is the seat's view after `n` of the `moves`. Two histories have equal knowledge
+    exactly when the seat cannot tell them apart."""
+
+    seat: int | None
+    views: tuple[Position, ...]
+    moves: tuple[SeenMove, ...] = ()
+
+    @classmethod
+    def of(cls, states: Sequence[State], moves: Sequence[Move], seat: int | None) -> "Knowledge":
+        program, positions = states[0].game._program, [state._position for state in states]
+        seen = (
+            secrets.seen_move(program, stage_of(position), move._raw, seat)
+            for position, move in zip(positions, moves, strict=False)
+        )
+        return cls(seat, tuple(secrets.view(program, p, seat) for p in positions), tuple(seen))
+
+    def after(self, state: State, move: Move, following: State) -> "Knowledge":
+        latest = Knowledge.of((state, following), (move,), self.seat)
+        return Knowledge(self.seat, (*self.views, latest.views[1]), (*self.moves, *latest.moves))
+
+    def text(self, program: Program) -> str:
+        """A line for the start and for each move, with what it was seen to change."""
+        labels, who = _labels(program), "all" if self.seat is None else program.players[self.seat]
+        blank = (OVER, *(slot.start for slot in program.slots), *[0] * len(program.secrets))
+        lines = [f"{who}: {', '.join(_changes(program, labels, blank, self.views[0]))}"]
+        for move, (before, after) in zip(self.moves, pairwise(self.views), strict=True):
+            changes = ", ".join(_changes(program, labels, before, after))
+            lines.append(f"{written(program, stage_of(before), move)}: {changes}")
+        return "\n".join(lines)
+
+
+def written(program: Program, stage: int, move: SeenMove) -> str:
+    """A move, with `?` for each choice that was not seen."""
+    assert move[0] is not None
+    action = program.stages[stage].actions[move[0]]
+    choices = zip(action.choices, move[1:], strict=True)
+    words = (UNSEEN if held is None else value_name(program, c.sort, held) for c, held in choices)
+    return " ".join([action.name, *words])
+
+
+def _labels(program: Program) -> list[tuple[str, Sort]]:
+    """The name and sort of each item of a view after the stage."""
+
+    def whose(name: str, owner: int | None) -> str:
+        return name if owner is None else f"{name} of {program.players[owner]}"
+
+    known: dict[int, tuple[str, Sort]] = {}
+    for layer in program.layers:
+        for height, plane in enumerate(layer.planes, 1):
+            known[plane.index] = plane.name + f" {height}" * (height > 1), "cells"
+    for each in program.variables:
+        sort = "cells" if each.slot.shape == "set" else each.sort
+        known[each.slot.index] = whose(each.name, each.owner), sort
+    for pile in program.deck.piles:
+        known[pile.slot.index] = whose(pile.name, pile.owner), "cards"
+    slots = [
+        known.get(slot.index, (f"{slot.name} #{slot.index}", "number")) for slot in program.slots
+    ]
+    return [*slots, *((f"unseen {whose(s.name, s.owner)}", "number") for s in program.secrets)]
+
+
+def _changes(
+    program: Program, labels: list[tuple[str, Sort]], before: Position, after: Position
+) -> Iterator[str]:
+    for at, ((name, sort), held) in enumerate(zip(labels, after[1:], strict=True), 1):
+        if held != before[at]:
+            shown = value_name(program, sort, held) if isinstance(held, int) else str(list(held))
+            yield f"{name} = {shown}"
+    if (index := stage_of(after)) == OVER:
+        yield "over"
+    else:
+        stage = program.stages[index]
+        mover = "chance" if stage.player is None else program.players[stage.player]
+        yield f"{mover} in {stage.phase}" + f" #{index}" * stage.is_deal

@@ -1,0 +1,52 @@
+"""A state as one player sees it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from rulerun.core.program import Position, RawMove
+from rulerun.play.move import IllegalMove, Move
+from rulerun.play.state import State
+
+if TYPE_CHECKING:
+    from rulerun.play.game import Game
+
+
+class View(State):
+    """Holds nothing that its player cannot see, so it has moves only when they are to choose one.
+
+    With no `viewer` it is what all the players see.
+    """
+
+    __slots__ = ("_viewer",)
+
+    def __init__(
+        self, game: "Game", position: Position, viewer: int | None, legal: Sequence[RawMove]
+    ) -> None:
+        super().__init__(game, position)
+        self._viewer, self._legal = viewer, list(legal)
+
+    def view(self, player: str | None) -> State:
+        if self._game._seat_of(player) != self._viewer:
+            raise ValueError("a view does not tell what another player sees")
+        return self
+
+    def chances(self) -> dict[Move, Fraction]:
+        return {}
+
+    def move(self, move: Move | str) -> Move:
+        if not self._legal and not self.is_over:
+            raise IllegalMove(str(move), "it is not this player's move")
+        return super().move(move)
+
+    def _after(self, raw: RawMove) -> State:
+        raise ValueError("a view lacks what a move would lead to; play the move in the match")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self._viewer == other._viewer and super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return View, (self._game, self._position, self._viewer, self._legal)
