@@ -8,7 +8,8 @@ import pytest
 import rulerun
 from rulerun.play import internal
 
-GAME = rulerun.load(Path(__file__).parents[1] / "compiler" / "cases" / "secrets.game")
+CASES = Path(__file__).parents[1] / "compiler" / "cases"
+GAME = rulerun.load(CASES / "secrets.game")
 ROUND = "swap, swap, swap"  # back to the same player
 
 
@@ -121,3 +122,28 @@ turn: {play: {a: {do: deal wins}, b: {do: if from is 0 then show wins else give 
 """
     state = rulerun.Game(rulerun.source.parse(text, "old.game", None)).start()
     assert [state.play(move).result.winners for move in "ab"] == [("deal",), ("show",)]
+
+
+@pytest.mark.parametrize("name", ["cards", "dealing", "secrets"])
+def test_the_text_of_a_position_with_cards_gives_it_again(name):
+    game = rulerun.load(CASES / f"{name}.game")
+    for seed in range(8):
+        match = rulerun.Match(game, seed, move_limit=40)
+        while not match.is_over:
+            match.play_random()
+        assert [game.start(position=state.position) for state in match.states] == match.states
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a to move; hand of a = 1 2; hand of b = 2", "`2` is in two piles"),
+        ("a to move; hand of a = 13", "no card is called `13`"),
+        ("a to move; deck = 1", "leave out `deck`"),
+        ("in deal 1", "no cards are dealt there"),
+        ("a in deal 4", "from 1 to 3"),
+    ],
+)
+def test_a_position_with_impossible_cards_is_refused(text, cause):
+    with pytest.raises(rulerun.IllegalPosition, match=cause):
+        GAME.start(position=text)

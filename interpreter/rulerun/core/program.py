@@ -19,7 +19,7 @@ from typing import Literal, TypeAlias
 
 from rulerun.core.blocks import routines_called, slots_read
 from rulerun.core.board import Board
-from rulerun.core.cards import Deck, Pile
+from rulerun.core.cards import Deck
 from rulerun.core.ir import Block, Expr, Fault, Local, Slot, Sort
 from rulerun.core.steps import MOST_MOVES
 from rulerun.diagnostics import Span
@@ -269,6 +269,8 @@ class Program:
     `locals` bounds the indexes of locals. `loops` says where each was written, by its index, and
     `origins` does so for expressions.
 
+    `notes` name what the compiler keeps for `deal` and `show`, for the text of a position.
+
     `rulerun.cost` fills in the last three. `most_moves` bounds the moves of any position, and
     `listing_steps` the steps of listing them. Unless the program `may_run_out` of steps, an engine
     need not count them.
@@ -298,6 +300,7 @@ class Program:
     past: Past | None = None
     deck: Deck = field(default_factory=Deck)
     secrets: tuple[Secret, ...] = ()
+    notes: tuple[Variable, ...] = ()
     most_moves: int = MOST_MOVES
     listing_steps: int | None = None
     may_run_out: bool = True
@@ -305,6 +308,24 @@ class Program:
     @cached_property
     def kinds(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(layer.kind for layer in self.layers))
+
+    @cached_property
+    def named(self) -> tuple[Variable, ...]:
+        """The variables, then the piles and the notes as if they were variables."""
+        piles = (Variable(each.name, "cards", each.slot, each.owner) for each in self.deck.piles)
+        return *self.variables, *piles, *self.notes
+
+    @cached_property
+    def lot(self) -> int | None:
+        """The stage that draws who starts."""
+        drawn = (s.is_chance and s.player is None and not s.is_deal for s in self.stages)
+        return next((index for index, is_lot in enumerate(drawn) if is_lot), None)
+
+    def deals(self, player: int | None) -> list[int]:
+        """The stages that deal in that player's turn, or in the set-up, in the rules' order."""
+        stages = self.stages
+        found = (n for n, stage in enumerate(stages) if stage.is_deal and stage.player == player)
+        return sorted(found, key=lambda n: (stages[n].span.start, -n))
 
     @cached_property
     def routine_reads(self) -> list[tuple[Slot, ...]]:
@@ -330,8 +351,7 @@ class Program:
     def arrays(self) -> list[tuple[Slot, ...]]:
         """The slots that there is one of for each seat, which `LoadAt` and `StoreAt` may index."""
         copies: dict[str, list[Slot]] = {}
-        held: tuple[Variable | Pile, ...] = (*self.variables, *self.deck.piles)
-        for each in held:
+        for each in self.named:
             if each.owner is not None:
                 copies.setdefault(each.name, []).append(each.slot)
         return [tuple(slots) for slots in (*copies.values(), self.out) if slots]

@@ -29,6 +29,6 @@ def value_name(program: Program, sort: Sort, value: int) -> str:
         case "cards":
             return " ".join(program.deck.cards[bit].name for bit in bits(value)) or "no card"
         case "trait":
-            return program.deck.word_list[value] if value >= 0 else "none"
+            return program.deck.word_list[value] if value >= 0 else "no trait"
         case _:
             assert_never(sort)

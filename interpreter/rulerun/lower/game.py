@@ -19,7 +19,7 @@ from rulerun.lower.expressions import Expressions
 from rulerun.lower.remembered import Remembered
 from rulerun.lower.scope import Scope
 from rulerun.lower.seating import Seating
-from rulerun.lower.secrets import secrets_of
+from rulerun.lower.secrets import notes_of, secrets_of
 from rulerun.lower.slots import Slots
 from rulerun.lower.statements import Statements
 from rulerun.lower.turn import lower_musts, lower_turn
@@ -107,6 +107,7 @@ class Lowered:
             repetitions=equipment.history.repetitions if equipment.history else None,
             past=Past(history.ring, history.next, history.kept) if history else None,
             deck=equipment.deck,
+            notes=tuple(notes_of(game, equipment, dealing.waiting, span)),
             secrets=secrets_of(game, equipment, stages, chosen, dealing.waiting, span),
         )
 

@@ -100,14 +100,13 @@ def deal(node: typed.Deal, change: Change) -> None:
 
 def show(node: typed.Show, change: Change) -> None:
     out, equipment = change.out, change.values.equipment
-    thing, audience = change.operands(node.thing, node.players)
-    watchers = audience.members("player").when
+    watchers = change.operands(node.players)[0].members("player").when
     name = typed.variable_in(node.thing)
     copies = equipment.variable(name.text, name.span) if name else ()
     if not (copies[0].slot in equipment.shown_to if copies else equipment.shown_cards):
         raise BAD_SECRET.error(node.span, "no rule of the game shows this, so a test cannot")
     if not copies:
-        cards, marks = out.hold(thing.cells()), equipment.shown_cards
+        cards, marks = out.hold(change.operands(node.thing)[0].cells()), equipment.shown_cards
         for seat, condition in out.hold_each(watchers).items():
             marked = build.union(ir.Load(marks[seat]), build.provided(condition, cards))
             out.block.append(ir.Store(marks[seat], marked))

@@ -34,6 +34,25 @@ def secrets_of(
     return *declared, *marks, Secret("", "other", tuple(own), 0)
 
 
+def notes_of(
+    game: Resolved, equipment: Equipment, waiting: Sequence[ir.Slot], span: Span
+) -> Iterator[Variable]:
+    """Their names are stored in the texts of positions, and so must not change."""
+    if equipment.dealing:
+        yield Variable("deal count", "number", equipment.dealing)
+    for number, slot in enumerate(waiting, 1):
+        of_cards = not slot.high & ~equipment.deck.mask
+        sort: ir.Sort = "number" if slot.shape == "number" else "cards" if of_cards else "cells"
+        yield Variable(f"kept {number}", sort, slot)
+    for player, slot in zip(equipment.seating.names, equipment.shown_cards, strict=False):
+        yield Variable(f"shown to {player}", "cards", slot)
+    for name in game.named("variable"):
+        for copy in equipment.variable(name, span):
+            if copy.slot in equipment.shown_to:
+                label = f"who sees {name}"
+                yield Variable(label, "number", equipment.shown_to[copy.slot], copy.owner)
+
+
 def _declared(game: Resolved, equipment: Equipment, span: Span) -> Iterator[Secret]:
     seers = equipment.seating.seers
     slots: tuple[ir.Slot, ...]

@@ -83,16 +83,13 @@ class Inspector:
         return players.index(player)
 
     def _reader(self, name: str, of: str | int | None, mover: int | None) -> _Reader:
-        variables, terms = self._program.variables, self._compiled.resolved.named("term")
-        piles = self._program.deck.piles
+        variables = [each for each in self._program.named if each not in self._program.notes]
+        terms = self._compiled.resolved.named("term")
         if name in terms:
             return self._term(name, None if of is None else self.seat(of), mover)
         copies = [each for each in variables if each.name == name]
-        copies += (
-            Variable(name, "cards", pile.slot, pile.owner) for pile in piles if pile.name == name
-        )
         if not copies:
-            known = dict.fromkeys([*(x.name for x in variables), *terms, *(x.name for x in piles)])
+            known = dict.fromkeys([*(each.name for each in variables), *terms])
             raise _unknown("variable or term", name, list(known))
         variable = copies[0]
         if variable.per_cell:

@@ -25,6 +25,7 @@ from rulerun.play.knowledge import Knowledge, written
 from rulerun.play.move import Move
 from rulerun.play.result import Result
 from rulerun.play.state import State
+from rulerun.play.view import View
 from rulerun.resolve import Configuration, Resolved, Rules
 from rulerun.source import Document
 
@@ -114,7 +115,9 @@ def visible_position(state: State) -> Position:
 
 
 def position_texts(state: State) -> list[str]:
-    """The declared form if that can say it, then the general one."""
+    """The declared form if that can say it, then the general one. A view has neither."""
+    if isinstance(state, View):
+        return []
     return [text for text in (state.declared_position, state.position) if text]
 
 

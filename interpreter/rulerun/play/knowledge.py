@@ -66,11 +66,9 @@ def _labels(program: Program) -> list[tuple[str, Sort]]:
     for layer in program.layers:
         for height, plane in enumerate(layer.planes, 1):
             known[plane.index] = plane.name + f" {height}" * (height > 1), "cells"
-    for each in program.variables:
-        sort = "cells" if each.slot.shape == "set" else each.sort
+    for each in program.named:
+        sort = "cells" if each.per_cell else each.sort
         known[each.slot.index] = whose(each.name, each.owner), sort
-    for pile in program.deck.piles:
-        known[pile.slot.index] = whose(pile.name, pile.owner), "cards"
     slots = [
         known.get(slot.index, (f"{slot.name} #{slot.index}", "number")) for slot in program.slots
     ]

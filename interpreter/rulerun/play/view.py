@@ -31,6 +31,14 @@ class View(State):
             raise ValueError("a view does not tell what another player sees")
         return self
 
+    @property
+    def position(self) -> str:
+        raise ValueError("a view is only a part of a position, so it has no text")
+
+    @property
+    def declared_position(self) -> None:
+        return None
+
     def chances(self) -> dict[Move, Fraction]:
         return {}
 

@@ -9,6 +9,7 @@ from rulerun.core.bits import mask_of
 from rulerun.core.piles import piles_on
 from rulerun.core.program import OVER, Layer, Position, Program, Variable, blank, stage_of
 from rulerun.diagnostics import did_you_mean
+from rulerun.engine.naming import value_name
 from rulerun.play.move import IllegalPosition, shortened
 
 
@@ -89,13 +90,14 @@ class Draft:
         return self.program.layers[index_in(names, "piece", name)]
 
     def variable(self, name: str) -> Variable:
-        names = [variable_name(self.program, each) for each in self.program.variables]
-        return self.program.variables[index_in(names, "variable", name)]
+        names = [variable_name(self.program, each) for each in self.program.named]
+        return self.program.named[index_in(names, "variable", name)]
 
     def give_turn(self, seat: int, phase: str | None = None) -> None:
         """Without a phase, in the one that a turn starts in."""
         phase = phase or self.program.stages[0].phase
-        own = {s.phase: n for n, s in enumerate(self.program.stages) if s.player == seat}
+        stages = enumerate(self.program.stages)
+        own = {s.phase: n for n, s in stages if s.player == seat and not s.is_deal}
         if phase not in own:
             raise unknown("phase", phase, own)
         self.stage = own[phase]
@@ -166,8 +168,27 @@ class Draft:
             for word in text.split():
                 cell, _, held = word.partition(":")
                 counters[self.bit(cell)] = number(held, f"{subject} of {cell}", slot.low, slot.high)
+        elif any(pile.slot == slot for pile in self.program.deck.piles):
+            self._fill(slot, self._value(variable, text, subject))
         else:
             self[slot] = self._value(variable, text, subject)
+
+    def _fill(self, slot: ir.Slot, cards: int) -> None:
+        """Cards that no clause places are in the first pile."""
+        first = self.program.deck.piles[0]
+        if slot == first.slot:
+            raise IllegalPosition(f"leave out `{first.name}`: it has all the other cards")
+        if taken := cards & ~(self[first.slot] | self[slot]):
+            name = value_name(self.program, "card", taken.bit_length() - 1)
+            raise IllegalPosition(f"`{name}` is in two piles")
+        self[first.slot], self[slot] = (self[first.slot] | self[slot]) & ~cards, cards
+
+    def _card(self, name: str) -> int:
+        deck = self.program.deck
+        cards = {card.name: card.bit for card in deck.cards if deck.mask >> card.bit & 1}
+        if name not in cards:
+            raise unknown("card", name, cards)
+        return cards[name]
 
     def _value(self, variable: Variable, text: str, subject: str) -> int:
         slot, program = variable.slot, self.program
@@ -177,7 +198,14 @@ class Draft:
             case "truth":
                 return index_in(("false", "true"), f"value of {subject}", text)
             case "cells":
-                return 0 if text == "nowhere" else mask_of(set(map(self.bit, text.split())))
+                held = 0 if text == "nowhere" else mask_of(set(map(self.bit, text.split())))
+            case "cards":
+                held = 0 if text == "no card" else mask_of(set(map(self._card, text.split())))
+            case "card":
+                held = self._card(text)
+            case "trait":
+                words = program.deck.word_list
+                held = ir.NOBODY if text == "no trait" else index_in(words, "trait", text)
             case "cell":
                 held = ir.NOWHERE if text == "nowhere" else self.bit(text)
             case "player":
@@ -188,6 +216,6 @@ class Draft:
                 held = index_in(program.kinds, "kind", text)
             case _:
                 assert_never(sort)
-        if not slot.low <= held <= slot.high:
+        if held & ~slot.high if slot.shape == "set" else not slot.low <= held <= slot.high:
             raise IllegalPosition(f"{subject} cannot be {quoted(text)}")
         return held

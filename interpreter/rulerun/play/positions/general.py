@@ -25,7 +25,9 @@ from rulerun.play.positions.draft import (
     variable_name,
 )
 
-OPENING = re.compile(r"(?:lot|over|([^\s;]+) to move(?: in ([^\s;]+))?) ?(?:;|$)")
+OPENING = re.compile(
+    r"(?:lot|over|([^\s;]+) to move(?: in ([^\s;]+))?|(?:([^\s;]+) )?in deal ([0-9]+)) ?(?:;|$)"
+)
 _HASH = re.compile("[A-Za-z0-9+/]{11}")
 
 
@@ -45,6 +47,9 @@ def _opening(program: Program, position: Position) -> str:
     if stage_of(position) == OVER:
         return "over"
     stage = program.stages[stage_of(position)]
+    if stage.is_deal:
+        deal = f"in deal {program.deals(stage.player).index(stage_of(position)) + 1}"
+        return deal if stage.player is None else f"{program.players[stage.player]} {deal}"
     if stage.player is None:
         return "lot"
     phase = "" if stage.phase == program.stages[0].phase else f" in {stage.phase}"
@@ -70,9 +75,9 @@ def _pieces(program: Program, position: Position) -> Iterator[str]:
 
 
 def variables_in(program: Program, stage: int) -> list[Variable]:
-    """Those declared, and the rolls and choices that can still be read."""
+    """Those declared, the piles, and the rolls and choices that can still be read."""
     forgotten = program.remembered if stage == OVER else program.stages[stage].forgets
-    return [variable for variable in program.variables if variable.slot not in forgotten]
+    return [variable for variable in program.named if variable.slot not in forgotten]
 
 
 def value_text(program: Program, position: Position, variable: Variable) -> str:
@@ -87,6 +92,8 @@ def value_text(program: Program, position: Position, variable: Variable) -> str:
 def _variables(program: Program, position: Position) -> Iterator[str]:
     for variable in variables_in(program, stage_of(position)):
         slot, text = variable.slot, value_text(program, position, variable)
+        if program.deck.piles and slot == program.deck.piles[0].slot:
+            continue  # it has whatever cards the others do not
         if text and (slot in program.remembered or position[slot.index] != slot.start):
             yield f"{variable_name(program, variable)} = {text}"
 
@@ -125,10 +132,15 @@ def read(program: Program, text: str) -> Draft:
         )
     if opening[1]:
         draft.give_turn(draft.seat(opening[1]), opening[2])
-    elif text.startswith("lot"):
-        if program.stages[-1].player is not None or not program.stages[-1].is_chance:
+    elif text.startswith("lot") and not opening[4]:
+        if program.lot is None:
             raise IllegalPosition("with these settings no lot is drawn")
-        draft.stage = len(program.stages) - 1
+        draft.stage = program.lot
+    elif opening[4]:
+        deals = program.deals(draft.seat(opening[3]) if opening[3] else None)
+        if not deals:
+            raise IllegalPosition("no cards are dealt there")
+        draft.stage = deals[number(opening[4], "the deal", 1, len(deals)) - 1]
     said: set[str] = set()
     for clause in filter(None, map(str.strip, text[opening.end() :].split(";"))):
         if subject := _read_clause(draft, clause):

@@ -16,7 +16,7 @@ from rulerun.play.positions.draft import Draft
 from rulerun.resolve.entries import field, scalars
 from rulerun.syntax import tree
 
-_GENERAL_WORDS = frozenset({"to", "on", "=", "lot", "over"})
+_GENERAL_WORDS = frozenset({"to", "on", "=", "lot", "over", "deal"})
 
 
 class Positions:
