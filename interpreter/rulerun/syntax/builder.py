@@ -159,6 +159,9 @@ class Builder(Transformer[Word, Any]):
         amount, piece, places = _clauses(parts)
         return phrase(tree.Put, parts, amount, piece, places["on"])
 
+    def prefixed(self, owner: Phrase, kind: Phrase) -> Phrase:
+        return phrase(tree.Of, (owner, kind), kind.node, owner.node)
+
     def take(self, *parts: Part) -> Phrase:
         amount, piece, places = _clauses(parts)
         return phrase(tree.Take, parts, amount, piece, places.get("from"))
