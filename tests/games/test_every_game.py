@@ -147,6 +147,7 @@ def test_the_interpreter_knows_no_game():
 
 @every_game
 def test_the_text_of_a_position_gives_an_equal_state(name):
-    for state in (*some_states(name, 8), *(match.state for match in matches(name))):
+    last = (state for match in matches(name) for state in last_states(match))
+    for state in (*some_states(name, 8), *last):
         again = state.game.start(position=state.position)
         assert (again, hash(again), again.position) == (state, hash(state), state.position)

@@ -166,6 +166,7 @@ def test_a_history_that_was_written_earlier_still_counts():
         ("chess", "white king on e1", "must begin with whose turn it is"),
         ("chess", "lot", "no lot is drawn"),
         ("chess", "over", "needs its `ending:`"),
+        ("chess", "over; ending: 1; winners: white black", "is a draw"),
         ("shogi", "4k4/9/9/9/9/9/9/9/4K4 b 19P", "at most 18"),
         ("shogi", "4k4/9/9/9/9/9/9/9/4K4 b +P", "promoted piece is in hand"),
         ("shogi", "P3k4/9/9/9/9/9/9/9/4K4 b -", "never move again"),
@@ -257,3 +258,8 @@ def test_a_playtest_starts_there(engine):
     playtest = rulerun.simulate(load("tic-tac-toe"), 50, position=text, engine=engine)
     assert (playtest.wins["x"], playtest.mean_moves) == (50, 1)
     assert playtest.match().position == playtest.as_dict()["start"] == text
+
+
+def test_a_finished_game_is_not_playtested():
+    with pytest.raises(IllegalPosition, match="the game is over"):
+        rulerun.simulate(load("chess"), position="7k/6Q1/6K1/8/8/8/8/8 b - -")

@@ -13,7 +13,7 @@ from rulerun import limits
 from rulerun.diagnostics import RuleError
 from rulerun.engine import ENGINES
 from rulerun.engine.rng import fresh_seed, stream
-from rulerun.play import Game, internal
+from rulerun.play import Game, IllegalPosition, internal
 from rulerun.playtest.batches import Batches
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.schedule import Threads, Workers, cores, share_out
@@ -79,9 +79,10 @@ def simulate(
         raise UnknownAgent("`human` cannot take part in a playtest: name a bot for every seat")
     if jobs is None and cluster is None and any(agent.function is not None for agent in seats):
         jobs = 1  # every game shares the function, and whatever it remembers
-    plan = Plan(
-        game, internal.position(game.start(position)), seats, seed, rotate, move_limit, engine
-    )
+    start = game.start(position)
+    if position is not None and start.is_over:
+        raise IllegalPosition(f"the game is over ({start.result}), so there is nothing to playtest")
+    plan = Plan(game, internal.position(start), seats, seed, rotate, move_limit, engine)
     stop = cancel or Event()
 
     before, length = internal.engine(game).steps, _pilot_length(plan)

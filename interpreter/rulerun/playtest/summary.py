@@ -61,7 +61,8 @@ class Playtest:
         words = [PurePath(internal.document(self.game).sources[0].name).stem]
         settings = Settings.of(self.game)
         changes = [("players", settings.players), *settings.options, ("first", settings.first)]
-        return " ".join(words + [f"{name}={held}" for name, held in changes if held is not None])
+        words += [f"{name}={held}" for name, held in changes if held is not None]
+        return " ".join([*words, "from a position"] if self.position else words)
 
     def findings(self) -> list[str]:
         """What stands out, in plain sentences."""

@@ -25,6 +25,7 @@ def arranged(game: Game, text: str, change: dict[str, Any] | None) -> dict[str, 
         texts, refusal = [text], wrong.reason
     look, position = internal.look(game), draft.position
     layout = BoardLayout(program, look) if program.board.cells else None
+    rest = [pile.slot for pile in program.deck.piles[:1]]  # it has all the other cards
     return {
         "draft": text,
         "texts": texts,
@@ -45,8 +46,8 @@ def arranged(game: Game, text: str, change: dict[str, Any] | None) -> dict[str, 
         "mover": program.players[draft.mover or 0],
         "variables": [
             (variable_name(program, each), general.value_text(program, position, each))
-            for each in program.variables
-            if each.slot not in program.remembered
+            for each in program.named
+            if each.slot not in (*program.remembered, *rest)
         ],
     }
 

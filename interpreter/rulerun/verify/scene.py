@@ -112,8 +112,8 @@ def stage_scene(
     keys = {key.text: key for key, _ in symbols}
     legend = Mapping({key.text: node for key, node in symbols}, keys, test.span)
     scene = Scene(title, game, legend, start, allowance)
-    for text in scalars(field(test, "position")):
-        scene.state = scene.state_of(text)
+    for position in scalars(field(test, "position")):
+        scene.state = scene.state_of(position)
     _arrive(scene, scene.state, coverage)
     if test.keys.keys() & {"board", "setup", "turn", "phase"}:
         _arrive(scene, internal.state_at(game, _arranged(scene, test)), coverage)

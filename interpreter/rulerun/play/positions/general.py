@@ -11,7 +11,7 @@ from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rulerun.core.bits import bits
+from rulerun.core.bits import bits, mask_of
 from rulerun.core.ir import Slot
 from rulerun.core.piles import piles_on
 from rulerun.core.program import OVER, Layer, Position, Program, Variable, counter, stage_of, value
@@ -185,7 +185,11 @@ def _read_key(draft: Draft, key: str, text: str) -> None:
             low, high = verdict.score_bounds if key == "scores" else (slot.low, slot.high)
             draft[slot] = number(held, f"`{key}` of {name}", low, high)
     elif key == "winners":
-        draft[verdict.winners] = sum({1 << draft.seat(name) for name in text.split()})
+        seats = set(map(draft.seat, text.split()))
+        sides = {program.sides[seat] for seat in seats}
+        if len(sides) > 1 and sides == set(program.sides):
+            raise IllegalPosition("a win that every side shares is a draw, which has no `winners:`")
+        draft[verdict.winners] = mask_of(n for n, side in enumerate(program.sides) if side in sides)
     elif key == "ending":
         draft[verdict.ending] = number(text, "`ending`", 1, len(verdict.endings)) - 1
     elif key == "repetitions" and program.repetitions:
