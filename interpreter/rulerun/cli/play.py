@@ -74,7 +74,8 @@ def command(
             match.move_limit = max(move_limit, len(match.moves))
     elif name is not None:
         game = shared.load_game(name, players, options, first)
-        match = Match(game, fresh_seed() if seed is None else seed, move_limit, position=position)
+        seed = fresh_seed(internal.has_secrets(game)) if seed is None else seed
+        match = Match(game, seed, move_limit, position=position)
     else:
         raise Failure("name a game to play", "`rulerun list` shows the shipped games", USAGE)
     keeper = Keeper(match, save, overwrite=overwrite, resumed=resume)

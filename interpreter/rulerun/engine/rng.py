@@ -36,6 +36,9 @@ def stream(seed: int, game_number: int) -> Rng:
     return Rng(Rng(Rng(seed).draw() ^ game_number).draw())
 
 
-def fresh_seed() -> int:
-    """A seed that is short enough to type again."""
-    return int.from_bytes(os.urandom(4))
+def fresh_seed(is_secret: bool = False) -> int:
+    """A seed that is short enough to type again.
+
+    One that `is_secret` is too long to find by trying all, and still a whole number to JavaScript.
+    """
+    return int.from_bytes(os.urandom(8)) >> 64 - (53 if is_secret else 32)

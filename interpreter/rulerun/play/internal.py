@@ -136,6 +136,17 @@ def knowledge(states: Sequence[State], moves: Sequence[Move], seat: int | None) 
     return Knowledge.of(states, moves, seat)
 
 
+def view_with(state: State, known: Knowledge) -> State:
+    """As `Match.view`, for a game with secrets that is played without a match."""
+    return View._of(state, known)
+
+
+def knowledge_in(view: State) -> Knowledge:
+    """What a view of a game with secrets holds. One from `State.view` has no past."""
+    assert isinstance(view, View)
+    return view._known
+
+
 def stage(state: State) -> Stage | None:
     """None after the end."""
     return state._stage

@@ -33,8 +33,12 @@ class Knowledge(NamedTuple):
         return cls(seat, tuple(secrets.view(program, p, seat) for p in positions), tuple(seen))
 
     def after(self, state: State, move: Move, following: State) -> "Knowledge":
-        latest = Knowledge.of((state, following), (move,), self.seat)
-        return Knowledge(self.seat, (*self.views, latest.views[1]), (*self.moves, *latest.moves))
+        return self.then((state, following), (move,))
+
+    def then(self, states: Sequence[State], moves: Sequence[Move]) -> "Knowledge":
+        """After more moves. The first of the `states` is the last that was seen."""
+        latest = Knowledge.of(states, moves, self.seat)
+        return Knowledge(self.seat, self.views + latest.views[1:], self.moves + latest.moves)
 
     def text(self, program: Program) -> str:
         """A line for the start and for each move, with what it was seen to change."""

@@ -16,6 +16,7 @@ from rulerun.play.notation import split_moves
 from rulerun.play.result import Result, unfinished
 from rulerun.play.settings import Settings
 from rulerun.play.state import State
+from rulerun.play.view import View
 
 
 class Match:
@@ -36,6 +37,7 @@ class Match:
         self._stream = stream(self.seed, 0)
         self.moves: list[Move] = []
         self.states = History(game.start(position))
+        self._known: dict[int | None, Knowledge] = {}  # by seat, as far as it was last asked for
 
     @property
     def position(self) -> str | None:
@@ -85,8 +87,14 @@ class Match:
 
     def knowledge(self, player: str) -> str:
         """All that a player has seen. It is equal exactly for games that they cannot tell apart."""
-        seen = Knowledge.of(self.states, self.moves, self.game._seat_of(player))
-        return seen.text(self.game._program)
+        return self._known_to(self.game._seat_of(player)).text(self.game._program)
+
+    def view(self, player: str | None) -> State:
+        """What an agent is given: `state.view(player)`, with all that they have seen before."""
+        seat = self.game._seat_of(player)
+        if not self.game._program.secrets:
+            return self.state
+        return View._of(self.state, self._known_to(seat))
 
     def undo(self, count: int = 1) -> None:
         """Takes back the last `count` moves."""
@@ -95,6 +103,7 @@ class Match:
         kept = len(self.moves) - count
         self.states._go_back(kept)
         del self.moves[kept:]
+        self._known = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy goes on, or back, by itself."""
@@ -106,6 +115,13 @@ class Match:
     def __repr__(self) -> str:
         length = counted(len(self.moves), "move")
         return f"<Match of {self.game.name}: {self.result} after {length}>"
+
+    def _known_to(self, seat: int | None) -> Knowledge:
+        known = self._known.get(seat) or Knowledge.of(self.states[:1], (), seat)
+        since = len(known.moves)
+        known = known.then(self.states[since:], self.moves[since:])
+        self._known = self._known | {seat: known}  # a copy of the match may share the old one
+        return known
 
     def _check_open(self, move: Move | str) -> None:
         if self.is_over:

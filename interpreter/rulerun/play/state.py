@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
-from rulerun.core import secrets
 from rulerun.core.program import OVER, Position, RawMove, Stage, stage_of
 from rulerun.play.inspection import Piece
 from rulerun.play.move import Move
@@ -116,14 +115,13 @@ class State:
 
         It prints and draws like a state, and has moves if they are that player's to choose.
         """
+        from rulerun.play.knowledge import Knowledge
         from rulerun.play.view import View
 
-        program, seat = self._game._program, self._game._seat_of(player)
-        if not program.secrets:
+        seat = self._game._seat_of(player)
+        if not self._game._program.secrets:
             return self
-        is_theirs = seat is not None and seat == self._seat and not self.is_chance
-        seen = secrets.view(program, self._position, seat)
-        return View(self._game, seen, seat, self._raw_moves() if is_theirs else ())
+        return View._of(self, Knowledge.of((self,), (), seat))
 
     def _after(self, raw: RawMove) -> "State":
         return State(self._game, self._game._engine.trace(self._position, raw)[0])

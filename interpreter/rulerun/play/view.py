@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from rulerun.core.program import Position, RawMove
+from rulerun.core.program import RawMove
+from rulerun.play.knowledge import Knowledge
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.state import State
 
@@ -15,16 +16,24 @@ if TYPE_CHECKING:
 class View(State):
     """Holds nothing that its player cannot see, so it has moves only when they are to choose one.
 
-    With no `viewer` it is what all the players see.
+    With no `viewer` it is what all the players see. One that a match gave also has its past.
     """
 
-    __slots__ = ("_viewer",)
+    __slots__ = ("_known", "_viewer")
 
-    def __init__(
-        self, game: "Game", position: Position, viewer: int | None, legal: Sequence[RawMove]
-    ) -> None:
-        super().__init__(game, position)
-        self._viewer, self._legal = viewer, list(legal)
+    def __init__(self, game: "Game", known: Knowledge, legal: Sequence[RawMove]) -> None:
+        super().__init__(game, known.views[-1])
+        self._known, self._viewer, self._legal = known, known.seat, list(legal)
+
+    @classmethod
+    def _of(cls, state: State, known: Knowledge) -> "View":
+        is_theirs = known.seat is not None and known.seat == state._seat and not state.is_chance
+        return cls(state.game, known, state._raw_moves() if is_theirs else ())
+
+    @property
+    def knowledge(self) -> str:
+        """All that its player has seen, as `Match.knowledge` gives it."""
+        return self._known.text(self._game._program)
 
     def view(self, player: str | None) -> State:
         if self._game._seat_of(player) != self._viewer:
@@ -57,4 +66,4 @@ class View(State):
         return super().__hash__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return View, (self._game, self._position, self._viewer, self._legal)
+        return View, (self._game, self._known, self._legal)

@@ -67,7 +67,11 @@ def simulate(
     if not isinstance(game, Game):
         raise TypeError("simulate takes a game: make one with rulerun.load(path_or_name)")
     games = _whole("games", games, 1, limits.GAMES.value)
-    seed = fresh_seed() if seed is None else _whole("seed", seed, 0, 2**64 - 1)
+    seed = (
+        fresh_seed(internal.has_secrets(game))
+        if seed is None
+        else _whole("seed", seed, 0, 2**64 - 1)
+    )
     jobs = None if jobs is None else _whole("jobs", jobs, 1, limits.JOBS.value)
     move_limit = internal.move_limit(game) if move_limit is None else move_limit
     move_limit = _whole("move_limit", move_limit, 1, limits.MOVE_LIMIT.value)

@@ -32,16 +32,20 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
     rng = stream(plan.seed, number)
     bots = _bots(plan, number)
     position = plan.start
+    state = internal.state_at(game, position)
+    known = {seat: internal.knowledge([state], [], seat) for seat in bots if program.secrets}
     steps: list[Ply] = []
     while (stage := stage_of(position)) != OVER and len(steps) < plan.move_limit:
         if stop.is_set():
             raise Stopped
-        bot = None if program.stages[stage].is_chance else bots.get(program.stages[stage].player)
+        seat = program.stages[stage].player
+        bot = None if program.stages[stage].is_chance else bots.get(seat)
         if bot is None:
             move = engine.random_move(position, rng)
         else:
+            shown = internal.view_with(state, known[seat]) if known else state
             try:
-                move = internal.raw_move(bot(internal.state_at(game, position)))
+                move = internal.raw_move(bot(shown))
             except AgentFault as fault:
                 played = ", ".join(move_text(program, *step[:2]) for step in steps)
                 way = f"after: {shortened(played, _MOST_QUOTED)}" if steps else "at the start"
@@ -55,6 +59,9 @@ def watch(plan: Plan, number: int, stop: Event) -> Watched:
             made = [*(step[:2] for step in steps), (stage, move)]
             raise reached_by(error, start, [move_of(program, *m) for m in made]) from None
         steps.append((stage, move, options, turn_ended))
+        before, state = state, internal.state_at(game, position)
+        for each, seen in known.items():
+            known[each] = seen.after(before, internal.named_move(before, move), state)
     return Watched(steps, position)
 
 

@@ -1,6 +1,7 @@
 """Who plays a seat: reading an agent's name, and making the agent."""
 
 import contextlib
+import hashlib
 import importlib
 import re
 import sys
@@ -154,13 +155,15 @@ def make_agent(
 ) -> Agent:
     """An agent for one seat of one game; every move that it returns is legal.
 
+    Ask it with `match.view(player)`. Given a state with secrets, it still takes only the mover's
+    view of it, and so knows nothing of the past.
+
     `earlier` are the positions of this game at which the seat has already chosen. Tree search
     carries its tree from move to move, so it needs them to go on as if never interrupted.
     `notify` is told if it has to do without the native engine.
     """
     spec = parse_agent(spec) if isinstance(spec, str) else spec
-    # Bots that shared a seed would make like choices. Every library's generator takes 32 bits.
-    seed = stream(seed, 1 + seat).draw() >> 32
+    seed = _own_seed(game, seed, seat)
     match spec.kind:
         case "human":
             raise UnknownAgent("`human` needs a person at the keyboard: name a bot here")
@@ -174,8 +177,8 @@ def make_agent(
 
 
 def hint(state: State, seed: int = 0) -> Hint:
-    """What plain `mcts` would play here."""
-    found = _bot(state.game, seed).think(state, DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
+    """What plain `mcts` would play here. Ask with `match.view(player)`, as for an agent."""
+    found = _bot(state.game, seed).think(_seen(state), DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
     return Hint(found.move, found.value, found.proven, found.simulations)
 
 
@@ -188,6 +191,19 @@ def warm_up(game: Game) -> None:
             _bot(game, 0)
 
     threading.Thread(target=compile_search, name="rulerun-warm-up", daemon=True).start()
+
+
+def _own_seed(game: Game, seed: int, seat: int) -> int:
+    """Bots that shared a seed would make like choices. Every library's generator takes 32 bits."""
+    drawn = stream(seed, 1 + seat).draw()
+    if not internal.has_secrets(game):
+        return drawn >> 32
+    # The seed decides the deal, so there must be no way back to it.
+    return int.from_bytes(hashlib.sha256(drawn.to_bytes(8)).digest()[:4])
+
+
+def _seen(state: State) -> State:
+    return state.view(state.player)
 
 
 def _bot(
@@ -222,7 +238,7 @@ def _tree_agent(spec: AgentSpec, make_bot: Callable[[], "Bot"], earlier: list[St
             # A search bounded only by time cannot be repeated, so there is nothing to regain.
             for past in earlier if spec.simulations else ():
                 choose(past)
-        return bot.think(state, spec.simulations, spec.seconds).move
+        return bot.think(_seen(state), spec.simulations, spec.seconds).move
 
     return choose
 
@@ -244,7 +260,7 @@ def _from_factory(spec: AgentSpec, game: Game, seed: int) -> Callable[[State], o
 def _custom_agent(spec: AgentSpec, bot: Callable[[State], object]) -> Agent:
     def choose(state: State) -> Move:
         try:
-            answer = bot(state)
+            answer = bot(_seen(state))
         except RuleError:
             raise  # the bot looked ahead, and met a fault of the rules
         except (Exception, SystemExit) as error:
