@@ -137,6 +137,52 @@ def test_a_lone_bot_plays_for_its_score():
     assert str(think(lone.start(), "native").move) == "dare"  # 17/6 on average, against a sure 2
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("winner", ["ann", "cy"])
+def test_with_three_sides_a_bot_takes_more_points_though_the_winner_is_settled(engine, winner):
+    text = f"""
+language: 1
+name: Pickings
+players: [ann, bob, cy]
+variables: {{purse: {{per: player, start: 0, range: 0..9}}}}
+score: my purse
+turn:
+  play:
+    grab:
+      choose: coins in 0..9
+      do: set my purse to coins
+end: if me is cy then {winner} wins
+"""
+    state = game_of(text).start()
+    while not state.is_over:
+        state = state.play(think(state, engine).move)
+    assert min(state.result.scores.values()) >= 8
+
+
+def test_a_lone_bot_tells_apart_scores_that_are_close_within_their_range():
+    text = """
+language: 1
+name: Climb
+players: [ann]
+variables:
+  steps: {start: 0, range: 0..12}
+  height: {start: 0, range: 0..4000}
+score: height
+turn:
+  play:
+    climb:
+      choose: rungs in 0..9
+      do: |
+        add rungs to height
+        add 1 to steps
+end: if steps is 12 then I win
+"""
+    state = game_of(text).start()
+    while not state.is_over:
+        state = state.play(think(state, "native").move)
+    assert state.result.scores["ann"] >= 100  # of 108; random play gets 54
+
+
 def think(state, engine):
     return Bot(Runner(state.game._engine, engine), 1).think(state, 2_000, None)
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from rulerun.search.kernels import Kernels, is_over, outcome_of, play_out
-from rulerun.search.words import Floats, Records, Words, copy
+from rulerun.search.kernels import Kernels, final_values, is_over, play_out
+from rulerun.search.words import Floats, Records, Words
 
 PAUSED = -1
 
@@ -49,7 +49,7 @@ class RandomPlayout(NamedTuple):
         made = play_out(game, position, self.rng, min(horizon - spent, allowed))
         if is_over(position):
             playouts["horizon"] = min(max(horizon, 8 * (spent + made)), playouts["longest"])
-            copy(game.values[outcome_of(game, position)], values)
+            final_values(game, position, values)
         elif spent + made < horizon:
             return PAUSED
         else:

@@ -4,7 +4,7 @@ Positions and moves are the words of `engine.native.abi`. An **outcome** is a sm
 stands for how a game came out. Only `outcome_of` and the tables of `outcomes` know how it is made.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulerun.engine.native.abi import FAULT, SEATS_MASK, STAGE_MASK, WINNERS_SHIFT
 from rulerun.engine.native.restricted.primitives import CFunction, call
@@ -12,6 +12,10 @@ from rulerun.search.words import Floats, Records, Words, copy
 
 # In place of a seat or a side.
 CHANCE = -1
+
+# Of a bot's value. Below a third, no margin makes up for a worse result. A lone side has nobody to
+# beat, and plays for its score alone.
+MARGIN_SHARE = 0.3
 
 
 class Kernels(NamedTuple):
@@ -23,8 +27,8 @@ class Kernels(NamedTuple):
     playout: CFunction
     movers: Words  # by stage: a seat, or `CHANCE`
     sides: Words  # by seat: 0 for the first seat's side, and 1 for any other
-    terms: Records  # of the margin; none if scores do not count
-    reach: int  # of the margin, either side of zero
+    terms: Records  # of the margin, or by seat if there is none; empty if scores do not count
+    reach: int  # of the margin, either side of zero; 0 if there is none
     scores: Words  # by outcome and seat: `LOSS`, `DRAW` or `WIN`
     values: Floats  # by outcome and seat: from 0 for the worst to 1 for the best
     ideals: Words  # by seat: its best outcome, in which its side alone wins
@@ -50,14 +54,34 @@ def is_over(position: Words) -> bool:
 def outcome_of(game: Kernels, position: Words) -> int:
     """Of a game that is over."""
     winners = int(position[0] >> WINNERS_SHIFT & SEATS_MASK)
-    if len(game.terms) == 0:
+    if game.reach == 0:
         return winners
     margin = 0
     for term in game.terms:
-        score = (position[term["word"]] >> term["shift"] & term["mask"]) + term["low"]
-        margin += int(term["weight"] * score)
+        margin += int(term["weight"] * _score(term, position))
     level = min(max(margin, -game.reach), game.reach) + game.reach
     return 3 * level + (0 if winners == 0 else 2 - winners % 2)
+
+
+def _score(term: Any, position: Words) -> int:
+    return int((position[term["word"]] >> term["shift"] & term["mask"]) + term["low"])
+
+
+def outcomes_tell_all(game: Kernels) -> bool:
+    """False where three or more sides have scores, which come out in too many ways to number."""
+    return game.reach != 0 or len(game.terms) == 0
+
+
+def final_values(game: Kernels, position: Words, values: Floats) -> None:
+    """Sets `values` to what a game that is over is worth to each seat."""
+    copy(game.values[outcome_of(game, position)], values)
+    if not outcomes_tell_all(game):
+        mean = 0.0
+        for term in game.terms:
+            mean += _score(term, position) / len(values)
+        for seat in range(len(values)):
+            lead = (_score(game.terms[seat], position) - mean) / game.terms[seat]["weight"]
+            values[seat] += MARGIN_SHARE * (0.5 + lead / 2 - values[seat])
 
 
 def first_score(game: Kernels, position: Words) -> int:

@@ -30,11 +30,13 @@ from rulerun.search.evaluators import PAUSED, Evaluator
 from rulerun.search.kernels import (
     CHANCE,
     Kernels,
+    final_values,
     is_over,
     list_moves,
     make_move,
     mover_of,
     outcome_of,
+    outcomes_tell_all,
 )
 from rulerun.search.mcts_solver import mark_edge, prove_edge, proven_outcome
 from rulerun.search.tree import UNPROVEN, Tree, add_node, edges_of
@@ -44,6 +46,9 @@ from rulerun.search.words import NONE, Floats, Records, Words, copy, find, mix
 EXPLORATION = 0.6
 # The uncertainty of an untried edge, which outweighs any mean.
 UNTRIED = 8.0
+
+_RECENT = 1_024  # simulations
+_LEAST_SPREAD = 0.01
 
 _LOG_2 = 0.6931471805599453
 
@@ -59,6 +64,8 @@ COUNTERS = np.dtype(
         ("depth", "i8"),  # the length of the path; 0 between simulations
         ("spent", "i8"),  # the evaluator's effort on the present leaf
         ("total", "f8"),  # the first seat's values, added up
+        ("recent_mean", "f8"),  # of those values
+        ("recent_variance", "f8"),
     ]
 )
 STEP = np.dtype(
@@ -92,6 +99,9 @@ def search(
     """
     counters = work.counters[0]
     root = _node_for(game, tree, work, work.root)
+    is_lone = game.reach != 0
+    for side in game.sides:
+        is_lone = is_lone and side == 0
     while root != NONE and counters["effort"] < effort:
         outcome = UNPROVEN
         if counters["depth"] == 0:
@@ -102,11 +112,13 @@ def search(
             counters["spent"] = 0
         if outcome != UNPROVEN:
             copy(game.values[outcome], work.values)
+        elif is_over(work.leaf):
+            final_values(game, work.leaf, work.values)
         elif not _evaluate(game, work, evaluator, max(1, effort - counters["effort"])):
             break
         counters["simulations"] += 1
         counters["total"] += work.values[0]
-        _back_up(game, tree, work)
+        _back_up(game, tree, work, _spread(work) if is_lone else 1.0)
     return root
 
 
@@ -134,7 +146,7 @@ def _descend(game: Kernels, tree: Tree, work: Workspace, node: int) -> int:
             return int(edge["outcome"])
         if edge["child"] == NONE:
             make_move(game, tree.positions[node], edge["move"], work.leaf)
-            if edge["visits"] > 0:
+            if edge["visits"] > 0 and not is_over(work.leaf):
                 edge["child"] = _node_for(game, tree, work, work.leaf)
             if edge["child"] == NONE:
                 break
@@ -209,7 +221,7 @@ def _node_for(game: Kernels, tree: Tree, work: Workspace, position: Words) -> in
     _start_edges(edges_of(tree, made), work, node["mover"] == CHANCE)
     for i in range(node["first"], node["first"] + count):
         make_move(game, position, tree.edges[i]["move"], work.after)
-        if is_over(work.after):
+        if is_over(work.after) and outcomes_tell_all(game):
             mark_edge(game, tree, made, i, outcome_of(game, work.after))
     node["outcome"] = proven_outcome(game, tree, made)
     counters["effort"] += count
@@ -244,7 +256,20 @@ def _evaluate(game: Kernels, work: Workspace, evaluator: Evaluator, allowed: int
     return made != PAUSED
 
 
-def _back_up(game: Kernels, tree: Tree, work: Workspace) -> None:
+def _spread(work: Workspace) -> float:
+    """Twice the standard deviation of the first seat's recent values: 1 for even wins and losses.
+
+    A lone side's scores mostly lie in a small part of their range, and are explored on that scale.
+    """
+    counters = work.counters[0]
+    weight = 1 / min(counters["simulations"] + 1, _RECENT)
+    error = work.values[0] - counters["recent_mean"]
+    counters["recent_mean"] += weight * error
+    counters["recent_variance"] += weight * (error * error - counters["recent_variance"])
+    return max(2 * math.sqrt(counters["recent_variance"]), _LEAST_SPREAD)
+
+
+def _back_up(game: Kernels, tree: Tree, work: Workspace, spread: float) -> None:
     """Ends the simulation. Above a proven node or a detour, that outcome replaces the leaf's."""
     values, proven = work.values, UNPROVEN
     for level in range(work.counters[0]["depth"] - 1, -1, -1):
@@ -259,7 +284,7 @@ def _back_up(game: Kernels, tree: Tree, work: Workspace) -> None:
                 mean = float(edge["mean"])
                 edge["mean"] = mean + (values[node["mover"]] - mean) / edge["visits"]
             if float(edge["uncertainty"]) != 0:
-                edge["uncertainty"] = 1 / math.sqrt(edge["visits"])
+                edge["uncertainty"] = spread / math.sqrt(edge["visits"])
             if node["visits"] < 32 or node["visits"] % 16 == 0:  # it changes slowly
                 node["exploration"] = EXPLORATION * math.sqrt(log(node["visits"] + 1))
         proven = int(node["outcome"])

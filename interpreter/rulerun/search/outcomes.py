@@ -3,9 +3,12 @@
 Without scores, an outcome is the winners, a bit for each seat. Where scores count, it is
 `3 * (margin + reach)`, plus 1 if the first side has won or 2 if the second has. The **margin** is
 the first side's: what it wins or loses `by`, or else its `score` less the other side's.
+
+With more sides an outcome is the winners again, and `kernels.final_values` adds each seat's
+**lead**: its score less the mean of all.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,13 +17,10 @@ from rulerun.core.bits import mask_of
 from rulerun.core.program import Program
 from rulerun.engine.native.layout import Layout
 from rulerun.play.result import DRAW, LOSS, WIN, scores_for
+from rulerun.search.kernels import MARGIN_SHARE
 from rulerun.search.words import Floats, Records, Words
 
-# Of a bot's value. Below a third, no margin makes up for a worse result. A lone side has nobody to
-# beat, and plays for its score alone.
-MARGIN_SHARE = 0.3
-
-# Where a score lies in a packed position, and how it counts towards the margin.
+# Where a score lies in a packed position, and its weight in the margin or else its range.
 TERM = np.dtype([("word", "i8"), ("shift", "i8"), ("mask", "i8"), ("low", "i8"), ("weight", "i8")])
 
 
@@ -64,10 +64,6 @@ def by_winners(program: Program, par: float) -> Outcomes:
 
 def by_margin(program: Program, layout: Layout) -> Outcomes:
     """For a game of one or two sides that has scores."""
-    terms = [
-        (*divmod((field := layout.fields[slot.index]).start, 64), field.mask, field.low, weight)
-        for slot, weight in zip(program.verdict.scores, _weights(program), strict=False)
-    ]
     most = limits.MARGIN.value
     low, high = (min(max(end, -most), most) for end in margin_bounds(program))
     reach = max(-low, high, 1)
@@ -80,13 +76,28 @@ def by_margin(program: Program, layout: Layout) -> Outcomes:
     shares = np.where(is_first, share, 1 - share)
     of_result = (scores - LOSS) / (WIN - LOSS)
     return Outcomes(
-        terms=np.array(terms, TERM),
+        terms=_terms(program, layout, _weights(program)),
         reach=reach,
         margins=margins,
         scores=scores,
         values=shares if is_first.all() else of_result + MARGIN_SHARE * (shares - of_result),
         ideals=np.where(is_first, 3 * (high + reach) + 1, 3 * (low + reach) + 2),
     )
+
+
+def by_lead(program: Program, layout: Layout, par: float) -> Outcomes:
+    """For a game of more sides that has scores."""
+    low, high = program.verdict.score_bounds
+    terms = _terms(program, layout, [max(high - low, 1)] * len(program.sides))
+    return replace(by_winners(program, par), terms=terms)
+
+
+def _terms(program: Program, layout: Layout, weights: list[int]) -> Records:
+    terms = [
+        (*divmod((field := layout.fields[slot.index]).start, 64), field.mask, field.low, weight)
+        for slot, weight in zip(program.verdict.scores, weights, strict=False)
+    ]
+    return np.array(terms, TERM)
 
 
 def _team(program: Program, seat: int) -> int:

@@ -14,7 +14,7 @@ from rulerun.engine.native.layout import Layout
 from rulerun.engine.native.restricted.primitives import CFunction
 from rulerun.engine.reference import Reference
 from rulerun.search.kernels import CHANCE, Kernels, MoveFaulted, PlayoutFaulted, list_moves
-from rulerun.search.outcomes import Outcomes, by_margin, by_winners
+from rulerun.search.outcomes import Outcomes, by_lead, by_margin, by_winners
 from rulerun.search.plain import PlainKernels, packed
 from rulerun.search.words import Words
 
@@ -26,8 +26,8 @@ _KERNELS: Final = ("moves", "count", "apply", "playout")
 class Runner:
     """For one thread at a time. `notify` is told if `auto` has to use the reference engine.
 
-    `par` is the value of a game that nobody wins: an even share among the sides. Scores count in a
-    game of one or two sides, unless `scored` is false.
+    `par` is the value of a game that nobody wins: an even share among the sides. Scores count,
+    unless `scored` is false.
     """
 
     def __init__(
@@ -50,10 +50,12 @@ class Runner:
         else:
             plain = PlainKernels(reference, self._layout)
             calls = [plain.moves, plain.count, plain.apply, plain.playout]
-        if scored and program.verdict.scores and len(set(program.sides)) <= 2:
+        if not (scored and program.verdict.scores):
+            self.outcomes = by_winners(program, self.par)
+        elif len(set(program.sides)) <= 2:
             self.outcomes = by_margin(program, self._layout)
         else:
-            self.outcomes = by_winners(program, self.par)
+            self.outcomes = by_lead(program, self._layout, self.par)
         self.game = _kernels(program, calls, self.outcomes, self.words)
         self._position = np.zeros(self.words, np.int64)
         self._prepare_listing(FIRST_ROOM)
