@@ -1,14 +1,17 @@
 """Runs the passes in order: `resolve` once for a file, then `lower`, `optimise` and `cost`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rulerun import cost
 from rulerun.core import ir
 from rulerun.core.blocks import operands
-from rulerun.core.program import Program
+from rulerun.core.program import Choice, Program
 from rulerun.diagnostics import Diagnostic, RuleError, Span
 from rulerun.lower import Lowered, Operand
 from rulerun.lower.scope import Scope
+from rulerun.lower.values import of_sort
 from rulerun.optimise import optimise, optimise_block
 from rulerun.resolve import Configuration, Rules, resolve
 from rulerun.resolve.drawing import BAD_DRAWING
@@ -50,10 +53,20 @@ class Compiled:
         """The program's, then any leaps that only rules compiled since have used."""
         return self._lowered.statements().values.equipment.geometry.direction_names
 
-    def expression(self, node: tree.Expression, player: int | None) -> Operand:
-        """With `player` as `me`. Its IR must go through `runnable`."""
-        statements = self._lowered.statements()
-        return statements.values.lower(self.resolved.expression(node), Scope(player))
+    def expression(
+        self, node: tree.Expression, player: int | None, choices: Sequence[Choice] = ()
+    ) -> Operand:
+        """With `player` as `me`, and a move's `choices` made. Its IR must go through `runnable`."""
+        scope, cards = Scope(player), [card.bit for card in self.program.deck.by_name.values()]
+        for choice in choices:
+            local = choice.local
+            if choice.sort in ("cell", "card"):  # any may be asked about, to say why it is refused
+                width = max(self.program.board.width, local.high + 1, *(bit + 1 for bit in cards))
+                local = replace(local, low=0, high=width - 1)
+            members = range(local.low, local.high + 1)
+            scope = scope.choosing(choice.name, of_sort(choice.sort, local, members))
+        typed = self.resolved.expression(node, [(each.name, each.sort) for each in choices])
+        return self._lowered.statements().values.lower(typed, scope)
 
     def runnable(self, expr: ir.Expr, span: Span) -> ir.Expr:
         return operands(self._runnable((ir.If(expr, ()),), span)[0])[0]

@@ -6,7 +6,6 @@ import pytest
 
 import rulerun
 from rulerun import IllegalMove, Match
-from rulerun.play.notation import split_moves
 from rulerun.play.records import dumps, loads
 from rulerun.source import parse
 from tests.play.test_match import finished
@@ -14,7 +13,7 @@ from tests.play.test_match import finished
 
 def after(name, moves, **settings):
     match = Match(rulerun.load(name, **settings), 0)
-    match.play_all(split_moves(moves))
+    match.play_all(moves)
     return match
 
 

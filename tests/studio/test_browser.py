@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 import rulerun
 from rulerun import shipped
-from rulerun.play.notation import split_moves
 from rulerun.search import agents
 from rulerun.studio.desk import Desk
 from rulerun.verify import check_file
@@ -26,7 +25,7 @@ def test_a_whole_game_of_sputnik_with_a_rescue(visit):
     studio = visit("sputnik", first="red")
     studio.seat("blue")
     state = game.start()
-    moves = split_moves(SHORT_GAME)
+    moves = [move.strip() for move in SHORT_GAME.split(",")]
     for number, move in enumerate(moves, 1):
         action, cell = move.split()
         assert studio.targets() == {legal.choices[0] for legal in state.moves()}

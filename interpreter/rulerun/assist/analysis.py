@@ -112,6 +112,7 @@ def analyse(
             if use.span.source is own
         }
         found += [*compiled.warnings, *check_look(document.root, compiled.program)]
+        found += internal.notation_problems(game)
     except RuleError as error:
         found += error.diagnostics
     return Analysis(source, document, game, in_own_file(found, source), names, resolved)

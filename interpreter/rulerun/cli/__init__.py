@@ -65,7 +65,7 @@ class _Commands(click.Group):
 def _mistyped_command(word: str) -> str | None:
     if not word.isalpha() or os.path.exists(word) or word in shipped.games():
         return None
-    meant = closest(word, [*COMMANDS, *shipped.games()])
+    meant = closest(word, [*COMMANDS, *shipped.games(), *shipped.other_names()])
     return meant if meant in COMMANDS else None
 
 

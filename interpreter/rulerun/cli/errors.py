@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import click
 
 from rulerun.cli.output import OutputError, note, print_json, show, write
-from rulerun.diagnostics import Diagnostic, RuleError
+from rulerun.diagnostics import Diagnostic, RuleError, printable
 
 WRONG = 1
 USAGE = 2
@@ -20,6 +20,7 @@ _EXPLAINED = {
     ("rulerun.play", "IllegalMove"): WRONG,
     ("rulerun.play", "IllegalPosition"): WRONG,
     ("rulerun.play.records", "RecordError"): WRONG,
+    ("rulerun.play.transcripts.files", "TranscriptError"): WRONG,
     ("rulerun.engine.perft", "EndlessTurn"): WRONG,
     ("rulerun.search.agents", "AgentFault"): WRONG,
     ("rulerun.search.agents", "UnknownAgent"): USAGE,
@@ -79,9 +80,16 @@ def _reported(command: Callable[[], object], as_json: bool) -> int:
     except Exception as error:
         for (module, name), explained in _EXPLAINED.items():
             if module in sys.modules and isinstance(error, getattr(sys.modules[module], name)):
-                return _report(str(error), None, explained, as_json)
+                return _report(str(error), hint_for(error), explained, as_json)
         raise
     return status if isinstance(status, int) else 0
+
+
+def hint_for(error: Exception) -> str | None:
+    from rulerun.play import IllegalMove, internal
+
+    example = internal.example(error) if isinstance(error, IllegalMove) else None
+    return example and printable(f"a legal move there is `{example}`")
 
 
 def cause_of(error: OSError) -> str:

@@ -52,9 +52,7 @@ def _settings(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) 
 
 
 def _moves(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, ...]:
-    from rulerun.play.notation import split_moves
-
-    return tuple(split_moves(text))
+    return (text,) if text.strip() else ()
 
 
 game_argument = click.argument("name", metavar="GAME")
@@ -79,7 +77,7 @@ moves_option = click.option(
     default="",
     metavar="MOVES",
     callback=_moves,
-    help="Play these moves first, separated by commas.",
+    help="Play these moves first: with commas between, or as the game's players write them.",
 )
 position_option = click.option(
     "--position",
@@ -157,7 +155,8 @@ def missing_game_explained() -> Iterator[None]:
     except FileNotFoundError as error:
         name = str(error.filename)
         nearby = (str(path) for path in Path(name).parent.glob("*.game"))
-        meant = closest(name, nearby) or closest(Path(name).stem, shipped.games())
+        known = shipped.other_names() | {game: game for game in shipped.games()}
+        meant = closest(name, nearby) or known.get(closest(Path(name).stem, known) or "")
         hint = f"did you mean `{meant}`?" if meant else "`rulerun list` shows the shipped games"
         raise Failure(f"{name}: no such file or shipped game", hint, USAGE) from None
 

@@ -19,6 +19,7 @@ from rulerun.resolve import configure, declare
 if TYPE_CHECKING:
     from rulerun.drawing.look import Look
     from rulerun.play.positions import Positions
+    from rulerun.play.transcripts.transcriber import Transcriber
 
 # The resolved rules, the number of players, the options, and who goes first.
 Identity = tuple[str, int, tuple[tuple[str, Any], ...], str | None]
@@ -80,8 +81,10 @@ class Game:
     @cached_property
     def _positions(self) -> "Positions":
         from rulerun.play.positions import Positions
+        from rulerun.play.transcripts.declared import cell_names
 
         names = {cell.bit: cell.name for cell in self._program.board.fields}
+        names |= cell_names(self._document.root, self._program.board)
         return Positions(self._compiled, self._engine, self._start._position, names)
 
     @cached_property
@@ -103,6 +106,12 @@ class Game:
         from rulerun.drawing.look import read_look
 
         return read_look(self._document.root, self._program)
+
+    @cached_property
+    def _transcriber(self) -> "Transcriber":
+        from rulerun.play.transcripts.transcriber import Transcriber
+
+        return Transcriber(self)
 
     @cached_property
     def _identity(self) -> Identity:

@@ -17,12 +17,12 @@ from typing import TYPE_CHECKING
 from rulerun.compiler import Compiled
 from rulerun.core import secrets
 from rulerun.core.program import Action, Position, Program, RawMove, Stage, stage_of, value
-from rulerun.diagnostics import Span
+from rulerun.diagnostics import Diagnostic, Span
 from rulerun.drawing import changes
 from rulerun.engine.reference import Reference
 from rulerun.play.game import Game, Identity
 from rulerun.play.knowledge import Knowledge, written
-from rulerun.play.move import Move
+from rulerun.play.move import IllegalMove, MalformedMove, Move
 from rulerun.play.result import Result
 from rulerun.play.state import State
 from rulerun.play.view import View
@@ -81,6 +81,13 @@ def positions(game: Game) -> "Positions":
 
 def look(game: Game) -> "Look":
     return game._look
+
+
+def notation_problems(game: Game) -> list[Diagnostic]:
+    """What is wrong in the file's own `notation:`."""
+    if "notation" not in game._document.root.entries:
+        return []
+    return game._transcriber.notation.problems
 
 
 def move_limit(game: Game) -> int:
@@ -180,6 +187,30 @@ def raw_move(move: Move) -> RawMove:
 
 def named_move(state: State, raw: RawMove) -> Move:
     return state.game._move(state._position, raw)
+
+
+def turn(state: State, text: str) -> list[Move]:
+    """The move that a person typed, or the moves of a whole turn. Raises `IllegalMove`."""
+    return state._turn(text)
+
+
+def refuse_as_own_action(state: State, text: str) -> None:
+    """Raises `IllegalMove` if the text is only an illegal plain move of a variant's own action.
+
+    The variant's tests may say so, and must go on passing when its parent gains a notation.
+    """
+    game, root = state.game, state.game._document.root
+    notation = root.entries.get("notation")
+    if state._stage and notation and notation.span.source is not root.span.source:
+        actions, readings = state._stage.actions, game._reader.readings(state._position, text)
+        is_own = all(actions[raw[0]].span.source is root.span.source for raw in readings)
+        if readings and is_own and not state._plain_moves(text):
+            raise game._reader.refused(state._position, text, readings)
+
+
+def example(refusal: IllegalMove) -> str | None:
+    """A legal move in place of one that was refused, unless the message has one."""
+    return None if isinstance(refusal, MalformedMove) else refusal._example
 
 
 def action_of(state: State, move: Move) -> Action:

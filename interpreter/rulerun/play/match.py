@@ -1,6 +1,6 @@
 """A game in progress: its seed, its moves, and the way back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from operator import index
 from typing import Any
@@ -12,7 +12,6 @@ from rulerun.play.game import Game
 from rulerun.play.history import History
 from rulerun.play.knowledge import Knowledge
 from rulerun.play.move import IllegalMove, Move
-from rulerun.play.notation import split_moves
 from rulerun.play.result import Result, unfinished
 from rulerun.play.settings import Settings
 from rulerun.play.state import State
@@ -59,21 +58,41 @@ class Match:
         return self.state.result or unfinished()
 
     def play(self, move: Move | str) -> Move:
-        """Makes a move and returns it in full. After an error the match is as it was."""
+        """Makes a move, or a turn that is written at once, and returns the last move in full.
+
+        After an error the match is as it was.
+        """
         self._check_open(move)
-        return self._make(self.state.move(move))
+        first, *rest = self.state._turn(move)
+        if rest and len(self.moves) + len(rest) >= self.move_limit:
+            raise IllegalMove(str(move), self._at_limit)
+        for each in first, *rest:
+            self._make(each)
+        return self.moves[-1]
 
     def play_all(self, moves: Iterable[Move | str] | str) -> None:
         """Makes moves up to the first illegal one, whose error has its `number` in the list.
 
-        One text is a list with commas, as for `--moves`.
+        A text may hold any number of moves, as for `--moves`.
         """
-        for number, move in enumerate(split_moves(moves) if isinstance(moves, str) else moves, 1):
-            try:
-                self.play(move)
-            except IllegalMove as refusal:
-                refusal.number = number
-                raise
+        made = 0
+        try:
+            if isinstance(moves, str):
+                moves = [moves] if moves.strip() else []
+            for each in moves:
+                if isinstance(each, str) and each.strip() and not self.state._plain_moves(each):
+                    for count in self.game._transcriber.play(self, each):
+                        made += count
+                else:
+                    self.play(each)
+                    made += 1
+        except IllegalMove as refusal:
+            refusal.number = made + 1
+            raise
+
+    def transcript(self, tags: Mapping[str, str] | None = None) -> str:
+        """The game so far as its players would write it down, such as in PGN, under any `tags`."""
+        return self.game._transcriber.transcript(self, tags or {})
 
     def random_move(self) -> Move:
         """The move that the seed gives next, by the odds of the dice or else evenly."""
@@ -125,8 +144,12 @@ class Match:
 
     def _check_open(self, move: Move | str) -> None:
         if self.is_over:
-            limit = f"the game has reached its limit of {counted(self.move_limit, 'move')}"
-            raise IllegalMove(str(move), "the game is over" if self.state.is_over else limit)
+            reason = "the game is over" if self.state.is_over else self._at_limit
+            raise IllegalMove(str(move), reason)
+
+    @property
+    def _at_limit(self) -> str:
+        return f"the game has reached its limit of {counted(self.move_limit, 'move')}"
 
     def _make(self, move: Move) -> Move:
         try:

@@ -36,6 +36,7 @@ class IllegalMove(ValueError):
         self.reason = reason
         self.span = span
         self.number: int | None = None
+        self._example: str | None = None  # a legal move, as the game's players write it
 
     def __str__(self) -> str:
         move = f"`{shortened(self.move)}`"
@@ -48,9 +49,14 @@ class MalformedMove(IllegalMove):
 
     _complaint = "is not a move"
 
+    def __str__(self) -> str:
+        if self._example is None or self.reason.endswith("?"):
+            return super().__str__()
+        return super().__str__() + printable(f"; a legal move is `{self._example}`")
+
 
 class AmbiguousMove(IllegalMove):
-    """The text leaves out the action's name, and more than one legal move fits it."""
+    """More than one legal move fits the text."""
 
     _complaint = "is ambiguous"
 

@@ -1,10 +1,11 @@
-"""Moves as text: writing them, reading them, and saying why one is refused."""
+"""Moves in the plain form: an action's name, then its choices. `transcripts/` has all others."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
+from rulerun import limits
 from rulerun.core.ir import Sort
 from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove, Stage, stage_of
 from rulerun.diagnostics import closest, listing
@@ -39,12 +40,7 @@ def move_text(program: Program, stage: int, raw: RawMove) -> str:
     return str(move_of(program, stage, raw))
 
 
-def split_moves(text: str) -> list[str]:
-    """The moves of a list such as `--moves` takes."""
-    return [move.strip() for move in re.split(r"[,\n]", text) if move.strip()]
-
-
-def _folded(word: str) -> str:
+def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word.casefold())
 
 
@@ -53,64 +49,69 @@ def usage(action: Action) -> str:
     return " ".join([action.name, *(choice.name.upper() for choice in action.choices)])
 
 
+def plain_names(program: Program) -> dict[Sort, dict[str, int]]:
+    """What a move may call each value that is not a number."""
+    return {
+        "cell": {name: cell.bit for name, cell in program.board.by_name.items()},
+        "player": {name: seat for seat, name in enumerate(program.players)},
+        "direction": {name: index for index, name in enumerate(program.directions)},
+        "kind": {name: index for index, name in enumerate(program.kinds)},
+        "card": {name: card.bit for name, card in program.deck.by_name.items()},
+        "trait": {word: index for index, word in enumerate(program.deck.words)},
+        "truth": {"false": 0, "true": 1},
+    }
+
+
+def _named(stage: Stage, word: str) -> list[tuple[int, Action]]:
+    actions = list(enumerate(stage.actions))
+    return [each for each in actions if each[1].name == word] or [
+        each for each in actions if folded(each[1].name) == folded(word)
+    ]
+
+
 class MoveReader:
-    """Reads the moves of one game."""
+    """Reads the moves of one game in the plain form, and says why one is refused."""
 
     def __init__(self, engine: Reference) -> None:
         self._engine = engine
         self._program = engine.program
 
-    def read(self, position: Position, text: str, is_legal: Callable[[RawMove], bool]) -> RawMove:
-        """The legal move that `text` means. Raises `IllegalMove` or one of its kinds."""
-        if stage_of(position) == OVER:
-            raise IllegalMove(text, "the game is over")
+    def readings(self, position: Position, text: str) -> list[RawMove]:
+        """The moves, legal or not, that the text may be."""
+        words = text.split(maxsplit=limits.CHOICES.value + 1)
+        if stage_of(position) == OVER or not words:
+            return []
         stage = self._program.stages[stage_of(position)]
-        words = text.split()
-        if not words:
-            legal = self._engine.moves(position)
-            raise MalformedMove(text, f"it is empty; {self._advice(stage, legal)}")
-
-        named = [(i, a) for i, a in enumerate(stage.actions) if a.name == words[0]] or [
-            (i, a) for i, a in enumerate(stage.actions) if _folded(a.name) == _folded(words[0])
-        ]
         # The first word is only taken for a choice when it does not work as an action's name.
-        readings = self._readings(named, words[1:]) or self._readings(
+        return self._readings(_named(stage, words[0]), words[1:]) or self._readings(
             list(enumerate(stage.actions)), words
         )
-        fitting = [raw for raw in readings if is_legal(raw)]
-        if len(fitting) > 1:
-            meant = [move_text(self._program, stage_of(position), raw) for raw in fitting]
-            raise AmbiguousMove(text, f"it could be {listing(meant)}")
-        if fitting:
-            return fitting[0]
-        if readings:
-            raise self._refused(position, text, readings)
-        if named:
-            raise MalformedMove(text, self._misspelling(named[0][1], words[1:]))
-        raise self._unknown(stage, text, self._engine.moves(position))
+
+    def ambiguous(self, position: Position, text: str, fitting: list[RawMove]) -> AmbiguousMove:
+        meant = [move_text(self._program, stage_of(position), raw) for raw in fitting]
+        return AmbiguousMove(text, f"it could be {listing(meant)}")
+
+    def malformed(self, position: Position, text: str, legal: Sequence[RawMove]) -> IllegalMove:
+        """For a text that has no readings."""
+        stage, words = self._program.stages[stage_of(position)], text.split()
+        if not words:
+            return MalformedMove(text, f"it is empty; {self._advice(stage, legal)}")
+        if named := _named(stage, words[0]):
+            return MalformedMove(text, self._misspelling(named[0][1], words[1:]))
+        return self._unknown(stage, text, legal)
 
     @cached_property
     def _names(self) -> dict[Sort, dict[str, int]]:
-        program = self._program
-        exact: dict[Sort, dict[str, int]] = {
-            "cell": {name: cell.bit for name, cell in program.board.by_name.items()},
-            "player": {name: seat for seat, name in enumerate(program.players)},
-            "direction": {name: index for index, name in enumerate(program.directions)},
-            "kind": {name: index for index, name in enumerate(program.kinds)},
-            "card": {name: card.bit for name, card in program.deck.by_name.items()},
-            "trait": {word: index for index, word in enumerate(program.deck.words)},
-            "truth": {"false": 0, "true": 1},
-        }
         return {
-            sort: {_folded(name): value for name, value in names.items()} | names
-            for sort, names in exact.items()
+            sort: {folded(name): value for name, value in names.items()} | names
+            for sort, names in plain_names(self._program).items()
         }
 
     def _value(self, sort: Sort, word: str) -> int | None:
         if sort == "number":
             return int(word) if _NUMBER.fullmatch(word) else None
         names = self._names[sort]
-        return names[word] if word in names else names.get(_folded(word))
+        return names[word] if word in names else names.get(folded(word))
 
     def _readings(self, actions: list[tuple[int, Action]], words: list[str]) -> list[RawMove]:
         """The moves, legal or not, that have `words` as their choices."""
@@ -138,7 +139,7 @@ class MoveReader:
         advice = self._advice(stage, legal)
         for other in self._program.stages:
             for action in other.actions:
-                if _folded(action.name) == _folded(words[0]):
+                if folded(action.name) == folded(words[0]):
                     reason = f"it is not the time for `{action.name}`; {advice}"
                     return IllegalMove(text, reason, stage.span)
         if meant := closest(words[0], (action.name for action in stage.actions)):
@@ -154,7 +155,7 @@ class MoveReader:
             return f"next comes {usages}, by chance"
         return f"{self._program.players[stage.player]} must play {usages}"
 
-    def _refused(self, position: Position, text: str, readings: list[RawMove]) -> IllegalMove:
+    def refused(self, position: Position, text: str, readings: list[RawMove]) -> IllegalMove:
         open_now = {raw[0] for raw in self._engine.moves(position)} if readings[1:] else set()
         raw = next((raw for raw in readings if raw[0] in open_now), readings[0])
         guard = self._engine.refusal(position, raw)

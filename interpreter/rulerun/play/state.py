@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
 from rulerun.core.program import OVER, Position, RawMove, Stage, stage_of
+from rulerun.diagnostics import listing
 from rulerun.play.inspection import Piece
-from rulerun.play.move import Move
+from rulerun.play.move import MalformedMove, Move
 from rulerun.play.result import Result, result_of
 
 if TYPE_CHECKING:
@@ -82,20 +83,25 @@ class State:
 
         Raises `IllegalMove`, whose text says why there is none.
         """
-        game = self._game
-        if isinstance(move, Move):
-            # It may come from another stage or game, where the same numbers mean something else.
-            own = game._names[stage_of(self._position)].get(move._raw)
-            if (own is move or own == move) and self._allows(move._raw):
-                return move
-        elif not isinstance(move, str):
-            raise TypeError(f"a move is a Move or its text, not {type(move).__name__}")
-        raw = game._reader.read(self._position, str(move), self._allows)
-        return game._move(self._position, raw)
+        first, *rest = self._turn(move)
+        if rest:
+            moves = listing([first, *rest], "and")
+            raise MalformedMove(str(move), f"it is {1 + len(rest)} moves, {moves}")
+        return first
 
     def play(self, move: Move | str) -> "State":
-        """The state after a move. Raises `IllegalMove`, or `RuleError` if the rules fail on it."""
-        return self._after(self.move(move)._raw)
+        """The state after a move, or after the text of a whole turn.
+
+        Raises `IllegalMove`, or `RuleError` if the rules fail on it.
+        """
+        state = self
+        for each in self._turn(move):
+            state = state._after(each._raw)
+        return state
+
+    def written(self, move: Move | str) -> str:
+        """A legal move as the game's players write it, or else in the plain form."""
+        return self._game._transcriber.written(self, self.move(move)._raw)
 
     def pieces(self, cell: str | int) -> tuple[Piece, ...]:
         """Those on a cell or in a store, bottom first. Raises `ValueError` for a wrong name."""
@@ -122,6 +128,23 @@ class State:
         if not self._game._program.secrets:
             return self
         return View._of(self, Knowledge.of((self,), (), seat))
+
+    def _turn(self, move: Move | str) -> list[Move]:
+        """The legal move that is meant, or the moves of a turn that is written at once."""
+        game = self._game
+        if isinstance(move, Move):
+            # It may come from another stage or game, where the same numbers mean something else.
+            own = game._names[stage_of(self._position)].get(move._raw)
+            if (own is move or own == move) and self._allows(move._raw):
+                return [move]
+        elif not isinstance(move, str):
+            raise TypeError(f"a move is a Move or its text, not {type(move).__name__}")
+        if len(plain := self._plain_moves(str(move))) == 1:
+            return [game._move(self._position, plain[0])]
+        return [game._move(*made) for made in game._transcriber.turn(self, str(move))]
+
+    def _plain_moves(self, text: str) -> list[RawMove]:
+        return list(filter(self._allows, self._game._reader.readings(self._position, text)))
 
     def _after(self, raw: RawMove) -> "State":
         return State(self._game, self._game._engine.trace(self._position, raw)[0])

@@ -8,7 +8,7 @@ from rulerun import syntax
 from rulerun.core.cards import Deck
 from rulerun.core.geometry import COMPASS, Vector
 from rulerun.diagnostics import RuleError, Span
-from rulerun.resolve import declarations, entries, equipment, typed
+from rulerun.resolve import declarations, entries, equipment, typed, types
 from rulerun.resolve.board import cell_form, named_cells, read_board
 from rulerun.resolve.deck import declare_deck
 from rulerun.resolve.declarations import (
@@ -40,6 +40,15 @@ Drawn = tuple[typed.Put | typed.Assign | Invalid, list[Vector]]
 
 _DESCRIBED = ("piece", "variable", "dice", "pile")
 _READ_ELSEWHERE = ("term", "table", "hand", "card", "card trait", "trait")
+_CHOSEN = {
+    "number": NUMBER,
+    "cell": types.CELL,
+    "player": types.PLAYER,
+    "direction": types.DIRECTION,
+    "kind": types.KIND,
+    "card": types.CARD,
+    "trait": types.TRAIT,
+}
 
 
 @lru_cache(maxsize=8)
@@ -164,8 +173,14 @@ class Resolved:
 
     # The rest is for rules that are no part of the game, such as those of a file's tests.
 
-    def expression(self, node: tree.Expression) -> typed.Expression:
-        return self._checker().expressions.check(node, Scope())
+    def expression(
+        self, node: tree.Expression, choices: Iterable[tuple[str, str]] = ()
+    ) -> typed.Expression:
+        """`choices` are those of a move that it is about, each with the sort of its value."""
+        scope = Scope()
+        for name, sort in choices:
+            scope = scope.binding(Index().define(name, "choice", node.span), _CHOSEN[sort])
+        return self._checker().expressions.check(node, scope)
 
     def statements(self, node: Node) -> typed.Block:
         """Raises `RuleError` if they cannot be parsed."""

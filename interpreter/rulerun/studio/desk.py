@@ -141,9 +141,10 @@ class Desk:
         }
 
     def read(self, text: str, settings: Sent, seed: str, moves: list[str], move: str) -> Json:
-        """A typed move in full, or why it is not one."""
+        """A typed move in full, and the `rest` of its turn if that was typed too; or why not."""
         try:
-            return {"move": str(self._open_match(text, settings, seed, moves).state.move(move))}
+            first, *rest = internal.turn(self._open_match(text, settings, seed, moves).state, move)
+            return {"move": str(first), **({"rest": list(map(str, rest))} if rest else {})}
         except IllegalMove as refusal:
             return {"reason": str(refusal), "rule": place(refusal.span) if refusal.span else None}
 

@@ -79,6 +79,7 @@ def check_document(
     fullest = max(compiled.values(), key=lambda game: len(game.players))
     found = [
         *check_look(document.root, internal.program(fullest)),
+        *internal.notation_problems(fullest),
         *warnings,
         *_misfits(fullest),
         *unused_names(internal.resolved(fullest)),

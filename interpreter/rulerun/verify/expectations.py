@@ -67,6 +67,7 @@ def _illegal(scene: Scene, node: Node) -> Iterator[Diagnostic]:
     for text, span, reason in cases:
         scene.pay(span)
         try:
+            internal.refuse_as_own_action(scene.state, text)
             scene.state.move(text)
         except IllegalMove as refusal:
             yield from _wrong_refusal(scene, refusal, span, reason)

@@ -201,6 +201,9 @@ class Session:
         screen.say("Moves (the first word may be left out):", "bold")
         for form, about in actions.items():
             screen.say(f"  {form}: {about}" if about else f"  {form}", indent=4)
+        state = self.match.state
+        if (written := state.written(move := state.moves()[0])) != str(move):
+            screen.say(f"  Or as players write it: `{written}` is `{move}`.", indent=4)
         screen.say("Commands:", "bold")
         for name, about in _HELP.items():
             screen.say(f"  {name}: {about}", indent=4)

@@ -172,10 +172,13 @@ class Native:
                 self.fail_apply(self.unpack(frame[body]), move)
 
     def _listing(self, position: Position) -> tuple[list[int], list[int]]:
+        return self._packed_listing(self.pack(position))
+
+    def _packed_listing(self, words: "array[int]") -> tuple[list[int], list[int]]:
         room = FIRST_ROOM
         while True:
             moves, weights = array("q", [0]) * room, array("q", [1]) * room
-            count = self._call("moves", self.pack(position), moves, weights, room)
+            count = self._call("moves", words, moves, weights, room)
             if count != NO_ROOM:
                 return list(moves[:count]), list(weights[:count])
             room *= 2

@@ -10,6 +10,7 @@ from rulerun.core.program import Position, Program, RawMove, Stage, stage_of
 from rulerun.engine.native.abi import SEATS_MASK, STAGE_MASK, WINNERS_SHIFT
 
 WORD_MASK = (1 << 64) - 1
+_UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}  # the codes of `array`, by their bytes
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,8 @@ class Layout:
             field = self.fields[slot.index]
             if slot.shape == "counters":
                 size, first = counter_size(slot) // 8, field.start // 8
-                values[slot.index] = tuple(
-                    int.from_bytes(content[at : at + size], "little") + slot.low
-                    for at in range(first, first + field.size // 8, size)
-                )
+                held = array(_UNSIGNED[size], content[first : first + field.size // 8])
+                values[slot.index] = tuple([each + slot.low for each in held] if slot.low else held)
             else:
                 values[slot.index] = field.read(packed)
         return tuple(values[index] for index in range(len(values)))

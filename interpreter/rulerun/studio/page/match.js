@@ -109,14 +109,14 @@ export class Match extends EventTarget {
     return this.#update(() => ({}), null, { previous: null });
   }
 
-  /** A function that plays a move here, and does nothing once the position has changed. */
+  /** A function that plays moves here, and does nothing once the position has changed. */
   player() {
     const [revision, { moves }, { settings, position }] = [this.#revision, this.here, this.view];
     const rest = this.#isAsked(position, moves.length) ? { previous: null } : {};
-    return (move) => {
-      const line = [...moves, move];
+    return (...played) => {
+      const line = [...moves, ...played];
       const change = () => revision === this.#revision && { ...GOING_ON, line, settings };
-      return this.#update(change, `play went another way at move ${line.length}`, rest);
+      return this.#update(change, `play went another way at move ${moves.length + 1}`, rest);
     };
   }
 

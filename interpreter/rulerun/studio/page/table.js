@@ -196,7 +196,7 @@ export class Table {
       return;
     }
     const answer = await this.#ask("read", { move });
-    const view = answer?.move && (await this.#play(answer.move));
+    const view = answer?.move && (await this.#play(answer.move, ...(answer.rest ?? [])));
     if (view && !view.error && $("typed").value.trim() === move) $("typed").value = "";
   }
 }
