@@ -1,6 +1,7 @@
 """Every legal move can be clicked, and every position can become a test."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,7 @@ import rulerun
 from rulerun.drawing.look import read_look
 from rulerun.play.match import Match
 from rulerun.studio.clicks import Clicks
+from rulerun.studio.offers import choices, meant
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal
 from rulerun.studio.replay import Replay
@@ -23,9 +25,15 @@ def after(name, *moves, **settings):
     return match
 
 
+def offers(state, picked=()):
+    return [SimpleNamespace(**offer) for offer in choices(Clicks(state), picked)["offers"]]
+
+
 def reachable(clicks, picked=()):
-    for offer in clicks.offers(picked):
-        yield from [offer.move] if offer.move else reachable(clicks, (*picked, offer.key))
+    found = choices(clicks, picked)
+    for offer in found["offers"]:
+        deeper = (*found["picked"], offer["key"])
+        yield from [offer["move"]] if offer["move"] else reachable(clicks, deeper)
 
 
 @every_game
@@ -42,7 +50,7 @@ def test_clicks_reach_exactly_the_legal_moves_and_other_cells_have_a_reason(name
 def test_a_number_that_stands_for_a_cell_is_clicked_there():
     # Each side counts its pits from its own end, so the same numbers are twelve different cells.
     south, north = (
-        {offer.move: offer.cell for offer in Clicks(after("kalah", *moves).state).offers([])}
+        {offer.move: offer.cell for offer in offers(after("kalah", *moves).state)}
         for moves in ((), ("sow 1",))
     )
     assert list(south) == list(north) == [f"sow {n}" for n in range(1, 7)]
@@ -50,11 +58,11 @@ def test_a_number_that_stands_for_a_cell_is_clicked_there():
 
 
 def test_a_cell_shows_the_number_that_a_move_calls_it_unless_that_is_its_name():
-    north = Clicks(after("kalah", "sow 1").state).offers([])
+    north = offers(after("kalah", "sow 1").state)
     assert [(offer.cell, offer.number) for offer in north[:2]] == [("f2", "1"), ("e2", "2")]
-    (advance,) = Clicks(after("totolospi", "throw 1").state).offers([])
+    (advance,) = offers(after("totolospi", "throw 1").state)
     assert (advance.cell, advance.number) == ("0", None)
-    assert {offer.number for offer in Clicks(after("nim").state).offers([])} == {None}
+    assert {offer.number for offer in offers(after("nim").state)} == {None}
 
 
 def shown(match):
@@ -81,15 +89,16 @@ def test_a_draw_gives_no_places():
 
 
 def test_a_click_on_another_own_piece_is_about_that_piece():
-    objection = Clicks(after("draughts").state).objection(["c3"], "b2")
+    state = after("draughts").state
+    objection = Clicks(state).objection(meant(state, ["c3"], "b2"), "b2")
     assert objection.reason == "no `step` goes on from there: that cell is taken"
 
 
 def test_a_number_that_stands_for_no_cell_is_a_button():
-    clicks = Clicks(after("nim").state)
-    second = clicks.offers([])[1]
+    state = after("nim").state
+    second = offers(state)[1]
     assert second.cell == "a2"
-    assert [(offer.move, offer.cell) for offer in clicks.offers([second.key])] == [
+    assert [(offer.move, offer.cell) for offer in offers(state, [second.key])] == [
         (f"take 2 {count}", None) for count in (1, 2, 3)
     ]
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "check": "Validate rule files and run their tests.",
     "studio": "Edit rules and play them in a browser.",
     "rulebook": "Write a printable rulebook.",
+    "export": "Write a web page that plays a game.",
     "simulate": "Playtest a game with many bot games.",
     "solve": "Find a game's value under best play.",
     "perft": "Count the sequences of moves of each length.",

@@ -69,6 +69,14 @@ class Guard:
 
 
 @frozen
+class Probe:
+    """Something that a front end asks of a move that is being chosen. It reads only `choices`."""
+
+    choices: tuple[Local, ...]
+    value: Expr
+
+
+@frozen
 class Action:
     """A move is offered exactly when all of its `guards` hold; they are kept to say why not.
 

@@ -35,16 +35,18 @@ def variants(
     players: int | None = None,
     options: Mapping[str, str] | None = None,
     first: str | None = None,
+    verb: str = "sweep",
 ) -> list[Variant]:
     """A sweep is `name=a,b`, `name=2..5`, or a name alone for all its values.
 
     The name is an option's, or `players`. Every game is checked here, before any is played.
+    `verb` is what the command does with a sweep, for its errors.
     """
     options = options or {}
     planned: list[tuple[str, source.Document, dict[str, str]]] = []
     for file, prefix in zip(files, _file_labels(files), strict=True):
         document = source.read(file)
-        axes = _axes(document, sweeps, options, players)
+        axes = _axes(document, sweeps, options, players, verb)
         _check_size(len(planned) + prod(map(len, axes.values())))
         for values in product(*axes.values()):
             swept = dict(zip(axes, values, strict=True))
@@ -74,6 +76,7 @@ def _axes(
     sweeps: Sequence[str],
     options: Mapping[str, str],
     players: int | None,
+    verb: str,
 ) -> dict[str, list[str]]:
     rules = declare(document.root)
     axes: dict[str, list[str]] = {}
@@ -81,10 +84,10 @@ def _axes(
         name, equals, text = (part.strip() for part in sweep.partition("="))
         if name != _PLAYERS and name not in rules.options:
             advice = did_you_mean(name, [*rules.options, _PLAYERS])
-            raise SweepError(f"{rules.name} has no option `{name}` to sweep: {advice}")
+            raise SweepError(f"{rules.name} has no option `{name}` to {verb}: {advice}")
         is_count = name not in rules.options
         if name in axes or name in options or (is_count and players is not None):
-            raise SweepError(f"`{name}` is given twice: either set it, or sweep it once")
+            raise SweepError(f"`{name}` is given twice: either set it, or {verb} it once")
         if equals:
             axes[name] = _values(sweep, text)
         elif is_count:

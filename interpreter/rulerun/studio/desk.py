@@ -5,6 +5,7 @@ from typing import Any
 
 from rulerun import limits
 from rulerun.diagnostics import RuleError, counted
+from rulerun.engine.native import NativeUnavailable
 from rulerun.play import Game, IllegalMove, internal, records
 from rulerun.play.match import Match
 from rulerun.play.settings import Settings, option_text
@@ -14,21 +15,23 @@ from rulerun.search import agents
 from rulerun.studio.arranging import arranged
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import Assistant, place, problem
+from rulerun.studio.offers import choices, meant
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal, too_much
-from rulerun.studio.replay import Replay, Replays, fingerprint
+from rulerun.studio.replay import Replay, Replays
 from rulerun.studio.rulefile import RuleFile
 from rulerun.studio.store import EntryStore
 from rulerun.studio.trial import BackgroundComparison
-from rulerun.studio.view import Json, choices, game_view, history, position_view
+from rulerun.studio.view import history, position_view
 from rulerun.syntax import KEYWORDS
+from rulerun.table.description import Json, fingerprint, game_view
 
 Sent = dict[str, Any]
 
 CALLS = (
     "file", "save", "keep", "kept", "parents", "check", "complete", "hover", "allows", "view",
     "pick", "click", "read", "bot", "hint", "pin", "record", "open", "rulebook", "playtest",
-    "progress", "cancel", "arrange",
+    "progress", "cancel", "arrange", "export",
 )  # fmt: skip
 
 
@@ -98,7 +101,7 @@ class Desk:
         shown = min(shown, len(replay.match.moves))
         return {
             "settings": _with(replay.match.position, Settings.of(replay.match.game)),
-            "game": game_view(replay),
+            "game": game_view(replay.match.game),
             "history": history(replay),
             "shown": shown,
             "position": position_view(replay, shown),
@@ -126,15 +129,14 @@ class Desk:
         self, text: str, settings: Sent, seed: str, moves: list[str], picked: list[str]
     ) -> Json:
         """What can be clicked after the first clicks of a move."""
-        return choices(self._open_match(text, settings, seed, moves).state, picked)
+        return choices(Clicks(self._open_match(text, settings, seed, moves).state), picked)
 
     def click(
         self, text: str, settings: Sent, seed: str, moves: list[str], picked: list[str], cell: str
     ) -> Json:
         """Why a cell is not on offer."""
-        objection = Clicks(self._open_match(text, settings, seed, moves).state).objection(
-            picked, cell
-        )
+        state = self._open_match(text, settings, seed, moves).state
+        objection = Clicks(state).objection(meant(state, picked, cell), cell)
         return {
             "reason": objection.reason,
             "rule": place(objection.rule) if objection.rule else None,
@@ -206,6 +208,14 @@ class Desk:
 
     def rulebook(self, text: str, settings: Sent) -> Json:
         return {"page": rulebook(self._replays.game(text, Settings.from_json(settings)))}
+
+    def export(self, text: str, settings: Sent) -> Json:
+        from rulerun.export import NotExportable, web_page
+
+        try:
+            return {"page": web_page([self._replays.game(text, Settings.from_json(settings))])}
+        except (NativeUnavailable, NotExportable) as error:
+            return {"error": str(error)}
 
     def playtest(self, text: str, settings: Sent, seed: str, games: int, playtester: str) -> Json:
         """Starts on the saved rules and `text`, in place of any playtest that is running."""

@@ -48,7 +48,7 @@ class AccessControl:
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return "The studio answers only its own page."
         # A module cannot be imported with a token, and these files are the same for everyone.
-        if request.scope["path"].startswith(("/page/", "/vendor/")):
+        if request.scope["path"].startswith(("/page/", "/table/page/", "/vendor/")):
             return None
         token = request.headers.get(TOKEN_HEADER) or request.query_params.get("token", "")
         if not secrets.compare_digest(token.encode(errors="replace"), self._token):

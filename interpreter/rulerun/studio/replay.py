@@ -1,7 +1,6 @@
 """From what the page sends (text, settings and moves) to a game in progress."""
 
 import copy
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -51,11 +50,6 @@ def fitted(document: Document, wanted: Settings) -> Game:
     options = {name: text for name, text in wanted.options if fits(players, {name: text}, None)}
     first = wanted.first if fits(players, options, wanted.first) else None
     return Game(document, players, options, first)
-
-
-def fingerprint(game: Game) -> str:
-    """The same for games with the same merged rules and settings, from launch to launch."""
-    return hashlib.sha256(ascii(internal.identity(game)).encode()).hexdigest()[:32]
 
 
 class Replays:

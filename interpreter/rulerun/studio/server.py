@@ -59,6 +59,7 @@ def application(desk: Desk, port: int, token: str) -> Starlette:
             Route("/", page),
             Route("/api/{name}", call, methods=["POST"]),
             Mount("/page", StaticFiles(directory=_HERE / "page")),
+            Mount("/table/page", StaticFiles(directory=_HERE.parent / "table" / "page")),
             Mount("/vendor", StaticFiles(directory=_HERE / "vendor")),
         ],
         middleware=[Middleware(AccessControl, port=port, token=token)],

@@ -64,7 +64,11 @@ class Contents:
         arrange(self.furniture, sketch, cell.bit, len(piles))
         made, tiled, lift = sketch.totals
         rows = (out[at : at + width] for at in range(0, width * made, width))
-        return Arranged([Placement._make([*map(int, r[:4]), *r[4:]]) for r in rows], tiled, lift)
+        placements = [
+            Placement(int(part), int(layer), int(variant), int(pile), x, y, scale)
+            for part, layer, variant, pile, x, y, scale in rows
+        ]
+        return Arranged(placements, tiled, lift)
 
     def drawn(self, cell: Cell, piles: Sequence[Pile]) -> Iterator[Element]:
         """The table follows `data-piece` from one picture to the next, to slide it."""

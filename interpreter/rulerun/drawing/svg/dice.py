@@ -32,6 +32,11 @@ class Throw:
     is_thrown: bool = True
 
 
+def unthrown(program: Program) -> list[Throw]:
+    """The first set of dice, lying ready."""
+    return [Throw(d.name, min(d.throws), is_thrown=False) for d in program.dice if d.throws][:1]
+
+
 def faces_of(program: Program, throws: Sequence[Throw]) -> list[str]:
     return [face for throw in throws for face in _faces(program, throw)]
 

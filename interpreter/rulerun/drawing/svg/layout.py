@@ -181,6 +181,11 @@ class BoardLayout:
         slants = {c.x - c.column - c.row / 2 for c in board.cells if not c.is_store}
         return board.kind == "hex" and len(slants) == 1
 
+    @cached_property
+    def is_one_column(self) -> bool:
+        board = self.program.board
+        return board.kind == "square" and all(cell.column <= 1 for cell in board.cells)
+
     @property
     def margin(self) -> float:
         if self.is_rhombus:

@@ -1,5 +1,5 @@
 // Calls to the server. A call never throws: whatever went wrong is in the answer's `error`.
-import { recall, remember } from "./storage.js";
+import { recall, remember } from "../../table/page/storage.js";
 
 const STOPPED = "The studio has stopped. Start it again, and this tab carries on where it is.";
 const RESTARTED =
@@ -42,10 +42,3 @@ export async function call(name, fields = {}) {
     return { error: STOPPED, isOffline: true };
   }
 }
-
-/** What went wrong, in a sentence. */
-export function cause({ error, problems }) {
-  return problems?.length ? `The rules have an error: ${problems[0].message}` : error;
-}
-
-export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,6 +1,6 @@
 // Completes the name at the cursor.
+import { html, prose } from "../../table/page/dom.js";
 import { call } from "./api.js";
-import { html, prose } from "./dom.js";
 
 const WORD = /^[\p{L}\p{M}\p{N}_]*/u;
 

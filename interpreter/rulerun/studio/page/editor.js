@@ -1,8 +1,9 @@
 // The editor for the open file, and a read-only one for the files that it extends.
+import { $, html, prose, refill } from "../../table/page/dom.js";
+import { showPane } from "./panes.js";
 import * as cm from "../vendor/codemirror.min.js";
 import { call } from "./api.js";
 import { complete } from "./completion.js";
-import { $, html, prose, refill, showPane } from "./dom.js";
 import { ruleLanguage } from "./language.js";
 
 const LARGE_CUT = 40; // characters

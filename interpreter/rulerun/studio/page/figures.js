@@ -1,5 +1,5 @@
 // A playtest's figures as a table, with a bar for each.
-import { html, prose, shape } from "./dom.js";
+import { html, prose, shape } from "../../table/page/dom.js";
 
 const line = (text) => html("p", {}, prose(text));
 

@@ -1,6 +1,7 @@
 // Keeps the editor's text and the file on disk in step.
-import { call, sleep } from "./api.js";
-import { $, download } from "./dom.js";
+import { sleep } from "../../table/page/answers.js";
+import { $, download } from "../../table/page/dom.js";
+import { call } from "./api.js";
 import { isNotified, notify, withdraw } from "./notice.js";
 
 const LOOK_EVERY = 600; // milliseconds

@@ -1,8 +1,9 @@
-// Ways to keep what is on the table: as a record, as a test in the file, or as a rulebook.
-import { call, cause } from "./api.js";
-import { $, counted, download } from "./dom.js";
+// Ways to keep what is on the table: as a record, as a test in the file, as a rulebook or as a page.
+import { cause } from "../../table/page/answers.js";
+import { $, counted, download } from "../../table/page/dom.js";
+import { PERSON } from "../../table/page/sitting.js";
+import { call } from "./api.js";
 import { notify, withdraw } from "./notice.js";
-import { PERSON } from "./sitting.js";
 
 export function wireKeeping(match, editor, stem) {
   /** Calls the server about the position on show. If that fails, it says so and gives null. */
@@ -21,6 +22,13 @@ export function wireKeeping(match, editor, stem) {
   $("rulebook").onclick = async () => {
     const answer = await ask("rulebook", "No rulebook was made.", { text: editor.text });
     if (answer) download(`${stem}-rulebook.html`, answer.page, "text/html");
+  };
+
+  $("export").onclick = async () => {
+    $("export").disabled = true;
+    const answer = await ask("export", "No page was made.", { text: editor.text });
+    $("export").disabled = false;
+    if (answer) download(`${stem}.html`, answer.page, "text/html");
   };
 
   $("pin").onclick = async () => {

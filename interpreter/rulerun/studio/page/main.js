@@ -1,22 +1,31 @@
 // Opens the file and this tab's sitting, and joins the parts of the page.
+import { $ } from "../../table/page/dom.js";
+import { showPane } from "./panes.js";
+import { wireHistory } from "../../table/page/history.js";
+import { drawKey } from "../../table/page/key.js";
+import { Match } from "../../table/page/match.js";
+import { drawSeats } from "../../table/page/seats.js";
+import { PERSON, Sitting } from "../../table/page/sitting.js";
+import { Table } from "../../table/page/table.js";
 import { call, shareToken } from "./api.js";
-import { $, showPane } from "./dom.js";
 import { Editor } from "./editor.js";
 import { OpenFile } from "./file.js";
-import { wireHistory } from "./history.js";
 import { wireKeeping } from "./keeping.js";
-import { drawKey } from "./key.js";
-import { Match } from "./match.js";
 import { notify } from "./notice.js";
 import { wirePlaytest } from "./playtest.js";
 import { wirePosition } from "./position.js";
 import { wireRules } from "./rules.js";
-import { drawSeats } from "./seats.js";
 import { drawSettings } from "./settings.js";
 import { wireShelf } from "./shelf.js";
-import { Sitting } from "./sitting.js";
 import { Store } from "./store.js";
-import { Table } from "./table.js";
+
+const SITTERS = {
+  [PERSON]: "Person",
+  random: "Random",
+  "mcts:0.1s": "Quick bot",
+  "mcts:1s": "Good bot",
+  "mcts:5s": "Slow bot",
+};
 
 async function open(disk) {
   shareToken(disk.path);
@@ -25,7 +34,7 @@ async function open(disk) {
   const sitting = new Sitting(store, disk.flags);
   const editor = new Editor(disk.name, sitting.draft?.text ?? disk.text, disk.keywords);
   const file = new OpenFile(disk, sitting, editor);
-  const match = new Match(sitting);
+  const match = new Match(sitting, call, SITTERS, "mcts:0.1s");
   const table = new Table(match, editor);
 
   match.addEventListener("change", () => {

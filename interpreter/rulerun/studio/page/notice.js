@@ -1,5 +1,5 @@
 // The strip under the header, for what needs a decision or concerns the whole page.
-import { $, html, prose } from "./dom.js";
+import { $, html, prose } from "../../table/page/dom.js";
 
 const shown = new Map(); // each topic has a line of its own, so that none hides a question
 

@@ -1,6 +1,8 @@
 // Plays the edited rules against the saved ones, and says which texts the figures are of.
-import { call, cause, sleep } from "./api.js";
-import { $, html, prose, refill, showPane } from "./dom.js";
+import { cause, sleep } from "../../table/page/answers.js";
+import { $, html, prose, refill } from "../../table/page/dom.js";
+import { showPane } from "./panes.js";
+import { call } from "./api.js";
 import { figures } from "./figures.js";
 
 const ASK_EVERY = 200; // milliseconds

@@ -1,6 +1,7 @@
 // The dialog that gives a position's text, takes one, and sets one up by hand.
-import { call, cause } from "./api.js";
-import { $, html, icon, picture, prose, refill, shape, spaced } from "./dom.js";
+import { cause } from "../../table/page/answers.js";
+import { $, html, icon, picture, prose, refill, shape, spaced } from "../../table/page/dom.js";
+import { call } from "./api.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 

@@ -1,6 +1,7 @@
 // Tries the editor's text as it is typed, and says why the game on show is not that of the text.
-import { call, sleep } from "./api.js";
-import { $ } from "./dom.js";
+import { sleep } from "../../table/page/answers.js";
+import { $ } from "../../table/page/dom.js";
+import { call } from "./api.js";
 
 const TYPING_PAUSE = 60; // milliseconds
 const CHECK_PAUSE = 300;

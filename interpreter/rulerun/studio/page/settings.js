@@ -1,7 +1,7 @@
 // The number of players, who starts, and the game's options. Changing one starts a new game.
 // The text decides, except where a setting is marked as overriding it.
+import { $, html, refill, spaced } from "../../table/page/dom.js";
 import { call } from "./api.js";
-import { $, html, refill, spaced } from "./dom.js";
 
 let drawn = null;
 

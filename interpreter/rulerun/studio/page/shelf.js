@@ -1,6 +1,6 @@
 // The list of games and texts that were set aside, or that other tabs have.
-import { $, counted, html, refill } from "./dom.js";
-import { includes, wholeLine } from "./sitting.js";
+import { $, counted, html, refill } from "../../table/page/dom.js";
+import { includes, wholeLine } from "../../table/page/sitting.js";
 
 const WHEN = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 

@@ -1,13 +1,12 @@
 // Where sittings, and what they set aside, are kept: on the server's disk. Until the server has an
 // entry it waits in the browser's storage, so nothing is lost while the studio is stopped.
+import { newId } from "../../table/page/sitting.js";
+import { keysFrom, recall, remember } from "../../table/page/storage.js";
 import { call } from "./api.js";
 import { isNotified, notify, withdraw } from "./notice.js";
-import { keysFrom, recall, remember } from "./storage.js";
 
 const SEND_AFTER = 400; // milliseconds
 const OLD_DRAFT = "rulerun draft ";
-
-export const newId = () => crypto.randomUUID();
 
 /** An entry has an `id`, a `kind` and a `time`. Fires `change` when there are others to list. */
 export class Store extends EventTarget {

@@ -27,6 +27,7 @@ class Features:
 
     deposit: bool = False  # BMI2's `pdep`
     lanes: bool = False  # shifting each word of a vector by its own amount
+    wide_product: bool = True  # the high word of a product, which WebAssembly lacks
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Module:
         self._declarations: dict[str, str] = {}
         self.routines: dict[Hashable, str] = {}  # the names of shared functions, by what they do
         self.called: set[str] = set()  # the parts of the program that it needs
+        self.faults: dict[Hashable, int] | None = None  # their numbers, if `notes` are kept
         self._tables: dict[bytes, str] = {}
 
     def function(self, name: str, *parameters: str, result: str = WORD) -> "Function":

@@ -10,6 +10,7 @@ from rulerun.core.blocks import operands, slots_written, walk
 from rulerun.core.steps import block_steps
 from rulerun.engine.native.emit.assembly import FLAG
 from rulerun.engine.native.emit.expressions import Expressions
+from rulerun.engine.native.emit.notes import note_fault
 from rulerun.engine.native.emit.outlining import exits, parameters
 from rulerun.engine.native.emit.values import Number, Set, Value
 
@@ -72,8 +73,11 @@ class Effects:
                     place = Number(code.select(provided, place.ref, ir.NOWHERE))
                 values.frame.set_counter(slot, place, values.number(value).ref)
                 values.available.forget_slot(slot)
-            case ir.Require(condition, _):
+            case ir.Require(condition, fault):
                 broken = self._also(provided, code.invert(values.flag(condition)))
+                if code.module.faults is not None:
+                    with code.when(broken, rare=True):
+                        note_fault(values, fault)
                 code.jump_if(broken, self.fault, rare=True)
             case ir.If(condition, then, otherwise):
                 flag = values.flag(condition)

@@ -18,7 +18,7 @@ from rulerun.engine.native.layout import Layout, move_format
 
 def write_count(module: Module, program: Program, layout: Layout) -> None:
     code = module.function("count", "ptr %position")
-    values, over = _reader(code, program, layout), code.label("over")
+    values, over = reader(code, program, layout), code.label("over")
 
     def count(stage: Stage) -> None:
         values.available.clear()
@@ -32,7 +32,7 @@ def write_count(module: Module, program: Program, layout: Layout) -> None:
 
 def write_moves(module: Module, program: Program, layout: Layout, kernel: str = "moves") -> None:
     code = module.function(kernel, "ptr %position", "ptr %moves", "ptr %weights", "i64 %room")
-    values, done = _reader(code, program, layout), code.label("done")
+    values, done = reader(code, program, layout), code.label("done")
     listed, ticket = code.variable(0), code.variable(0)
 
     def list_moves(stage: Stage) -> None:
@@ -61,7 +61,7 @@ def write_moves(module: Module, program: Program, layout: Layout, kernel: str = 
     code.give(code.get(listed))
 
 
-def _reader(code: Function, program: Program, layout: Layout) -> Expressions:
+def reader(code: Function, program: Program, layout: Layout) -> Expressions:
     sets = sets_for(code, program.board)
     frame = frame_for(sets, program, layout)
     listings = (
@@ -73,10 +73,10 @@ def _reader(code: Function, program: Program, layout: Layout) -> Expressions:
 
 def write_apply(module: Module, program: Program, layout: Layout) -> None:
     code = module.function("apply", "ptr %position", "i64 %move", "ptr %after")
-    _Apply(code, program, layout).write()
+    Apply(code, program, layout).write()
 
 
-class _Apply(TurnLoop):
+class Apply(TurnLoop):
     def __init__(self, code: Function, program: Program, layout: Layout) -> None:
         super().__init__(code, program, layout)
         self._stage, self._turn_ended = code.variable(), code.variable(0)

@@ -61,7 +61,21 @@ def floor_division(code: Function, left: str, right: str) -> tuple[str, str]:
 
 def wide_product(code: Function, left: str, right: str) -> tuple[str, str]:
     """The high and low words of a product."""
+    if not code.module.features.wide_product:
+        return _high_word(code, left, right), code.op("mul", left, right)
     wide = [code.cast("zext", factor, WORD, "i128") for factor in (left, right)]
     product = code.op("mul", wide[0], wide[1], "i128")
     high = code.op("lshr", product, 64, "i128")
     return code.cast("trunc", high, "i128", WORD), code.cast("trunc", product, "i128", WORD)
+
+
+def _high_word(code: Function, left: str, right: str) -> str:
+    """Of a product, by long multiplication of half words."""
+
+    def halves(word: str) -> tuple[str, str]:
+        return code.op("lshr", word, 32), code.op("and", word, 2**32 - 1)
+
+    (a, b), (c, d) = halves(left), halves(right)
+    carry, middle = halves(code.op("add", code.op("mul", a, d), halves(code.op("mul", b, d))[0]))
+    carries = code.op("add", carry, halves(code.op("add", code.op("mul", b, c), middle))[0])
+    return code.op("add", code.op("mul", a, c), carries)

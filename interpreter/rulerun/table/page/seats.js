@@ -1,14 +1,6 @@
 // The players: who sits in each seat, and how they stand.
 import { $, html, icon, refill } from "./dom.js";
-import { PERSON } from "./sitting.js";
 
-const SITTERS = {
-  [PERSON]: "Person",
-  random: "Random",
-  "mcts:0.1s": "Quick bot",
-  "mcts:1s": "Good bot",
-  "mcts:5s": "Slow bot",
-};
 const PLACES = ["1st", "2nd", "3rd"];
 
 let drawn = null;
@@ -39,7 +31,7 @@ function seatItem(match, player, seat) {
   const menu = html(
     "select",
     { "aria-label": `Who plays ${player.name}`, "data-key": seat },
-    Object.entries(SITTERS).map(([value, label]) => html("option", { value }, label)),
+    Object.entries(match.sitters).map(([value, label]) => html("option", { value }, label)),
   );
   menu.onchange = () => match.seat((at) => (at === seat ? menu.value : match.sitter(at)));
   const name = html("span", {}, html("b", {}, player.name), html("small"));

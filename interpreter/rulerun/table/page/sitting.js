@@ -8,11 +8,14 @@
 //   previous  the game just set aside, with why, while one click still brings it back
 //   playtest  the latest one, with the texts, settings and seed that its figures are of
 import { recall, remember } from "./storage.js";
-import { newId } from "./store.js";
 
 export const PERSON = "person";
+export const FRIEND = "friend"; // a person elsewhere, whose moves come by link
 
 const TAB = "rulerun tab";
+
+// Not `randomUUID`, which a page that is served without encryption lacks.
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export const newSeed = () => String(crypto.getRandomValues(new Uint32Array(1))[0]);
 

@@ -1,21 +1,30 @@
 // Making moves: whose turn it is, what can be clicked, and why something cannot.
-import { call, cause } from "./api.js";
+import { cause } from "./answers.js";
 import { Board } from "./board.js";
 import { $, html, icon, picture, prose, refill, spaced } from "./dom.js";
+import { choices, meant, offerAt, piecesOnOffer } from "./offers.js";
+import { tumble } from "./slide.js";
 
 const MOST_REMARKS = 2; // under the board; the list of moves has the others
 const MOST_NAMED = 6; // kinds of piece on offer
 const WAIT = "Wait for your turn, or pause to make this move yourself.";
+const ELSEWHERE = "This move is your friend's: send the link, and open the one that comes back.";
 
 export class Table {
   #match;
   #editor;
-  #board = new Board((cell) => this.#clickCell(cell));
+  #board = new Board(
+    (cell) => this.#clickCell(cell),
+    (piece) => (piece.isPicked ? this.#pick([]) : this.#take(piece.offer, this.#opening)),
+  );
   #play;
+  #shown = null;
+  #opening; // what is on offer before any click
   #choices; // the clicks so far of a move that takes several, and what is on offer after them
   #hint = null;
 
-  constructor(match, editor) {
+  /** Without an `editor`, the host cites no rules. */
+  constructor(match, editor = null) {
     this.#match = match;
     this.#editor = editor;
     match.addEventListener("change", () => this.#showPosition());
@@ -30,7 +39,7 @@ export class Table {
     $("message").replaceChildren(...this.#citing(text, rule));
     $("message").className = isWrong ? "wrong" : "";
     // Silence takes away only its own highlight, not that of a test just made.
-    const isTyping = $("editor").contains(document.activeElement);
+    const isTyping = $("editor")?.contains(document.activeElement);
     if (!isTyping && (rule || wasCiting)) this.#editor.cite(rule);
   }
 
@@ -46,7 +55,7 @@ export class Table {
   }
 
   #showPosition() {
-    const { game, position, stop, problems } = this.#match.view;
+    const { game, position, shown, stop, problems } = this.#match.view;
     this.#play = this.#match.player();
     this.#hint = null;
     $("name").textContent = game.name;
@@ -54,9 +63,12 @@ export class Table {
     $("dice").replaceChildren(position.dice ? picture(position.dice) : "");
     $("hint").disabled = Boolean(position.ending) || position.chance;
     this.#board.draw(position);
+    if (position.thrown && shown === this.#shown + 1) tumble($("play"));
+    this.#shown = shown;
     this.#drawPrompt();
     this.#drawRemarks();
-    this.#offer(position);
+    this.#opening = choices(this.#match.view);
+    this.#offer(this.#opening);
     if (stop) this.say(`Play goes on from here, as ${stop}`, { rule: problems[0], isWrong: true });
     else if (position.ending?.rule) this.say("Ended by the rule on", position.ending);
     else this.say("");
@@ -76,14 +88,21 @@ export class Table {
       [players, title] = [[mover], `${mover.name} ${isThinking ? "is thinking…" : `to ${verbs}`}`];
     }
     $("turn").replaceChildren(...players.map((player) => icon(player.picture)), title);
-    const told = actions.filter((action) => action.about && !this.#match.isRunning);
+    $("turn").classList.toggle("ended", Boolean(ending));
+    const told = actions.filter((action) => action.about && !this.#isBusy);
     const lead = (action) => (actions.length > 1 ? `${spaced(action.name)}: ` : "");
     $("advice").textContent = told.map((action) => lead(action) + action.about).join("\n");
   }
 
+  get #isBusy() {
+    return this.#match.isRunning || this.#match.isWaiting;
+  }
+
   /** What happened by itself since a person last moved, for bots move on before it can be read. */
   #drawRemarks() {
-    const { history, shown } = this.#match.view;
+    const { game, history, shown } = this.#match.view;
+    const last = history[shown - 1];
+    $("played").textContent = last ? `${game.players[last.seat]?.name ?? "lot"}: ${last.move}` : "";
     const since = this.#match.isLatest ? this.#match.lastAsked : shown - 1;
     const told = history.slice(Math.max(since, 0), shown).flatMap(({ remarks }) => remarks);
     const lines = told.map(({ text, rule }) => html("p", {}, this.#citing(text, rule)));
@@ -92,12 +111,13 @@ export class Table {
 
   #offer(choices, refused = null) {
     this.#choices = choices;
-    const picked = this.#match.isRunning ? [] : choices.picked;
-    const canUnpick = picked.length > this.#match.view.position.picked.length;
-    const offers = this.#match.isRunning ? [] : choices.offers;
+    const { picked, offers } = this.#isBusy ? { picked: [], offers: [] } : choices;
+    const canUnpick = picked.length > this.#opening.picked.length;
     const targets = new Map(offers.filter((o) => o.cell).map((o) => [o.cell, o]));
+    const { position } = this.#match.view;
+    const pieces = this.#isBusy ? [] : piecesOnOffer(position, this.#opening, picked);
     const wasOnButton = $("offers").contains(document.activeElement);
-    this.#board.mark({ targets, picked, hinted: this.#hint?.cells ?? [], refused });
+    this.#board.mark({ targets, pieces, picked, hinted: this.#hint?.cells ?? [], refused });
     refill($("offers"), [
       this.#mainButton(),
       offers[0]?.odds && html("small", {}, "or choose:"),
@@ -108,7 +128,7 @@ export class Table {
     // The keyboard follows play between the board and the buttons, as from a throw to a move.
     const first = $("offers").querySelector("button");
     if (wasOnButton && !first) this.#board.focus();
-    else if (this.#board.hasFocus && offers.length && !targets.size && !refused) {
+    else if (this.#board.hasFocus && first && !this.#isBusy && !targets.size && !refused) {
       first.focus({ preventScroll: true });
     }
   }
@@ -119,6 +139,7 @@ export class Table {
     if (match.isRunning) return button("Pause", () => match.pause(), { "data-key": "main" });
     const main = { class: "main", "data-key": "main" };
     if (match.isAutomatic) return button("Play on from here", () => match.resume(), main);
+    if (match.isWaiting) return button("Send the link", () => $("share").click(), main);
     if (!position.chance || position.ending) return null;
     const verb = position.actions.map((action) => spaced(action.name)).join(" or ");
     return button(verb, () => this.#leaveToChance(), main);
@@ -144,34 +165,33 @@ export class Table {
     return offer.move ? this.#play(offer.move) : this.#pick([...picked, offer.key]);
   }
 
-  /** Calls the server about this position. The answer is null if the game has moved on since. */
+  /** Calls the host about this position. The answer is null if the game has moved on since. */
   async #ask(name, fields) {
     const { view } = this.#match;
-    const answer = await call(name, { ...this.#match.here, ...fields });
+    const answer = await this.#match.call(name, { ...this.#match.here, ...fields });
     if (view !== this.#match.view) return null;
     if (answer.error || answer.reason) this.complain(answer);
     return answer;
   }
 
-  async #pick(picked) {
-    const choices = picked.length
-      ? await this.#ask("pick", { picked })
-      : this.#match.view?.position;
-    if (!choices?.offers) return;
-    this.#offer(choices);
+  #pick(picked) {
+    if (!this.#match.view) return;
+    this.#offer(picked.length ? choices(this.#match.view, picked) : this.#opening);
     this.say("");
   }
 
   async #clickCell(cell) {
-    const [{ position }, choices] = [this.#match.view, this.#choices];
-    const { picked } = choices;
+    const [{ position }, now, opening] = [this.#match.view, this.#choices, this.#opening];
+    const { picked } = now;
     if (position.ending) return;
-    const [offer, opening] = [choices, position].map((each) => offerAt(cell, each, position.cells));
-    if (this.#match.isRunning) this.say(WAIT);
-    else if (offer) this.#take(offer, choices);
+    const [offer, afresh] = [now, opening].map((each) => offerAt(cell, each, position.cells));
+    if (this.#isBusy) this.say(this.#match.isWaiting ? ELSEWHERE : WAIT);
+    else if (offer) this.#take(offer, now);
     else if (picked.includes(cell)) this.#pick(picked.slice(0, picked.lastIndexOf(cell)));
-    else if (opening && !opening.move) this.#take(opening, position);
-    else if (await this.#ask("click", { picked, cell })) this.#offer(choices, cell);
+    else if (afresh && !afresh.move) this.#take(afresh, opening);
+    else if (await this.#ask("click", { picked: meant(position, picked, cell), cell })) {
+      this.#offer(now, cell);
+    }
   }
 
   async #leaveToChance() {
@@ -191,24 +211,14 @@ export class Table {
   async #readTyped() {
     const move = $("typed").value.trim();
     if (!move || !this.#match.view) return;
-    if (this.#match.isRunning) {
-      this.say(WAIT);
+    if (this.#isBusy) {
+      this.say(this.#match.isWaiting ? ELSEWHERE : WAIT);
       return;
     }
     const answer = await this.#ask("read", { move });
     const view = answer?.move && (await this.#play(answer.move, ...(answer.rest ?? [])));
     if (view && !view.error && $("typed").value.trim() === move) $("typed").value = "";
   }
-}
-
-/** The offer of a cell or, where the look has clicks pick a column or row, the only one there. */
-function offerAt(name, { offers }, cells) {
-  const { lane } = cells.find((cell) => cell.name === name);
-  const names = cells
-    .filter((cell) => lane !== null && cell.lane === lane)
-    .map((cell) => cell.name);
-  const inLane = offers.filter(({ cell }) => names.includes(cell));
-  return inLane.length === 1 ? inLane[0] : offers.find(({ cell }) => cell === name);
 }
 
 const button = (label, onclick, attributes) => html("button", { onclick, ...attributes }, label);

@@ -1,20 +1,25 @@
-// Plays the sitting's game: every change to it, its view from the server, and the bots' turns.
-import { call, sleep } from "./api.js";
-import { newGame, newSeed, PERSON, wholeLine } from "./sitting.js";
+// Plays the sitting's game: every change to it, its view from the host, and the bots' turns.
+import { sleep } from "./answers.js";
+import { FRIEND, newGame, newSeed, PERSON, wholeLine } from "./sitting.js";
 
-const FIRST_BOT = "mcts:0.1s";
 const PACE = 400; // milliseconds that a bot's move takes at least, so that it can be followed
 const GOING_ON = { undone: [], shown: null, isPaused: false };
 
-/** Fires `change` for a new position, and `trouble` when a bot or the server fails. */
+/** Fires `change` for a new position, and `trouble` when a bot or the host fails. */
 export class Match extends EventTarget {
   view = null;
   #sitting;
+  #bot;
   #queue = Promise.resolve();
   #revision = 0;
 
-  constructor(sitting) {
+  /** `call(name, fields)` asks the host. `sitters` names those who may take a seat, of whom `bot`
+   * has any that has not been given. */
+  constructor(sitting, call, sitters, bot) {
     super();
+    this.#bot = bot;
+    this.call = call;
+    this.sitters = sitters;
     this.#sitting = sitting;
   }
 
@@ -40,7 +45,13 @@ export class Match extends EventTarget {
   /** Whether the next move is made without a click, once play is running. */
   get isAutomatic() {
     const { position, shown } = this.view;
-    return !position.ending && !this.#isAsked(position, shown);
+    return !position.ending && !this.#isAsked(position, shown) && !this.isWaiting;
+  }
+
+  /** Whether the next move is that of someone elsewhere. */
+  get isWaiting() {
+    const { seat, ending } = this.view.position;
+    return !ending && seat !== null && this.sitter(seat) === FRIEND;
   }
 
   get isRunning() {
@@ -62,7 +73,7 @@ export class Match extends EventTarget {
   }
 
   sitter(seat) {
-    return this.#sitting.seats[seat] ?? FIRST_BOT;
+    return this.#sitting.seats[seat] ?? this.#bot;
   }
 
   /** Gives each seat, by its number, to a person or a bot. */
@@ -170,7 +181,7 @@ export class Match extends EventTarget {
   async #apply(change, why, rest) {
     const game = { ...this.#sitting.game, ...change };
     const { rules: text, settings, seed, line: moves } = game;
-    const view = await call("view", {
+    const view = await this.call("view", {
       text,
       settings,
       seed,
@@ -202,7 +213,8 @@ export class Match extends EventTarget {
     // Waiting first means that typing, or stepping about, does not start one search after another.
     await sleep(isBot ? PACE : 0);
     if (revision !== this.#revision) return;
-    const answer = await call("bot", { ...this.here, bot: isBot ? this.sitter(seat) : "random" });
+    const bot = isBot ? this.sitter(seat) : "random";
+    const answer = await this.call("bot", { ...this.here, bot });
     if (revision !== this.#revision) return;
     if (answer.move) {
       play(answer.move);

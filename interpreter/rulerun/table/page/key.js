@@ -1,6 +1,7 @@
 // The key to the pieces, and to the marks that are drawn over them.
 import { lastMark, numberTag } from "./board.js";
 import { $, html, icon, shape } from "./dom.js";
+import { choices } from "./offers.js";
 
 const sample = (viewBox, mark) => shape("svg", { viewBox, "aria-hidden": true }, mark);
 
@@ -9,7 +10,7 @@ let drawn = null;
 
 export function drawKey({ game, position }) {
   if (game.fingerprint !== drawn) [drawn, isNumbered] = [game.fingerprint, false];
-  isNumbered ||= position.offers.some((offer) => offer.number);
+  isNumbered ||= choices({ game, position }).offers.some((offer) => offer.number);
   const items = [
     ...game.key.map(([name, svg]) => [icon(svg), name]),
     game.count_badge && [icon(game.count_badge), "how many are there"],

@@ -17,7 +17,7 @@ export const html = (tag, attributes = {}, ...children) =>
 export const shape = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** One of the server's drawings. */
+/** One of the host's drawings. */
 export const picture = (svg) =>
   document.adoptNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
 
@@ -47,10 +47,4 @@ export function download(name, text, type) {
   const address = URL.createObjectURL(new Blob([text], { type }));
   html("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
-}
-
-/** On a narrow screen only one side shows at a time. */
-export function showPane(name) {
-  document.body.dataset.pane = name;
-  for (const button of $("panes").children) button.ariaPressed = button.dataset.pane === name;
 }

@@ -1,4 +1,4 @@
-// The server's picture of the board, with a button over each cell.
+// The picture of the board, with a button over each cell and each piece that can be chosen.
 import { $, picture, refill, shape } from "./dom.js";
 import { piecesOn, slide } from "./slide.js";
 import { Zoom } from "./zoom.js";
@@ -33,27 +33,31 @@ function countsOf(drawing) {
 export class Board {
   #position;
   #onCell;
+  #onPiece;
   #buttons = shape("g");
+  #pieces = shape("g");
   #zoom = new Zoom();
   #cursor = null; // the one cell that Tab stops at
 
-  constructor(onCell) {
+  constructor(onCell, onPiece) {
+    this.#onPiece = onPiece;
     this.#onCell = onCell;
   }
 
   draw(position) {
     if (position.picture !== this.#position?.picture) {
+      const isFirst = !this.#position;
       const before = piecesOn($("board"));
       const hadFocus = this.hasFocus && document.activeElement;
       const drawing = picture(position.picture);
       if (position.cells.length) {
         for (const part of drawing.children) part.ariaHidden = true;
         drawing.setAttribute("role", "group");
-        drawing.append(this.#buttons, countsOf(drawing));
+        drawing.append(this.#buttons, this.#pieces, countsOf(drawing));
       }
       this.#zoom.show(drawing, position.cells.length > 0);
       if (hadFocus) hadFocus.focus({ preventScroll: true });
-      slide(before, piecesOn($("board")));
+      if (!isFirst) slide(before, piecesOn($("board")));
     }
     this.#position = position;
   }
@@ -67,7 +71,7 @@ export class Board {
   }
 
   /** `targets` maps each cell that can be clicked to its offer. */
-  mark({ targets, picked, hinted, refused }) {
+  mark({ targets, pieces, picked, hinted, refused }) {
     const { cells, last } = this.#position;
     if (!this.hasFocus || !cells.some((cell) => cell.name === this.#cursor)) {
       this.#cursor = targets.keys().next().value ?? cells[0]?.name;
@@ -83,7 +87,28 @@ export class Board {
       return this.#button(cell, marks, targets.get(cell.name), targets.size > 20);
     });
     refill(this.#buttons, buttons);
+    this.#pieces.replaceChildren(...pieces.map((piece) => this.#pieceButton(piece)));
     if (!refused) this.#zoom.follow();
+  }
+
+  /** For a pointer alone: the keyboard has the same choice among the buttons under the board. */
+  #pieceButton(piece) {
+    const { cell, kind, owner, isPicked } = piece;
+    const { drawn } = piecesOn($("board")).findLast(
+      (pile) => pile.cell === cell.name && pile.piece === `${kind} ${owner ?? "None"}`,
+    ) ?? { drawn: [] };
+    if (!drawn.length) return "";
+    return shape(
+      "g",
+      {
+        class: `piece ${isPicked ? "picked" : "target"}`,
+        transform: `translate(${cell.x} ${cell.y}) ${drawn.at(-1).getAttribute("transform")}`,
+        "data-kind": kind,
+        "aria-hidden": true,
+        onclick: () => this.#onPiece(piece),
+      },
+      ["hit", "halo", "ring"].map((part) => shape("path", { class: part, d: ROUND })),
+    );
   }
 
   #button(cell, marks, offer, isCrowded) {

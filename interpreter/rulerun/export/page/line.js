@@ -1,0 +1,219 @@
+// A game in progress, and what the table is told of it.
+import { Fault } from "./rules.js";
+import { sightOf } from "./sight.js";
+import { board, contents, dice, scoreboard } from "./stamps.js";
+
+export class Line {
+  #edition;
+  #rules;
+  #positions;
+  #plies = []; // each has its `move`, the `stage` that it was made in, and its `remarks`
+
+  constructor(edition, rules) {
+    this.#edition = edition;
+    this.#rules = rules;
+    this.#positions = [rules.start];
+  }
+
+  get position() {
+    return this.#positions.at(-1);
+  }
+
+  get isOver() {
+    return !this.#rules.stage(this.position) || this.#plies.length >= this.#edition.moveLimit;
+  }
+
+  /** Plays as many of the moves as are legal. Says why, if that is not all. */
+  follow(texts) {
+    const differs = this.#plies.findIndex(({ move }, index) => move.text !== texts[index]);
+    if (differs >= 0) [this.#plies.length, this.#positions.length] = [differs, differs + 1];
+    for (const text of texts.slice(this.#plies.length)) {
+      const number = this.#plies.length + 1;
+      try {
+        const legal = this.isOver ? [] : this.#rules.moves(this.position);
+        const move = legal.find((each) => each.text === text);
+        if (!move) return `move ${number}, \`${text.slice(0, 60)}\`, is not allowed`;
+        this.#play(move);
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        return `the rules fail at move ${number}: ${error.message}`;
+      }
+    }
+    return null;
+  }
+
+  #play(move) {
+    const [rules, before] = [this.#rules, this.position];
+    const { position, stuck } = rules.after(before, move);
+    const stage = rules.stage(before);
+    this.#plies.push({ move, stage, remarks: this.#remarks(move, stage, position, stuck) });
+    this.#positions.push(position);
+  }
+
+  /** What the rules did by themselves. */
+  #remarks(move, stage, position, stuck) {
+    const name = (seat) => this.#edition.game.players[seat].name;
+    const [next, told] = [this.#rules.stage(position), []];
+    const isOwnThrow = stage.chance && stage.seat !== null;
+    // Someone who has just moved, and can do no more, has only finished their turn.
+    if (stuck && stuck.seat !== null && (isOwnThrow || stuck.seat !== stage.seat)) {
+      const plight = stuck.seat === stage.seat ? `cannot use \`${move.text}\`` : "has no move";
+      told.push(`${name(stuck.seat)} ${plight}.`);
+    } else if (isOwnThrow && next && next.seat !== stage.seat) {
+      told.push(`\`${move.text}\` ends ${name(stage.seat)}'s turn.`);
+    }
+    const sights = this.#edition.out.length ? [this.position, position].map(this.#sight) : [];
+    this.#edition.out.forEach((field, seat) => {
+      if (!sights[0].read(field) && sights[1].read(field)) told.push(`${name(seat)} is out.`);
+    });
+    return told.map((text) => ({ text, rule: null }));
+  }
+
+  #sight = (position) => sightOf(this.#edition, position);
+
+  get history() {
+    return this.#plies.map(({ move, stage: { seat, chance }, remarks }) => ({
+      move: move.text,
+      seat,
+      chance,
+      remarks,
+    }));
+  }
+
+  /** The names of the cells that a move's choices stand for, each of which may be null. */
+  cells(position, move) {
+    const { cell } = this.#edition.names;
+    return this.#rules.cells(position, move).map((bit) => (bit < 0 ? null : (cell[bit] ?? null)));
+  }
+
+  /** The position after the first `shown` moves. */
+  describe(shown) {
+    const [edition, rules, position] = [this.#edition, this.#rules, this.#positions[shown]];
+    const [stage, sight] = [rules.stage(position), this.#sight(position)];
+    const legal = stage ? rules.moves(position) : [];
+    const isOpen = Boolean(stage) && shown < edition.moveLimit;
+    const thrown = this.#plies.slice(0, shown).map(throwsOf);
+    const throws = thrown.findLast((each) => each.length);
+    const cells = edition.cells.map((cell) => this.#cell(cell, sight));
+    const lying = throws ?? edition.kit.unthrown;
+    return {
+      picture: cells.length
+        ? board(edition, stage?.seat ?? 0, cells, lying, Boolean(throws))
+        : scoreboard(edition, this.#scores(sight)),
+      dice: throws && !edition.kit.hollows ? dice(edition, throws) : null,
+      thrown: Boolean(thrown.at(-1)?.length),
+      cells: cells.map((cell) => cell.told),
+      last: shown ? this.#lastCells(shown, sight) : [],
+      seat: stage?.seat ?? null,
+      chance: stage?.chance ?? false,
+      actions: (stage?.actions ?? [])
+        .filter((_, index) => legal.some((move) => move.action === index))
+        .map((action) => action.view),
+      facts: this.#facts(sight),
+      ending: isOpen ? null : this.#ending(position),
+      // A player does not get to choose how the dice fall.
+      moves: (isOpen && !stage.chance ? legal : []).map((move) => ({
+        text: move.text,
+        cells: this.cells(position, move),
+        odds: null,
+      })),
+      unlisted: 0,
+    };
+  }
+
+  #reading(sort, held) {
+    return sort === "truth" ? (held ? "yes" : "no") : this.#rules.name(sort, held);
+  }
+
+  #cell(cell, sight) {
+    const [edition, piles] = [this.#edition, sight.piles.get(cell.bit)];
+    const { parts, tiled, lift } = contents(edition, this.#rules.arrange, cell, piles);
+    const values = sight.values
+      .get(cell.bit)
+      .map(({ name, sort, held }) => [name, this.#reading(sort, held)]);
+    const named = piles.map(({ layer, count }) => ({ ...edition.layers[layer], count }));
+    const held = [
+      ...named.map(({ name, count }) => (count > 1 ? `${count} ${name}` : name)),
+      ...values.map((pair) => pair.join(" ")),
+    ];
+    const label = `${cell.title}: ${held.join(", ") || "empty"}`;
+    const told = {
+      ...cell.view,
+      piles: named.map(({ kind, owner, count }) => [kind, owner, count]),
+      lift,
+      outline: tiled ? edition.tile : cell.view.outline,
+      tiled: tiled > 0,
+      bare: tiled === piles.length,
+      label,
+    };
+    return { ...cell, label, parts, values: values.map(([, text]) => text).join(" "), told };
+  }
+
+  #scores(sight) {
+    return this.#edition.scored.map(({ sort, field, low, high }) => {
+      const held = sight.read(field);
+      const share = sort === "number" && high > low ? (Number(held) - low) / (high - low) : null;
+      return [this.#reading(sort, held), share];
+    });
+  }
+
+  /** The cells that the move chose and, if it only took a piece somewhere, both of its ends. */
+  #lastCells(shown, sight) {
+    const before = this.#positions[shown - 1];
+    const [had, has] = [this.#sight(before).piles, sight.piles];
+    const ends = this.#edition.cells
+      .filter(({ bit }) => JSON.stringify(had.get(bit)) !== JSON.stringify(has.get(bit)))
+      .map(({ view }) => view.name);
+    const chosen = this.cells(before, this.#plies[shown - 1].move).filter(Boolean);
+    return [...new Set([...chosen, ...(ends.length <= 2 ? ends : [])])].sort();
+  }
+
+  /** Those of each player, and then of the game. */
+  #facts(sight) {
+    const { teams, facts, untold, out } = this.#edition;
+    const told = structuredClone(teams);
+    for (const { name, sort, field, owner } of facts) {
+      const held = this.#rules.name(sort, sight.read(field));
+      if (untold.includes(held)) continue;
+      told.at(owner ?? -1).push(sort === "truth" ? name : `${name}: ${held}`);
+    }
+    out.forEach((field, seat) => sight.read(field) && told[seat].push("out"));
+    return told;
+  }
+
+  /** As a record has it. */
+  result(position = this.position) {
+    if (this.#rules.stage(position)) return { status: "unfinished", winners: [], ranks: {} };
+    const [edition, { read }] = [this.#edition, this.#sight(position)];
+    const names = edition.game.players.map((player) => player.name);
+    const byName = (values) => Object.fromEntries(values.map((held, seat) => [names[seat], held]));
+    const [standings, scores] = [edition.standings, edition.scores].map((fields) =>
+      fields.map((field) => Number(read(field))),
+    );
+    const winners = names.filter((_, seat) => (read(edition.winners) >> BigInt(seat)) & 1n);
+    const ranks = standings.map((own) => 1 + new Set(standings.filter((s) => s > own)).size);
+    const result = { status: winners.length ? "won" : "drawn", winners, ranks: byName(ranks) };
+    return scores.length ? { ...result, scores: byName(scores) } : result;
+  }
+
+  #ending(position) {
+    const { game, phrases, verdicts, winners: field } = this.#edition;
+    const { status, winners, ranks, scores } = this.result(position);
+    if (status === "unfinished") return { text: phrases.stopped, winners, places: [], rule: null };
+    const places = game.players.map(({ name }) => ranks[name]);
+    const tally = scores && game.players.map(({ name }) => `${name} ${scores[name]}`).join(", ");
+    const verdict = verdicts[this.#sight(position).read(field)];
+    return {
+      text: tally ? `${verdict} (${tally})` : verdict,
+      winners,
+      places: new Set(places).size > 1 ? places : [],
+      rule: null,
+    };
+  }
+}
+
+function throwsOf({ move, stage }) {
+  const { view, dice: names } = stage.actions[move.action];
+  const rolls = move.values.map((score, index) => [names[index], score]);
+  return rolls.filter((_, index) => stage.chance && view.sorts[index] === "number");
+}

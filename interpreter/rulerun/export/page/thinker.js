@@ -1,0 +1,32 @@
+// Has a worker search, so that the page goes on answering.
+
+export class Thinker {
+  #script;
+  #worker = null;
+  #edition = null;
+  #abandon = null;
+
+  constructor(script) {
+    this.#script = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  }
+
+  /** The answer has a `word` or an `error`. A later search ends this one, which then has neither. */
+  think(edition, position, budget) {
+    const { modules, bound, called } = edition;
+    const isNew = this.#abandon || edition !== this.#edition;
+    if (isNew) {
+      this.#abandon?.();
+      this.#worker?.terminate();
+      [this.#worker, this.#edition] = [new Worker(this.#script), edition];
+    }
+    this.#worker.postMessage({ edition: isNew && { modules, bound, called }, position, budget });
+    return new Promise((resolve) => {
+      this.#abandon = () => resolve({});
+      this.#worker.onerror = () => resolve({ error: "The bot could not run in this browser." });
+      this.#worker.onmessage = ({ data }) => {
+        if (!data.error) this.#abandon = null;
+        resolve(data);
+      };
+    });
+  }
+}

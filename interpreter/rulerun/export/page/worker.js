@@ -1,0 +1,13 @@
+// A bot's thread. The first message has the edition.
+import { searcher } from "./search.js";
+
+let search = null;
+
+onmessage = async ({ data: { edition, position, budget } }) => {
+  try {
+    search ??= await searcher(edition);
+    postMessage({ word: search(position, budget) });
+  } catch (error) {
+    postMessage({ error: `The bot could not run: ${error.message}` });
+  }
+};

@@ -1,0 +1,84 @@
+"""The `mcts` player for a host without Python: what `bot.Bot` does, in fixed memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rulerun.engine.native import webassembly
+from rulerun.engine.reference import Reference
+from rulerun.search.bot import Bot
+from rulerun.search.evaluators import RandomPlayout
+from rulerun.search.kernels import Kernels
+from rulerun.search.mcts import Workspace, search
+from rulerun.search.runner import Runner
+from rulerun.search.tree import EDGE, NODE, UNPROVEN, Tree, edges_of
+from rulerun.search.words import NONE, Words
+
+# In bytes, which a phone can spare. The search ends when either is full.
+_NODES, _EDGES = 24 * 2**20, 64 * 2**20
+_GO_ON = -1
+_WORST = -1e300
+
+
+class Verdict(NamedTuple):
+    """Each has one item. `move` is the best so far, and `is_final` if no search can change it."""
+
+    move: Words
+    is_final: Words
+    simulations: Words
+
+
+def bot(reference: Reference, room: int) -> webassembly.Bound:
+    """`think`, for positions of at most `room` moves."""
+    runner = Runner(reference, "reference")
+    model, words = Bot(runner, 0), runner.words
+    nodes = _NODES // (NODE.itemsize + 8 * words + 16)
+    tree = Tree(
+        nodes=np.zeros(nodes, NODE),
+        edges=np.zeros(_EDGES // EDGE.itemsize, EDGE),
+        positions=np.zeros((nodes, words), np.int64),
+        lookup=np.zeros(2 << nodes.bit_length(), np.int32),
+        used=np.zeros(2, np.int64),
+    )
+    game = runner.game._replace(
+        list_moves=webassembly.address("moves"),
+        count_moves=0,  # only the solver counts
+        apply=webassembly.address("apply"),
+        playout=webassembly.address("playout"),
+    )
+    work = model._work._replace(moves=np.zeros(room, np.int64), weights=np.zeros(room, np.int64))
+    verdict = Verdict(*np.zeros((3, 1), np.int64))
+    return webassembly.bind(think, game, tree, work, model._evaluator, verdict)
+
+
+def think(
+    game: Kernels,
+    tree: Tree,
+    work: Workspace,
+    evaluator: RandomPlayout,
+    verdict: Verdict,
+    seed: int,
+    simulations: int,
+    effort: int,
+) -> None:
+    """Searches `work.root` for so much more effort: afresh, unless the seed is `_GO_ON`."""
+    counters = work.counters[0]
+    if seed != _GO_ON:
+        for slot in range(len(tree.lookup)):
+            tree.lookup[slot] = 0
+        tree.used[0], tree.used[1] = 0, 0
+        counters["simulations"], counters["needs"], counters["depth"] = 0, 0, 0
+        counters["draws"] += seed
+        evaluator.rng[0] ^= seed
+    root = search(game, tree, work, evaluator, simulations, counters["effort"] + effort)
+    verdict.simulations[0], verdict.is_final[0] = counters["simulations"], 1
+    if root == NONE:
+        return
+    outcome, best = tree.nodes[root]["outcome"], _WORST
+    for edge in edges_of(tree, root):
+        # By a lower confidence bound, so that a lucky few visits do not count.
+        bound = float(edge["mean"] - edge["uncertainty"])
+        if (outcome == UNPROVEN or edge["outcome"] == outcome) and bound > best:
+            verdict.move[0], best = edge["move"], bound
+    if outcome == UNPROVEN and counters["needs"] == 0 and counters["simulations"] < simulations:
+        verdict.is_final[0] = 0

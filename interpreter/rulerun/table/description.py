@@ -1,0 +1,102 @@
+"""What the table is told of a game that holds in every position."""
+
+import hashlib
+
+from rulerun.core.board import Cell
+from rulerun.core.program import Action, Stage, Variable
+from rulerun.diagnostics import counted
+from rulerun.drawing.svg import count_badge, player_picture, swatches
+from rulerun.drawing.svg.layout import BoardLayout
+from rulerun.play import Game, internal
+from rulerun.play.settings import option_text
+
+Json = dict[str, object]
+
+# A variable that has one of these values is left out of a player's facts.
+UNTOLD = ("false", "nowhere", "nobody")
+
+
+def fingerprint(game: Game) -> str:
+    """The same for games with the same merged rules and settings, from launch to launch."""
+    return hashlib.sha256(ascii(internal.identity(game)).encode()).hexdigest()[:32]
+
+
+def game_view(game: Game) -> Json:
+    program, rules, look = internal.program(game), internal.rules(game), internal.look(game)
+    return {
+        "name": game.name,
+        "about": game.about,
+        "fingerprint": fingerprint(game),
+        "counts": list(rules.player_counts),
+        "count": rules.default_count,
+        "players": [
+            {
+                "name": name,
+                "colour": look.players[seat].colour,
+                "picture": player_picture(program, look, seat),
+            }
+            for seat, name in enumerate(game.players)
+        ],
+        "options": [_option(game, name) for name in rules.options],
+        "key": list(swatches(program, look).items()),
+        "count_badge": count_badge(program),
+    }
+
+
+def _option(game: Game, name: str) -> Json:
+    option = internal.rules(game).options[name]
+    choices = (True, False) if isinstance(option.default, bool) else option.choices or ()
+    is_number = isinstance(option.default, int) and not choices
+    return {
+        "name": name,
+        "about": option.about,
+        "value": option_text(game.options[name]),
+        "default": option_text(option.default),
+        "choices": [option_text(choice) for choice in choices],
+        "range": list(option.range or ()) if is_number else None,
+    }
+
+
+def cell_view(layout: BoardLayout, cell: Cell) -> Json:
+    """`lane` is the column or row that a click on the cell picks, if the look has it so."""
+    board = layout.program.board
+    lane = {"columns": cell.column, "rows": cell.row}.get(layout.look.clicks)
+    return {
+        "name": cell.name,
+        "written": written_beside(layout, cell),
+        "x": layout.centres[cell.bit][0],
+        "y": layout.centres[cell.bit][1],
+        "outline": layout.outline(cell),
+        "packed": board.kind in ("square", "hex") and cell.is_field,
+        "radius": layout.radius(cell),
+        "lane": lane if cell.is_field else None,
+        "store": cell.is_store,
+        "owner": cell.owner,
+    }
+
+
+def written_beside(layout: BoardLayout, cell: Cell) -> str:
+    """Where there is only one column, the row that is written beside a cell names it too."""
+    return str(cell.row) if layout.is_one_column else cell.name
+
+
+def action_view(game: Game, stage: Stage, action: Action) -> Json:
+    return {
+        "name": action.name,
+        "about": internal.about_action(game, stage.phase, action.name),
+        "sorts": [choice.sort for choice in action.choices],
+    }
+
+
+def fact_name(game: Game, variable: Variable) -> str:
+    name = internal.about(game, variable.name).partition(". ")[0].rstrip(".")
+    return name or variable.name.replace("_", " ")
+
+
+def team_facts(game: Game, seat: int | None) -> list[str]:
+    sides = internal.program(game).sides
+    return [f"team {sides[seat] + 1}"] if len(set(sides)) < len(sides) and seat is not None else []
+
+
+def stopped(move_limit: int) -> str:
+    return f"unfinished after {counted(move_limit, 'move')}, which is the limit"
