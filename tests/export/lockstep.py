@@ -51,8 +51,12 @@ def packed(game, position):
 
 
 def hold(ask, game, seeds, length, looks):
-    """Plays games of up to `length` moves, and looks closely at so many positions of each."""
+    """Plays games of up to `length` moves, and looks closely at so many positions of each.
+
+    Returns the faults that ended any.
+    """
     ask("open", cargo=cargo([game]))
+    faults = []
     for seed in seeds:
         match, fault = Match(game, seed), None
         try:
@@ -65,6 +69,7 @@ def hold(ask, game, seeds, length, looks):
         if fault:
             stop = ask("call", name="view", moves=[*moves, str(move)], shown=0)["stop"]
             assert stop == f"the rules fail at move {len(moves) + 1}: {fault}"
+            faults.append(fault)
         for shown in {len(moves), *chooser.choices(range(len(moves) + 1), k=looks - 1)}:
             _look(ask, match, shown, chooser)
         record = ask("call", name="record", moves=moves, seed=str(seed))["record"]
@@ -72,6 +77,7 @@ def hold(ask, game, seeds, length, looks):
         del written["checksums"]
         assert json.loads(record) == written
         _play_out(ask, game, seed, length)
+    return faults
 
 
 def _steps(match):
