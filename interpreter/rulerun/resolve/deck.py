@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from itertools import product
+from string import digits
 from typing import TypeAlias
 
 from rulerun import limits, syntax
@@ -63,7 +64,8 @@ def declare_deck(node: Mapping, span: Span, declared: dict[str, Declared], index
             cards.append(Card(len(cards), name, title, held, about))
     # A card's name is only a convenience for rules, so it yields to every other name.
     for title, _, _, about, at in rows:
-        if syntax.is_name(name := _name(title, at)) and name not in syntax.RESERVED:
+        name = _name(title, at)
+        if syntax.is_name(name.lstrip(digits)) and name not in syntax.RESERVED:
             declared.setdefault(name, Declared(Definition(title, "card", at, about), node))
     return Deck(tuple(cards), sorts, words, (1 << len(cards)) - 1)
 

@@ -1,5 +1,6 @@
 """Parses one logical line, deciding for each keyword whether it is meant as a name."""
 
+from string import digits
 from typing import Any
 
 from lark import Token, UnexpectedToken
@@ -29,7 +30,7 @@ def parse(line: Line, start: str) -> Any:
                     word.type not in possible or _stands_alone(words, index, start)
                 ):
                     word.type = "NAME"
-            elif word.type == "NAME" and not word.isascii() and not is_name(word):
+            elif word.type == "NAME" and not word.isascii() and not is_name(word.lstrip(digits)):
                 word.type = "STRAY"
             parser.feed_token(word)
         index = len(words)
