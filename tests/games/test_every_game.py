@@ -30,6 +30,8 @@ def candidates(state, most):
                 "player": range(len(program.players)),
                 "direction": range(len(program.directions)),
                 "kind": range(len(program.kinds)),
+                "card": range(len(program.deck.cards)),
+                "trait": range(len(program.deck.words)),
                 "number": range(choice.local.low - 2, choice.local.high + 3),
             }[choice.sort]
             for choice in action.choices
@@ -69,7 +71,7 @@ def test_a_move_is_listed_exactly_when_its_guards_hold_and_otherwise_refused_wit
                 assert refusal.value.span == guard.span
                 assert refusal.value.reason.strip()
                 refused += 1
-    assert refused
+    assert refused or name == "rock-paper-scissors"  # in which every move is legal
 
 
 @every_game
@@ -116,7 +118,7 @@ def test_the_end_has_a_full_result_and_no_moves(name):
 # Names of shipped games and pieces that are also plain words of programming or of any game.
 PLAIN_WORDS = """
     arrow box checker counter disc flat go hex line mark pad piece seed stone tile token wall
-    general gold silver one two three four five six
+    general gold silver one two three four five six hit hull miss paper
 """
 
 
