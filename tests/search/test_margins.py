@@ -159,7 +159,7 @@ end: if me is cy then {winner} wins
     assert min(state.result.scores.values()) >= 8
 
 
-def test_a_lone_bot_tells_apart_scores_that_are_close_within_their_range():
+def test_a_lone_bot_looks_closer_at_better_moves_however_wide_the_range_of_scores():
     text = """
 language: 1
 name: Climb
@@ -177,10 +177,11 @@ turn:
         add 1 to steps
 end: if steps is 12 then I win
 """
-    state = game_of(text).start()
-    while not state.is_over:
-        state = state.play(think(state, "native").move)
-    assert state.result.scores["ann"] >= 100  # of 108; random play gets 54
+    game = game_of(text)
+    runner = Runner(game._engine, "native")
+    edges = Bot(runner, 1).explore(runner.pack(game.start()._position), 2_000, None)
+    # Ten moves that all looked alike would get 200 visits each.
+    assert max(edges["visits"]) > 400
 
 
 def think(state, engine):

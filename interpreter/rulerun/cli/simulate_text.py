@@ -24,7 +24,11 @@ def show_playtest(playtest: Playtest) -> None:
     if not playtest.games:
         return
     others = (tables.lengths(playtest), tables.actions(playtest), tables.endings(playtest))
-    for table in (*(table for _, table in tables.wins(playtest)), *others):
+    for table in (
+        *(table for _, table in tables.wins(playtest)),
+        *tables.scores(playtest),
+        *others,
+    ):
         _show_table(table)
     _show_findings(playtest.findings())
     _show_speed([playtest])

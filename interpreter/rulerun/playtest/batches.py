@@ -130,6 +130,8 @@ class Batches:
             outcomes = Counter({FinishedGame(0, *key): n for key, n in totals.outcomes.items()})
             endings, lengths = Counter(totals.endings), Counter(totals.lengths)
             tally = Tally(totals.games, totals.unfinished, outcomes, endings, lengths)
+            for key, total in totals.scores.items():
+                tally.scores[key] = total
         tally.note_leads(games)
         return tally
 
@@ -153,6 +155,11 @@ class Batches:
         if stage_of(last) == OVER:
             tally.outcomes[FinishedGame(rotation, first, winners_in(self.plan, last))] += 1
             tally.endings[value(last, self._program.verdict.ending)] += 1
+            scores: Counter[int | str] = Counter()
+            for seat, slot in enumerate(self._program.verdict.scores):
+                scores[seat] = value(last, slot)
+                scores[self.plan.seating(rotation)[seat].text] += scores[seat]
+            tally.scores.update({(who, n): scores[who] ** n for who in scores for n in (1, 2)})
         else:
             tally.unfinished += 1
 

@@ -179,17 +179,19 @@ def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Meas
         yield 0, _Measurement(f"{agent.name} wins", agent.wins, per_table=True)
     for seat in playtest._seats:
         yield 1, _Measurement(f"{seat.name} wins", seat.wins, per_table=True)
+    for name, mean in (*playtest._agent_scores.items(), *playtest._scores.items()):
+        yield 2, _Measurement(f"{name}'s score", mean, per_table=True)
     if len(playtest.wins) > 1:
         if with_order:
-            yield 2, _Measurement("first mover wins", playtest._order[0].wins, per_table=True)
-        yield 2, _Measurement(EDGE, playtest._order[0].edge)
-    yield 3, _Measurement("draws", Share(playtest.draws, playtest.games))
-    yield 3, _Measurement("unfinished", Share(playtest.unfinished, playtest.games))
-    yield 4, _Measurement("mean moves", playtest._lengths.mean)
+            yield 3, _Measurement("first mover wins", playtest._order[0].wins, per_table=True)
+        yield 3, _Measurement(EDGE, playtest._order[0].edge)
+    yield 4, _Measurement("draws", Share(playtest.draws, playtest.games))
+    yield 4, _Measurement("unfinished", Share(playtest.unfinished, playtest.games))
+    yield 5, _Measurement("mean moves", playtest._lengths.mean)
     if playtest._tally.details.games:
-        yield 4, _Measurement(_TURNS, playtest._turns.mean)
+        yield 5, _Measurement(_TURNS, playtest._turns.mean)
         for usage in playtest._usages:
-            yield 5, _Measurement(f"games with {usage.action}", usage.games)
+            yield 6, _Measurement(f"games with {usage.action}", usage.games)
 
 
 def _is_dull(row: list[_Measurement | None]) -> bool:

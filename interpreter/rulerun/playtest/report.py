@@ -106,6 +106,7 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
         )
 
     part.sections["Who wins"] = [wins(*each) for each in tables.wins(playtest)]
+    part.sections["What they score"] = [_Panel(table=each) for each in tables.scores(playtest)]
     part.sections["How long it takes"] = [
         _Panel(f"{unit.capitalize()} in a game", _address(charts.histogram(spread, unit)))
         for unit, spread in (("moves", playtest._lengths), ("turns", playtest._turns))

@@ -63,6 +63,10 @@ def _row(playtest: Playtest, label: str) -> dict[tuple[int, str], object]:
     for name, spread in ("moves", playtest._lengths), ("turns", playtest._turns):
         for end, bound in zip(("low", "high"), spread.mean.interval or (None, None), strict=True):
             row[6, f"mean_{name}_{end}"] = bound and round(bound, 6)
+    for whose, means in ("score", playtest._scores), ("agent_score", playtest._agent_scores):
+        for name, mean in means.items():
+            for part, number in mean.as_dict().items():
+                row[7, f"{whose}_{part}:{name}"] = number and round(number, 6)
     return row
 
 

@@ -1,9 +1,10 @@
-"""Who wins: by seat, by order of play and by agent."""
+"""Who wins, and with what scores: by seat, by order of play and by agent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from rulerun.play import internal
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.statistics import RISK, Mean, Share, luck_of_surplus
 from rulerun.playtest.tally import FinishedGame, Tally
@@ -72,6 +73,22 @@ def by_agent(plan: Plan, tally: Tally) -> list[Standing]:
         _standing(plan, tally, agent.text, plan.agents.count(agent), partial(held, agent))
         for agent in (dict.fromkeys(plan.agents) if plan.has_unlike_agents else ())
     ]
+
+
+def mean_scores(plan: Plan, tally: Tally) -> tuple[dict[str, Mean], dict[str, Mean]]:
+    """Of the finished games: by player, and for a seat of each agent if they are unlike."""
+    finished = tally.games - tally.unfinished
+    if not (finished and internal.program(plan.game).verdict.scores):
+        return {}, {}
+
+    def mean(who: int | str, seats: int = 1) -> Mean:
+        return Mean.of_sums(tally.scores[who, 1], tally.scores[who, 2], finished, seats)
+
+    agents = [agent.text for agent in plan.agents if plan.has_unlike_agents]
+    return (
+        {name: mean(seat) for seat, name in enumerate(plan.game.players)},
+        {text: mean(text, agents.count(text)) for text in agents},
+    )
 
 
 def only_starter(tally: Tally) -> int | None:

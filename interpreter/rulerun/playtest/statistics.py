@@ -63,6 +63,12 @@ class Mean:
         squares = sum((value - mean) ** 2 * games for value, games in pairs)
         return Mean(mean, sqrt(squares / max(total - 1, 1)), total)
 
+    @staticmethod
+    def of_sums(values: int, squares: int, total: int, unit: int = 1) -> "Mean":
+        """From the sums of some whole numbers and of their squares, in multiples of `unit`."""
+        variance = (total * squares - values**2) / (total * max(total - 1, 1))
+        return Mean(values / total / unit, sqrt(variance) / unit, total)
+
     @property
     def error(self) -> float:
         return self.deviation / sqrt(max(self.total, 1))
@@ -72,6 +78,10 @@ class Mean:
         if self.total < FEWEST_FOR_A_MEAN:
             return None
         return self.value - _Z * self.error, self.value + _Z * self.error
+
+    def as_dict(self) -> dict[str, float | None]:
+        low, high = self.interval or (None, None)
+        return {"mean": self.value, "deviation": self.deviation, "low": low, "high": high}
 
 
 @dataclass(frozen=True)

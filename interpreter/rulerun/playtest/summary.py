@@ -35,6 +35,7 @@ class Playtest:
         self._seats = standings.by_seat(plan, tally)
         self._order = standings.by_order(plan, tally)
         self._agents = standings.by_agent(plan, tally)
+        self._scores, self._agent_scores = standings.mean_scores(plan, tally)
         self._usages = usages(internal.program(plan.game), tally.details)
         self._lengths = Distribution(tally.lengths)
         self._turns = Distribution(tally.details.turns)
@@ -139,6 +140,7 @@ class Playtest:
                 each.name: {"seats": each.seats, "wins": each.wins.count, **each.wins.as_dict()}
                 for each in self._agents
             },
+            **self._scores_dict(),
             "lengths": self._lengths.as_dict(),
             "endings": [
                 {
@@ -152,6 +154,14 @@ class Playtest:
             ],
             "sample": self._sample_dict(),
             "findings": self.findings(),
+        }
+
+    def _scores_dict(self) -> dict[str, Any]:
+        both = {"scores": self._scores, "scores_by_agent": self._agent_scores}
+        return {
+            key: {name: mean.as_dict() for name, mean in means.items()}
+            for key, means in both.items()
+            if self._scores
         }
 
     def _sample_dict(self) -> dict[str, Any]:

@@ -68,6 +68,25 @@ def _share_row(name: str, share: Share) -> tuple[str, ...]:
     return name, f"{share.count:,}", percent(share.value), interval(share)
 
 
+def scores(playtest: Playtest) -> list[ReportTable]:
+    """None, in a game without scores."""
+
+    def row(name: str, mean: Mean) -> tuple[str, ...]:
+        ends = " to ".join(f"{end:z,.2f}" for end in mean.interval or ())
+        return name, f"{mean.value:z,.2f}", ends or "-", f"{mean.deviation:,.2f}"
+
+    finished = counted(playtest.games - playtest.unfinished, "finished game")
+    return [
+        ReportTable(
+            (f"Score by {what}", "mean", "95% interval", "deviation"),
+            [row(*each) for each in means.items()],
+            f"Scores are from the {finished}." if playtest.unfinished and what == "seat" else "",
+        )
+        for what, means in (("agent", playtest._agent_scores), ("seat", playtest._scores))
+        if means
+    ]
+
+
 def lengths(playtest: Playtest) -> ReportTable:
     def row(name: str, spread: Distribution) -> tuple[str, ...]:
         quantiles = (f"{spread.quantile(share):,}" for share in (0, 5, 50, 95, 100))

@@ -99,13 +99,18 @@ class Scorer:
 
 @dataclass
 class Tally:
-    """Of consecutive games. `transcripts` holds the moves of those that bots may not repeat."""
+    """Of consecutive games. `transcripts` holds the moves of those that bots may not repeat.
+
+    `scores` adds up those of finished games, to the power 1 or 2, by a seat or an agent's text and
+    that power. An agent's score in a game is the total of its seats.
+    """
 
     games: int = 0
     unfinished: int = 0
     outcomes: Counter[FinishedGame] = field(default_factory=Counter)
     endings: Counter[int] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
+    scores: Counter[tuple[int | str, int]] = field(default_factory=Counter)
     leads: dict[str, Lead] = field(default_factory=dict)
     transcripts: dict[int, tuple[RawMove, ...]] = field(default_factory=dict)
     details: Details = field(default_factory=Details)
@@ -135,6 +140,7 @@ class Tally:
         self.outcomes.update(later.outcomes)
         self.endings.update(later.endings)
         self.lengths.update(later.lengths)
+        self.scores.update(later.scores)
         self.details.add(later.details)
         self.seconds += later.seconds
         for kind, lead in later.leads.items():

@@ -58,7 +58,7 @@ def agree_on_playouts(native, games, limit):
 
 def reference_totals(program, games, limit):
     reference, outcomes, endings, lengths = Reference(program), Counter(), Counter(), Counter()
-    start = reference.start()
+    start, scores = reference.start(), Counter()
     for number in games:
         last, length = reference.playout(start, stream(SEED, number), limit)
         lengths[length] += 1
@@ -68,7 +68,9 @@ def reference_totals(program, games, limit):
             first = next((seat for seat in seats if seat is not None), -1)
             outcomes[first, value(last, program.verdict.winners)] += 1
             endings[value(last, program.verdict.ending)] += 1
-    return Totals(outcomes, endings, lengths)
+            for seat, slot in enumerate(program.verdict.scores):
+                scores.update({(seat, power): value(last, slot) ** power for power in (1, 2)})
+    return Totals(outcomes, endings, lengths, scores)
 
 
 def agree_on_totals(native, games, limit):

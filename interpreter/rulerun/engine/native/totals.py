@@ -7,6 +7,8 @@ from rulerun.core.program import Program
 from rulerun.engine.native.abi import SEATS_MASK
 
 _BLOCK = 512
+# A score's square is added up in two words, split at this bit, so that neither can overflow.
+SQUARE_SPLIT = 30
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,14 @@ class Totals:
 
     An outcome is the seat that moved first after any lot (-1 if none did) and a bit for each
     winner. An ending indexes the verdict's. Only `lengths` counts unfinished games too.
+    `scores` has the sum of each seat's scores under `(seat, 1)`, and of their squares under
+    `(seat, 2)`.
     """
 
     outcomes: Counter[tuple[int, int]] = field(default_factory=Counter)
     endings: Counter[int] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
+    scores: Counter[tuple[int, int]] = field(default_factory=Counter)
 
     @property
     def games(self) -> int:
@@ -41,7 +46,8 @@ class TallyLayout:
         self.longest = 0
         self.outcomes = 1
         self.endings = self.outcomes + (len(program.players) + 1) * (SEATS_MASK + 1)
-        self.lengths = self.endings + len(program.verdict.endings) + 1
+        self.scores = self.endings + len(program.verdict.endings) + 1
+        self.lengths = self.scores + 3 * len(program.verdict.scores)
 
     def read(self, words: memoryview) -> Totals:
         def table(start: int, stop: int) -> Counter[int]:
@@ -57,4 +63,8 @@ class TallyLayout:
             for key, games in table(self.outcomes, self.endings).items()
         }
         lengths = table(self.lengths, self.lengths + words[self.longest] + 1)
-        return Totals(Counter(outcomes), table(self.endings, self.lengths), lengths)
+        scores: Counter[tuple[int, int]] = Counter()
+        for seat, at in enumerate(range(self.scores, self.lengths, 3)):
+            total, low, high = words[at : at + 3].cast("B").cast("q")
+            scores[seat, 1], scores[seat, 2] = total, low + (high << SQUARE_SPLIT)
+        return Totals(Counter(outcomes), table(self.endings, self.scores), lengths, scores)

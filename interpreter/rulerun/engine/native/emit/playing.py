@@ -20,7 +20,7 @@ from rulerun.engine.native.emit.meter import Meter
 from rulerun.engine.native.emit.picking import Handover
 from rulerun.engine.native.emit.turn_loop import TurnLoop
 from rulerun.engine.native.layout import Layout
-from rulerun.engine.native.totals import TallyLayout
+from rulerun.engine.native.totals import SQUARE_SPLIT, TallyLayout
 from rulerun.engine.rng import INCREMENT
 
 
@@ -174,6 +174,12 @@ class _Batch(_RandomPlay):
             tally.endings,
             code.extreme("umin", self.frame.get(verdict.ending), len(verdict.endings)),
         )
+        for seat, slot in enumerate(verdict.scores):
+            score = self.frame.get(slot)
+            square = code.op("mul", score, score)
+            low = code.op("and", square, 2**SQUARE_SPLIT - 1)
+            for word, part in enumerate((score, low, code.op("lshr", square, SQUARE_SPLIT))):
+                self._bump(tally.scores, 3 * seat + word, part)
 
         code.begin(count)
         moves, longest = code.get(self.moves), code.item("%tally", tally.longest)
@@ -198,7 +204,7 @@ class _Batch(_RandomPlay):
             just_cast = code.compare("eq", code.get(self.moves), 1)
             code.set(self._first_seat, code.select(just_cast, seat, code.get(self._first_seat)))
 
-    def _bump(self, table: int, index: str) -> None:
+    def _bump(self, table: int, index: str | int, by: str | int = 1) -> None:
         code = self.code
         address = code.item(code.item("%tally", table), index)
-        code.store(address, code.op("add", code.load(address), 1))
+        code.store(address, code.op("add", code.load(address), by))
