@@ -17,6 +17,8 @@ it gives one group of moves, and no loop:
 | `setwise` | Turns a condition on a cell into the set of the cells that meet it |
 | `groups` | Lays out the moves of an action as sets and ranges, and so answers `can` too |
 | `pruning` | Drops from a look-ahead what cannot affect its answer |
+| `estimates` | Bounds a value over many choices of a cell at once |
+| `trials` | Passes whole sets of moves by such a bound, so that a look-ahead tries only the rest |
 | `sharing` | Works out once what an expression uses twice, or in every round of a loop |
 """
 
@@ -26,10 +28,10 @@ from rulerun.core import ir
 from rulerun.core.blocks import locals_needed, with_expressions
 from rulerun.core.program import Action, Program, Stage
 from rulerun.optimise.factoring import Factoring
-from rulerun.optimise.groups import Grouping
-from rulerun.optimise.pruning import pruned
+from rulerun.optimise.groups import SPARE_LOCALS, Grouping
 from rulerun.optimise.setwise import SetForms
 from rulerun.optimise.sharing import Sharing
+from rulerun.optimise.trials import Trials
 
 __all__ = ["SetForms", "optimise", "optimise_block"]
 
@@ -37,8 +39,9 @@ __all__ = ["SetForms", "optimise", "optimise_block"]
 def optimise(program: Program) -> Program:
     origins = dict(program.origins)
     forms = SetForms(program.board.universe, origins)
-    factored, grouping = Factoring(forms).expression, Grouping(forms, program.locals)
-    sharing = Sharing(program.locals + 1, origins)
+    trials = Trials(program)
+    factored, grouping = Factoring(forms).expression, Grouping(forms, program.locals, trials)
+    sharing = Sharing(program.locals + SPARE_LOCALS, origins)
 
     def expression(expr: ir.Expr) -> ir.Expr:
         return sharing.shared(grouping.expression(factored(expr)))
@@ -68,7 +71,7 @@ def optimise(program: Program) -> Program:
         program,
         stages=tuple(map(stage, program.stages)),
         setup=block(program.setup),
-        routines=tuple(replace(each, body=block(pruned(each.body))) for each in program.routines),
+        routines=tuple(replace(each, body=block(each.body)) for each in trials.routines),
         locals=sharing.locals,
         origins=origins,
     )
@@ -77,5 +80,5 @@ def optimise(program: Program) -> Program:
 def optimise_block(block: ir.Block, board: int) -> ir.Block:
     """For statements that are no part of the program, such as a test's. `board` is its mask."""
     spare = locals_needed(block)
-    grouping, sharing = Grouping(SetForms(board, {}), spare), Sharing(spare + 1, {})
+    grouping, sharing = Grouping(SetForms(board, {}), spare), Sharing(spare + SPARE_LOCALS, {})
     return with_expressions(block, lambda expr: sharing.shared(grouping.expression(expr)))

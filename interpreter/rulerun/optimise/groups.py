@@ -22,10 +22,14 @@ from rulerun import limits
 from rulerun.core import build, ir
 from rulerun.core.bits import shifted
 from rulerun.core.blocks import with_expressions
-from rulerun.core.facts import bounds, domain_parts, domain_size, facts, locals_in
+from rulerun.core.facts import bounds, domain_parts, domain_size, facts, locals_in, possible
 from rulerun.diagnostics import Span
 from rulerun.frozen import frozen
+from rulerun.optimise.estimates import estimate
 from rulerun.optimise.setwise import SetForms
+from rulerun.optimise.trials import Trials
+
+SPARE_LOCALS = 2
 
 _MOST_UNROLLED = 16
 # Operations, after writing a range out. A loop is no slower for so much, and far smaller.
@@ -40,14 +44,16 @@ class _Pick:
     domain: ir.Domain
     span: Span | None = None
     copies: int = 1  # that writing out the earlier choices has made of it
+    passed: tuple[ir.Expr, ir.Expr] | None = None  # a test, and cells that are known to pass it
 
 
 class Grouping:
-    """`spare` is the index of a local that nothing else uses."""
+    """Nothing else uses the `SPARE_LOCALS` indexes from `spare` on."""
 
-    def __init__(self, forms: SetForms, spare: int) -> None:
-        self._forms, self._spare = forms, spare
+    def __init__(self, forms: SetForms, spare: int, trials: Trials | None = None) -> None:
+        self._forms, self._spare, self._trials = forms, spare, trials
         self._done: dict[ir.Expr, ir.Expr] = {}
+        self._cells: set[ir.Local] = set()  # the choices of cells, while an action is laid out
 
     def moves(self, block: ir.Block) -> tuple[ir.Block, ir.Block, dict[int, ir.Expr]]:
         """Takes the moves as they are lowered: for each action, loops round a test and an offer.
@@ -65,11 +71,13 @@ class Grouping:
                 inner = inner.then[0]
             assert isinstance(inner, ir.Offer)
             made = replace(inner, choices=()) if picks else inner
-            exact += (groups := self._with_invariant_bound(made, picks, tests))
+            self._cells = {pick.local for pick in picks if not isinstance(pick.domain, ir.Range)}
+            exact += self._if_in_reach(picks, groups := self._exact(made, picks, tests))
             if costly := [test for test in tests if picks and self._is_costly(test, picks[-1])]:
                 untested[made.action] = build.all_of(costly)
                 groups = self._groups(made, picks, [test for test in tests if test not in costly])
-            candidates += groups
+            candidates += self._if_in_reach(picks, groups)
+        self._cells = set()
         return tuple(exact), tuple(candidates), untested
 
     def _is_costly(self, test: ir.Expr, last: _Pick) -> bool:
@@ -79,16 +87,53 @@ class Grouping:
             self._forms.narrow(last.domain, last.local, [test])[1]
         )
 
-    def _with_invariant_bound(
-        self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]
-    ) -> ir.Block:
-        """A move that must be the best is compared with what is best, which is found just once."""
-        match tests:
-            case [*others, ir.Compare("==", ir.Call() as tried, best)] if not locals_in(best):
-                held = ir.Local(self._spare, False, *bounds(best))
-                body = self._groups(made, picks, [*others, ir.Compare("==", tried, held)])
-                return (ir.For(held, ir.Range(best, best), body, span=made.span),)
-        return self._groups(made, picks, tests)
+    def _exact(self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]) -> ir.Block:
+        """With what is the same for every move, such as the best value, worked out just once."""
+        match tests, picks:
+            case [*others, ir.Compare("==", ir.Call() as tried, once)], _ if not locals_in(once):
+                held = ir.Local(self._spare, False, *bounds(once))
+                tests = [*others, ir.Compare("==", tried, held)]
+            case [*_, ir.Call() as tried], [first, last] if found := self._quiet(tried, *picks):
+                (once, origins, targets), held = found, ir.Local(self._spare + 1, high=1)
+                passed = build.provided(
+                    build.both_of(held, build.has(origins, first.local)), targets
+                )
+                picks = first, replace(last, passed=(tried, passed))
+            case _:
+                return self._groups(made, picks, tests)
+        return (
+            ir.For(held, ir.Range(once, once), self._groups(made, picks, tests), span=made.span),
+        )
+
+    def _quiet(
+        self, test: ir.Call, origin: _Pick, target: _Pick
+    ) -> tuple[ir.Expr, ir.Expr, ir.Expr] | None:
+        """Whether most pieces pass the test on any empty cell; those pieces; and those cells."""
+        if not self._trials or ir.Range in (type(origin.domain), type(target.domain)):
+            return None
+        assert not isinstance(origin.domain, ir.Range)
+        if facts(origin.domain).has_loop or self._is_out_of_the_way(target):
+            return None
+        origins = build.difference(origin.domain, self._trials.singled_out(test, origin.domain))
+        among: dict[ir.Expr, ir.Expr] = {origin.local: origins, target.local: self._trials.empty}
+        passes = self._trials.passes_all(test, among)
+        return passes and (passes, origins, self._trials.empty)
+
+    def _is_out_of_the_way(self, pick: _Pick) -> bool:
+        """Whether it is confined to a small part of the board."""
+        if isinstance(pick.domain, ir.Range):
+            return False
+        return 4 * possible(pick.domain).bit_count() <= self._forms.board.bit_count()
+
+    def _if_in_reach(self, picks: Sequence[_Pick], groups: ir.Block) -> ir.Block:
+        """Skips a loop over pieces that seldom have a target, if together they have none."""
+        match groups, picks:
+            case [ir.For(origin, origins)], [first, second, *_] if origin is first.local:
+                if not isinstance(origins, ir.Range) and self._is_out_of_the_way(second):
+                    assert not isinstance(second.domain, ir.Range)
+                    targets = estimate(second.domain, {origin: first.domain}).most
+                    return build.branch(build.some(targets), groups)
+        return groups
 
     def expression(self, expr: ir.Expr) -> ir.Expr:
         """With each `Exists` and `Max` laid out as groups."""
@@ -157,7 +202,7 @@ class Grouping:
         local, domain, rest = picks[0].local, picks[0].domain, picks[1:]
         if not isinstance(domain, ir.Range):
             own, tests = _split(tests, rest)
-            domain = self._forms.filtered(domain, local, own)
+            domain = self._filtered(made, picks[0], domain, own)
             if len(rest) == 1 and (found := self._by_distance(made, local, domain, rest[0], tests)):
                 return found
         if not domain_size(domain):
@@ -167,12 +212,40 @@ class Grouping:
         match domain:
             case ir.Range(ir.Const(low), ir.Const(high)) if len(made.choices) < 2:
                 parts = [*tests, *(part for pick in rest for part in domain_parts(pick.domain))]
-                if high - low < _MOST_UNROLLED and self._forms.affords_copies(
-                    parts, high - low + 1, _MOST_UNROLLED_SIZE // picks[0].copies
+                looks_ahead = any(isinstance(test, ir.Call) for test in tests)  # so nothing folds
+                if (
+                    not looks_ahead
+                    and high - low < _MOST_UNROLLED
+                    and self._forms.affords_copies(
+                        parts, high - low + 1, _MOST_UNROLLED_SIZE // picks[0].copies
+                    )
                 ):
                     return self._unrolled(made, local, range(low, high + 1), rest, tests)
         body = self._groups(_then(made, local), rest, tests)
         return (ir.For(local, domain, body, span=picks[0].span),) if body else ()
+
+    def _filtered(
+        self, made: ir.Offer, pick: _Pick, cells: ir.Expr, tests: Sequence[ir.Expr]
+    ) -> ir.Expr:
+        """The cells that pass the tests. Any that looks ahead is asked about all of them first."""
+        forms, local, waiting = self._forms, pick.local, list[ir.Expr]()
+        cells, left = forms.narrow(cells, local, tests)
+        earlier = {each: build.single(each) for each in made.choices if each in self._cells}
+        for test in left:
+            among: dict[ir.Expr, ir.Expr] = {**earlier, local: cells}
+            is_worth_it = local in self._cells and facts(cells).most > 2
+            if not (is_worth_it and self._trials and self._trials.passes_all(test, among)):
+                waiting.append(test)
+                continue
+            cells, waiting = forms.filtered(cells, local, waiting), []
+            passed = pick.passed[1] if pick.passed and pick.passed[0] is test else build.NO_CELLS
+            doubtful = build.difference(cells, passed)
+            together = self._trials.passes_all(test, {**earlier, local: doubtful})
+            assert together is not None
+            is_sure = build.both_of(build.compare("<", build.ONE, build.count(doubtful)), together)
+            rest = build.select(is_sure, doubtful, forms.filtered(doubtful, local, [test]))
+            cells = forms.derived(build.union(build.intersection(cells, passed), rest), test)
+        return forms.filtered(cells, local, waiting)
 
     def _unrolled(
         self,

@@ -120,5 +120,5 @@ def test_perft_agrees_by_moves_and_by_turns(name, depth):
 @pytest.mark.parametrize("name", ["amazons", "kalah", "reversi"])
 def test_the_plainer_code_made_for_very_long_rules(name, tmp_path, monkeypatch):
     monkeypatch.setenv("RULERUN_CACHE", str(tmp_path))
-    monkeypatch.setattr(llvm, "_MOST_LINES", (0, 0))
+    monkeypatch.setattr(llvm, "_MOST_OPTIMISED", 0)
     assert agree_on_totals(Native(load(name)._program), 5, 2_000).outcomes

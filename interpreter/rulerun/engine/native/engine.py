@@ -215,10 +215,10 @@ class Native:
 
     @cached_property
     def _parts(self) -> list[bytes]:
-        from rulerun.engine.native.emit.kernels import parts_assembly
+        from rulerun.engine.native.emit.kernels import parts_assemblies
 
-        text = parts_assembly(self.program, self._target.fast)
-        return [cache.object_code(text, self._target)] if text else []
+        texts = parts_assemblies(self.program, self._target.fast)
+        return [cache.object_code(text, self._target) for text in texts]
 
 
 def _zeros(words: int) -> memoryview:

@@ -14,8 +14,10 @@ _PASSES = (
     "jump_threading", "loop_rotate", "instruction_combine", "simplify_cfg",
 )  # fmt: skip
 
-# Past each of these numbers of lines, LLVM makes plainer code, in half the time.
-_MOST_LINES = 14_000, 40_000
+# LLVM's time grows faster than a function does. Past this many lines it makes plainer code.
+_MOST_OPTIMISED = 40_000
+# A first line that asks for such code anyway. As part of the text, it is part of the cache's key.
+PLAIN = "; plain\n"
 
 
 @cache
@@ -52,9 +54,9 @@ def version() -> str:
 
 def compile_object(assembly: str, target: Target, thorough: bool = False) -> bytes:
     """`thorough` runs LLVM's whole pipeline, for text that was not written with speed in mind."""
-    llvm, lines = _binding(), assembly.count("\n")
-    level = sum(lines <= most for most in _MOST_LINES)
-    machine = _machine(target, 2 if thorough else level)
+    llvm = _binding()
+    optimised = assembly.count("\n") <= _MOST_OPTIMISED and not assembly.startswith(PLAIN)
+    machine = _machine(target, 2 if optimised else 0)
     with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
@@ -66,7 +68,7 @@ def compile_object(assembly: str, target: Target, thorough: bool = False) -> byt
             passes = builder.getModulePassManager()
         else:
             passes = llvm.create_new_module_pass_manager()
-            for name in _PASSES if level == 2 else _PASSES[:2]:
+            for name in _PASSES if optimised else _PASSES[:2]:
                 getattr(passes, f"add_{name}_pass")()
         passes.run(module, builder)
         return bytes(machine.emit_object(module))

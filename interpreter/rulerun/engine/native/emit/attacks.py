@@ -32,7 +32,7 @@ def lanes_of(sets: Sets, union: ir.Union) -> tuple[list[Lane], list[ir.Expr]]:
     """The parts of a union that are worth doing in lanes, if any are, and the other parts."""
     if sets.words > 1 or not sets.code.module.features.lanes:
         return [], []
-    parts = _parts(union)
+    parts = terms_of(union)
     far = {(p.cells, p.steps): p for p in parts if isinstance(p, ir.Beyond)}
     lanes: list[Lane] = []
     for part in [part for part in parts if isinstance(part, ir.Spread)]:
@@ -45,7 +45,7 @@ def lanes_of(sets: Sets, union: ir.Union) -> tuple[list[Lane], list[ir.Expr]]:
     return (lanes, list(parts)) if len(lanes) >= _FEWEST_LANES else ([], [])
 
 
-def _parts(union: ir.Union) -> dict[ir.Expr, None]:
+def terms_of(union: ir.Union) -> dict[ir.Expr, None]:
     seen: dict[ir.Expr, None] = {}
     waiting: list[ir.Expr] = [union]
     while waiting:

@@ -32,7 +32,7 @@ class Effects:
     def whole(self, block: ir.Block) -> None:
         """Writes a block that is inside no other, and so pays for its own steps."""
         values, code = self.expressions, self.expressions.code
-        if block not in values.parts:
+        if block not in values.outline.names:
             self.in_place(block)
             return
         labels = [*map(self.leave, exits(block)), code.label("on")]

@@ -1,16 +1,25 @@
 """Writes the code for expressions."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
 from typing import assert_never
 
-from rulerun.core import ir
-from rulerun.core.facts import bounds, children, facts, is_set, possible, steps_per_cell
+from rulerun.core import blocks, ir
+from rulerun.core.facts import (
+    bounds,
+    children,
+    facts,
+    is_set,
+    possible,
+    steps_per_cell,
+    subexpressions,
+)
 from rulerun.core.steps import round_steps
 from rulerun.engine.native.emit import attacks, geometry, hashing
 from rulerun.engine.native.emit.assembly import FLAG, WORD
 from rulerun.engine.native.emit.available import Available
+from rulerun.engine.native.emit.cases import by_kind
 from rulerun.engine.native.emit.frame import Frame
 from rulerun.engine.native.emit.meter import Meter
 from rulerun.engine.native.emit.outlining import Outline, Part, parameters
@@ -38,7 +47,8 @@ class Expressions:
         self.depth = "0"  # in routines
         self.sets = sets
         self.frame = frame
-        self.parts = Outline.of(frame.program).names
+        self.outline = Outline.of(frame.program)
+        self._is_inlining = False
         self.available = Available()
         self._locals: dict[int, Value] = {}
         self._floods: dict[ir.Flood, geometry.KeptFlood] | None = {} if keeps_floods else None
@@ -89,7 +99,7 @@ class Expressions:
                 return False
             if expr in seen or self.available.recall(expr):
                 continue
-            if isinstance(expr, _COSTLY) or expr in self.parts:
+            if isinstance(expr, _COSTLY) or self._is_called(expr):
                 return False
             seen.add(expr)
             price += 2 * len(expr.steps) if isinstance(expr, ir.Spread) else 1
@@ -104,8 +114,18 @@ class Expressions:
         self.meter = meter
 
     @contextmanager
+    def hot(self) -> Iterator[None]:
+        """For the code in which a kernel spends most of its time."""
+        self._is_inlining = not self.outline.is_huge
+        yield
+        self._is_inlining = False
+
+    def _is_called(self, expr: ir.Expr) -> bool:
+        return not self._is_inlining and expr in self.outline.names
+
+    @contextmanager
     def each(
-        self, loop: ir.Loop | ir.For | ir.Offer, changes: Iterable[ir.Slot] = ()
+        self, loop: ir.Loop | ir.For | ir.Offer, changes: Collection[ir.Slot] = ()
     ) -> Iterator[None]:
         """Goes round a loop, whose body may write the slots in `changes`."""
         local, domain = loop.local, loop.domain
@@ -125,6 +145,8 @@ class Expressions:
             if meter:
                 meter.charge(steps, self.sets.count(cells))
             members = self.sets.members(cells)
+        if self.frame.is_in_memory and isinstance(loop, ir.For) and not changes:
+            self._hoist(blocks.expressions(loop.body))
         hidden = self._locals.get(local.index)
         with members as member:
             for slot in changes:
@@ -134,6 +156,19 @@ class Expressions:
                 yield
         if hidden:
             self._locals[local.index] = hidden
+
+    def _hoist(self, exprs: Iterable[ir.Expr]) -> None:
+        """Works out unions of slots before a loop, as LLVM cannot tell that they stay the same."""
+        waiting, seen = list(exprs), set[ir.Expr]()
+        while waiting:
+            if (expr := waiting.pop()) in seen:
+                continue
+            seen.add(expr)
+            if all(isinstance(n, ir.Union | ir.Load) for n in subexpressions([expr])):
+                if isinstance(expr, ir.Union):
+                    self.value(expr)
+            elif not self._is_called(expr):
+                waiting += children(expr)
 
     def how_many(self, low: str, high: str) -> str:
         """The size of a range."""
@@ -161,7 +196,7 @@ class Expressions:
         code.begin(done)
 
     def _compute(self, expr: ir.Expr) -> Value:
-        if expr in self.parts:
+        if self._is_called(expr):
             return self._called(expr, expr, parameters(expr))
         return self.in_place(expr)
 
@@ -217,6 +252,8 @@ class Expressions:
                 return Number(sets.count(cells(members)))
             case ir.Lowest(members):
                 return sets.lowest(cells(members))
+            case ir.Union() if sets.words <= 2 and (cases := by_kind(expr, sets.width)):
+                return reduce(sets.union, map(cells, cases))
             case ir.Union(left, right):
                 lanes, others = attacks.lanes_of(sets, expr)
                 if lanes:
@@ -228,6 +265,11 @@ class Expressions:
                 return sets.keep(cells(left), mask | sets.register & ~sets.cells)
             case ir.Intersection():
                 return sets.intersection(cells(expr.left), cells(expr.right))
+            case ir.Difference(left, right) if self._is_seldom_needed(right, left):
+                kept = code.variable((first := cells(left)).ref, sets.type)
+                with code.when(sets.some(first)), self.available.detour():
+                    code.set(kept, sets.difference(first, cells(right)).ref)
+                return Set(code.get(kept), first.may)
             case ir.Difference(left, right):
                 return sets.difference(cells(left), cells(right))
             case ir.Spread(origins, steps):
@@ -258,7 +300,7 @@ class Expressions:
             case ir.Mix(seed, hashed):
                 first, part = self.number(seed).ref, self.value(hashed)
                 words = sets.split(sets.clean(part).ref) if isinstance(part, Set) else [part.ref]
-                mix = hashing.shared_mix if len(words) > 1 else hashing.mix
+                mix = hashing.shared_mix if self.outline.is_huge else hashing.mix
                 return Number(mix(code, first, words))
             case ir.Call():
                 return self._called(expr.routine, expr, expr.arguments)
@@ -270,6 +312,12 @@ class Expressions:
                 return self.value(expr.value)
             case _:
                 assert_never(expr)
+
+    def _is_seldom_needed(self, gone: ir.Expr, cells: ir.Expr) -> bool:
+        """Whether a costly set is taken from one that is so confined as to be most often empty."""
+        if 8 * possible(cells).bit_count() > self.sets.cells.bit_count() or facts(gone).has_loop:
+            return False
+        return facts(gone).steps > 4 * _CHEAP and not self.is_cheap([gone])
 
     def _truth(self, flag: str) -> Number:
         return Number(self.code.cast("zext", flag, FLAG, WORD), flag=flag)
@@ -408,7 +456,7 @@ class Expressions:
 
     def call(self, part: Part, arguments: Iterable[ir.Expr], result: str = WORD) -> str:
         """See `parts`."""
-        code, sets, frame, name = self.code, self.sets, self.frame, self.parts[part]
+        code, sets, frame, name = self.code, self.sets, self.frame, self.outline.names[part]
         given = [sets.clean(v) if isinstance(v, Set) else v for v in map(self.value, arguments)]
         typed = [
             ("ptr", (self.meter.steps if self.meter else code.variable(0)).address),

@@ -6,10 +6,11 @@ from rulerun.core.program import Position, Program
 from rulerun.engine.native.abi import Kernel
 from rulerun.engine.native.emit.assembly import Features, Module
 from rulerun.engine.native.emit.outlining import Outline
-from rulerun.engine.native.emit.parts import write_parts
+from rulerun.engine.native.emit.parts import write_part, write_parts
 from rulerun.engine.native.emit.playing import write_batch, write_playout
 from rulerun.engine.native.emit.stepping import write_apply, write_count, write_moves
 from rulerun.engine.native.layout import Layout
+from rulerun.engine.native.llvm import PLAIN
 
 
 def assembly(
@@ -17,7 +18,7 @@ def assembly(
 ) -> str:
     """An LLVM module with a function named as the kernel is. Only `batch` depends on `start`.
 
-    Unless it is `whole`, it must be linked with `parts_assembly`.
+    Unless it is `whole`, it must be linked with `parts_assemblies`.
     """
     module, layout = Module(features), Layout(program)
     match kernel:
@@ -38,9 +39,19 @@ def assembly(
     return module.text()
 
 
-def parts_assembly(program: Program, features: Features) -> str | None:
-    """None if the program has no parts."""
-    module = Module(features)
-    module.called.update(Outline.of(program).names.values())
-    write_parts(module, program, Layout(program))
-    return module.text() if module.called else None
+def parts_assemblies(program: Program, features: Features) -> list[str]:
+    """The modules that hold every part; none if there are none.
+
+    Most of a huge program is statements, which gain little from LLVM's slower passes.
+    """
+    outline, layout = Outline.of(program), Layout(program)
+    plain = [part for part in outline.names if outline.is_huge and isinstance(part, int | tuple)]
+    others = [part for part in outline.names if not (plain and isinstance(part, int | tuple))]
+    texts = []
+    for heading, parts in (PLAIN, plain), ("", others):
+        module = Module(features)
+        for part in parts:
+            write_part(module, program, layout, part)
+        if parts:
+            texts.append(heading + module.text())
+    return texts

@@ -19,7 +19,7 @@ from rulerun.engine.native.layout import set_words
 Part: TypeAlias = int | ir.Expr | ir.Block
 
 # In lines of assembly, roughly.
-_LARGE_PROGRAM = 3_200
+_LARGE_PROGRAM, _HUGE_PROGRAM = 3_200, 15_000
 _LONG_BLOCK = 60
 _LONG_EXPRESSION = 150
 _SAVING = 1_000
@@ -27,7 +27,10 @@ _CALL = 8
 
 
 class Outline:
-    """`names` has the function of every part."""
+    """`names` has the function of every part.
+
+    Where most of the time goes, expressions are still written in place, unless it `is_huge`.
+    """
 
     def __init__(self, program: Program) -> None:
         self._words = min(2, set_words(program.board))
@@ -35,7 +38,7 @@ class Outline:
         listings, effects = list(_listings(program)), list(_effects(program))
         written = [*listings, *effects, *(routine.body for routine in program.routines)]
         self.size = sum(map(self._block_lines, written))
-        self.is_large = self.size > _LARGE_PROGRAM
+        self.is_large, self.is_huge = self.size > _LARGE_PROGRAM, self.size > _HUGE_PROGRAM
         if self.is_large:
             self._add_expressions([*written, *listings])
             for block in effects:
@@ -55,7 +58,7 @@ class Outline:
         nodes = list(subexpressions(roots))
         uses = Counter(roots) + Counter(child for node in nodes for child in {*children(node)})
         for node in sorted(nodes, key=lambda node: facts(node).depth):
-            lines = self._lines([node]) if uses[node] > 1 else 0
+            lines = self._lines([node]) if uses[node] > 1 and facts(node).size > _CALL else 0
             if lines > _LONG_EXPRESSION or (lines > _LONG_BLOCK and lines * uses[node] > _SAVING):
                 self.names[node] = f"value{len(self.names)}"
 

@@ -30,11 +30,11 @@ def write_parts(module: Module, program: Program, layout: Layout) -> None:
         written |= waiting
         for part, name in names.items():
             if name in waiting:
-                _write(module, program, layout, part, name)
+                write_part(module, program, layout, part)
 
 
-def _write(module: Module, program: Program, layout: Layout, part: Part, name: str) -> None:
-    code = module.function(name)
+def write_part(module: Module, program: Program, layout: Layout, part: Part) -> None:
+    code = module.function(Outline.of(program).names[part])
     sets = sets_for(code, program.board)
     frame, fault = frame_for(sets, program, layout), code.label("fault")
     values = Expressions(sets, frame)

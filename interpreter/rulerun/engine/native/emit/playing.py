@@ -48,7 +48,8 @@ class _RandomPlay(TurnLoop):
     def arrive(self, index: int, stuck: str) -> None:
         code, stage, moves = self.code, self.program.stages[index], Handover(self.values)
         if stage.candidates is None:
-            groups, total = self.count(stage, to_pick=True)
+            with self.values.hot():
+                groups, total = self.count(stage, to_pick=True)
             code.jump_if(code.compare("eq", total, 0), stuck)
             self._count_move(index)
             self.pick(groups, chance.below(code, self.rng, total), moves)
@@ -88,7 +89,8 @@ class _RandomPlay(TurnLoop):
         )
         if values.meter:
             values.meter.charge(block_steps(stage.candidates))
-        groups = counter.groups(stage.candidates)
+        with values.hot():
+            groups = counter.groups(stage.candidates)
         total = counter.total(groups)
         code.jump_if(code.compare("eq", total, 0), stuck)
         code.begin(again)

@@ -23,7 +23,8 @@ def write_count(module: Module, program: Program, layout: Layout) -> None:
     def count(stage: Stage) -> None:
         values.available.clear()
         counter = MoveCounter(values, weighted=False)
-        code.give(counter.total(counter.groups(stage.moves)))
+        with values.hot():
+            code.give(counter.total(counter.groups(stage.moves)))
 
     each_stage(code, program, read_stage(code, "%position"), over, count)
     code.begin(over)
