@@ -57,7 +57,7 @@ def load(
     )
 
 
-def _game_type(name: str, has_chance: bool, is_zero_sum: bool) -> Any:
+def _game_type(name: str, has_chance: bool, is_zero_sum: bool, has_secrets: bool) -> Any:
     kinds = pyspiel.GameType
     return kinds(
         short_name="rulerun",
@@ -66,7 +66,11 @@ def _game_type(name: str, has_chance: bool, is_zero_sum: bool) -> Any:
         chance_mode=(
             kinds.ChanceMode.EXPLICIT_STOCHASTIC if has_chance else kinds.ChanceMode.DETERMINISTIC
         ),
-        information=kinds.Information.PERFECT_INFORMATION,
+        information=(
+            kinds.Information.IMPERFECT_INFORMATION
+            if has_secrets
+            else kinds.Information.PERFECT_INFORMATION
+        ),
         utility=kinds.Utility.ZERO_SUM if is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=limits.PLAYERS.value,
@@ -111,7 +115,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0 if is_zero_sum else None,
             max_game_length=Match(self.rules, 0, given.get("move_limit")).move_limit,
         )
-        super().__init__(_game_type(program.name, len(self.outcomes) > 0, is_zero_sum), info, given)
+        has_chance, has_secrets = len(self.outcomes) > 0, internal.has_secrets(self.rules)
+        super().__init__(
+            _game_type(program.name, has_chance, is_zero_sum, has_secrets), info, given
+        )
 
     def __reduce__(self) -> tuple[type["SpielGame"], tuple[dict[str, Any]]]:
         return SpielGame, (self.get_parameters(),)
@@ -120,22 +127,32 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return SpielState(self)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Any:
-        if iig_obs_type is not None and (
-            iig_obs_type.perfect_recall or not iig_obs_type.public_info
-        ):
+        recalls = iig_obs_type is not None and iig_obs_type.perfect_recall
+        is_private_only = iig_obs_type is not None and not iig_obs_type.public_info
+        if not internal.has_secrets(self.rules) and (recalls or is_private_only):
             return IIGObserverForPublicInfoGame(iig_obs_type, params)
         if params:
             raise ValueError(f"observations take no parameters, but were given {params}")
-        return _Observer(self.planes)
+        if internal.has_secrets(self.rules) and iig_obs_type is not None:
+            one_player = pyspiel.PrivateInfoType.SINGLE_PLAYER
+            if is_private_only or iig_obs_type.private_info != one_player:
+                raise ValueError("an observation is what one player sees, public and private")
+        return _Recall() if recalls else _Observer(self.planes)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """`state` is the `rulerun.State`. OpenSpiel clones and serialises by copying attributes."""
+    """`state` is the `rulerun.State`. With secrets, `knowledge` is each seat's information state.
+
+    OpenSpiel clones and serialises by copying attributes.
+    """
 
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
         self.state: State = game.rules.start()
         self._moves_left: int = game.max_game_length()
+        seats = range(len(game.rules.players) if internal.has_secrets(game.rules) else 0)
+        program = internal.program(game.rules)
+        self.knowledge = tuple(internal.knowledge([self.state], [], n).text(program) for n in seats)
 
     @property
     def result(self) -> Result | None:
@@ -165,7 +182,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _apply_action(self, action: int) -> None:
         if self._moves_left <= 0:
             raise rulerun.IllegalMove(str(action), "the game has reached its move limit")
-        self.state = self.state.play(self._action_to_string(self.current_player(), action))
+        before, program = self.state, internal.program(self.state.game)
+        move = before.move(self._action_to_string(self.current_player(), action))
+        self.state = before.play(move)
+        self.knowledge = tuple(
+            "\n".join([text, *internal.knowledge([before, self.state], [move], n).lines(program)])
+            for n, text in enumerate(self.knowledge)
+        )
         self._moves_left -= 1
 
     def _action_to_string(self, player: int, action: int) -> str:
@@ -173,10 +196,29 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return (game.outcomes if player == pyspiel.PlayerId.CHANCE else game.actions).text(action)
 
     def __str__(self) -> str:
-        # OpenSpiel's algorithms tell states apart by this, and a drawing does not show everything.
-        position = repr(internal.visible_position(self.state))
-        digest = hashlib.blake2b(position.encode(), digest_size=8).hexdigest()
-        return f"{self.state}\nphase {self.state.phase or 'over'}, position {digest}"
+        return _text(self.state)
+
+
+def _text(state: State) -> str:
+    # OpenSpiel's algorithms tell states apart by this, and a drawing does not show everything.
+    position = repr(internal.visible_position(state))
+    digest = hashlib.blake2b(position.encode(), digest_size=8).hexdigest()
+    return f"{state}\nphase {state.phase or 'over'}, position {digest}"
+
+
+class _Recall:
+    """Information states, which are only text."""
+
+    tensor = None
+
+    def __init__(self) -> None:
+        self.dict: dict[str, Any] = {}
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        """There is no tensor to fill."""
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        return state.knowledge[player]
 
 
 class _Observer:
@@ -190,7 +232,7 @@ class _Observer:
         self.dict["observation"][...] = self._planes.observe(state.state, name)
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return str(state)
+        return _text(state.state.view(state.state.game.players[player]))
 
 
-pyspiel.register_game(_game_type("A game of rulerun", True, False), SpielGame)
+pyspiel.register_game(_game_type("A game of rulerun", True, False, False), SpielGame)

@@ -117,9 +117,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return {"observation": planes.transpose(1, 2, 0).copy(), "action_mask": mask}
 
     def render(self) -> str | None:
+        seen = self.match.state.view(None)
         if self.render_mode == "human":
-            print(self.match.state)
-        return str(self.match.state) if self.render_mode == "ansi" else None
+            print(seen)
+        return str(seen) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is no window or process to release."""

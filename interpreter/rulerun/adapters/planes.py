@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulerun.adapters.actions import cells_in_order
+from rulerun.core.bits import bits as members
 from rulerun.core.board import Board
 from rulerun.core.ir import Slot
 from rulerun.core.program import (
@@ -17,12 +18,14 @@ from rulerun.core.program import (
     Layer,
     Position,
     Program,
+    Secret,
     Stacks,
     Variable,
     counter,
     stage_of,
     value,
 )
+from rulerun.core.secrets import unseen
 from rulerun.play import Game, State, internal
 
 _DEPTHS = 12  # of an ordered stack, from its top, that have planes of their own
@@ -70,10 +73,9 @@ def _variable(
         yield name, lambda position: [value(position, slot) >> bit & 1 for bit in bits]
     elif variable.sort == "cell":
         yield name, lambda position: [value(position, slot) == bit for bit in bits]
-    elif variable.sort in ("player", "direction", "kind"):
-        words = {"player": program.players, "kind": program.kinds}.get(
-            variable.sort, program.directions
-        )
+    elif variable.sort in ("player", "direction", "kind", "trait"):
+        names = {"player": program.players, "kind": program.kinds, "trait": program.deck.word_list}
+        words = names.get(variable.sort, program.directions)
         for index, word in enumerate(words):
             yield f"{name} is {word}", partial(_holds, slot, index)
     else:
@@ -106,6 +108,28 @@ def _among(stages: Sequence[int], position: Position) -> float:
     return stage_of(position) != OVER and stage_of(position) in stages
 
 
+def _unseen(program: Program, secret: Secret, position: Position) -> float:
+    count = unseen(program, position).get(secret, 0)
+    if secret.kind == "variable":
+        return count
+    return count / program.deck.mask.bit_count() if secret.kind == "pile" else 1 - 1 / (1 + count)
+
+
+def _card_readers(program: Program) -> Iterator[tuple[str, _Reader]]:
+    """Each gives a number for each card in order."""
+    cards = list(members(program.deck.mask))
+
+    def read(held: Variable, position: Position) -> list[float]:
+        found = value(position, held.slot)
+        return [found == bit if held.sort == "card" else found >> bit & 1 for bit in cards]
+
+    if cards:
+        yield "cards", partial(_fixed, [1.0] * len(cards))
+    for each in program.named:
+        if each.sort in ("card", "cards") and each not in program.notes:
+            yield _owned(program, each.name, each.owner), partial(read, each)
+
+
 def _owned(program: Program, name: str, owner: int | None) -> str:
     return name if owner is None else f"{name} of {program.players[owner]}"
 
@@ -124,7 +148,16 @@ def _readers(program: Program) -> Iterator[tuple[str, _Reader]]:
     if program.repetitions:
         yield "repetitions", partial(_repeated, program.repetitions)
     for variable in program.variables:
-        yield from _variable(program, variable, bits)
+        if variable.sort != "card":
+            yield from _variable(program, variable, bits)
+    for secret in program.secrets:
+        if secret.kind == "variable" or secret.counted:
+            name = (
+                secret.name
+                if secret.kind == "store"
+                else _owned(program, secret.name, secret.owner)
+            )
+            yield f"unseen {name}", partial(_unseen, program, secret)
     for name, slot in zip(program.players, program.out, strict=False):
         yield f"{name} is out", partial(_is_set, slot)
     stages = list(enumerate(program.stages))
@@ -138,32 +171,45 @@ def _readers(program: Program) -> Iterator[tuple[str, _Reader]]:
 class Planes:
     """Observations of `shape` (planes, rows, columns), each value from 0 to 1.
 
-    `names` says what each plane holds, and `places` gives the row and column of each cell.
+    `names` says what each plane holds, and `places` gives the row and column of each cell and card.
     """
 
     def __init__(self, game: Game) -> None:
         program = internal.program(game)
-        names, self._readers = zip(*_readers(program), strict=True)
+        of_cells, of_cards = [*_readers(program)], [*_card_readers(program)]
         self._game = game
+        names = (name for name, _ in of_cells + of_cards)
         self.names: tuple[str, ...] = (*names, *(f"seen by {name}" for name in game.players))
-        places = _places(program.board)
-        cells = cells_in_order(program.board)
-        self.places = {cell.name: place for cell, place in zip(cells, places, strict=True)}
-        self._rows = np.array([row for row, _ in places], dtype=np.intp)
-        self._columns = np.array([column for _, column in places], dtype=np.intp)
-        height, width = int(self._rows.max(initial=0)) + 1, int(self._columns.max(initial=0)) + 1
-        self.shape = (len(self.names), height, width)
+        places, cells = _places(program.board), cells_in_order(program.board)
+        cards = [program.deck.cards[bit].name for bit in members(program.deck.mask)]
+        height, width = (max((at[n] + 1 for at in places), default=0) for n in range(2))
+        width = width or len(cards)
+        spread = [(height + n // width, n % width) for n in range(len(cards))]
+        self.places = dict(
+            zip([*cards, *(cell.name for cell in cells)], spread + places, strict=True)
+        )
+        self._readers = [
+            (read, tuple(np.array(where, np.intp).reshape(-1, 2).T))
+            for readers, where in ((of_cells, places), (of_cards, spread))
+            for _, read in readers
+        ]
+        self.shape = (
+            len(self.names),
+            spread[-1][0] + 1 if cards else max(height, 1),
+            max(width, 1),
+        )
 
     def __reduce__(self) -> tuple[type["Planes"], tuple[Game]]:
         return Planes, (self._game,)
 
     def observe(self, state: State, player: str) -> NDArray[np.float32]:
-        """Everyone sees the same, but for the last planes, which say who is looking."""
+        """What the player sees. The last planes say who that is."""
         planes = np.zeros(self.shape, dtype=np.float32)
-        for plane, read in zip(planes, self._readers, strict=False):
-            values = read(internal.visible_position(state))
+        seen = internal.visible_position(state.view(player))
+        for plane, (read, places) in zip(planes, self._readers, strict=False):
+            values = read(seen)
             if isinstance(values, list):
-                plane[self._rows, self._columns] = values
+                plane[places] = values
             elif values:
                 plane.fill(values)
         planes[len(self._readers) + self._game.players.index(player)] = 1

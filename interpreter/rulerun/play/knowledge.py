@@ -1,6 +1,7 @@
 """All that one player has seen of a game: each move as they saw it, and their view after it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,13 +43,16 @@ class Knowledge(NamedTuple):
 
     def text(self, program: Program) -> str:
         """A line for the start and for each move, with what it was seen to change."""
-        labels, who = _labels(program), "all" if self.seat is None else program.players[self.seat]
+        who = "all" if self.seat is None else program.players[self.seat]
         blank = (OVER, *(slot.start for slot in program.slots), *[0] * len(program.secrets))
-        lines = [f"{who}: {', '.join(_changes(program, labels, blank, self.views[0]))}"]
+        start = f"{who}: {', '.join(_changes(program, blank, self.views[0]))}"
+        return "\n".join([start, *self.lines(program)])
+
+    def lines(self, program: Program) -> Iterator[str]:
+        """Those of the text that are for the moves."""
         for move, (before, after) in zip(self.moves, pairwise(self.views), strict=True):
-            changes = ", ".join(_changes(program, labels, before, after))
-            lines.append(f"{written(program, stage_of(before), move)}: {changes}")
-        return "\n".join(lines)
+            changes = ", ".join(_changes(program, before, after))
+            yield f"{written(program, stage_of(before), move)}: {changes}"
 
 
 def written(program: Program, stage: int, move: SeenMove) -> str:
@@ -60,6 +64,7 @@ def written(program: Program, stage: int, move: SeenMove) -> str:
     return " ".join([action.name, *words])
 
 
+@lru_cache(maxsize=8)
 def _labels(program: Program) -> list[tuple[str, Sort]]:
     """The name and sort of each item of a view after the stage."""
 
@@ -79,10 +84,8 @@ def _labels(program: Program) -> list[tuple[str, Sort]]:
     return [*slots, *((f"unseen {whose(s.name, s.owner)}", "number") for s in program.secrets)]
 
 
-def _changes(
-    program: Program, labels: list[tuple[str, Sort]], before: Position, after: Position
-) -> Iterator[str]:
-    for at, ((name, sort), held) in enumerate(zip(labels, after[1:], strict=True), 1):
+def _changes(program: Program, before: Position, after: Position) -> Iterator[str]:
+    for at, ((name, sort), held) in enumerate(zip(_labels(program), after[1:], strict=True), 1):
         if held != before[at]:
             shown = value_name(program, sort, held) if isinstance(held, int) else str(list(held))
             yield f"{name} = {shown}"

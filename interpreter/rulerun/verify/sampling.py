@@ -11,9 +11,11 @@ from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng, stream
 from rulerun.play import Game, internal
 from rulerun.verify.allowance import Allowance, cost_of
+from rulerun.verify.leaks import leaks
 from rulerun.verify.watcher import Watcher
 
 _EXCURSION = 40  # moves from a position that showed something new
+_MOVES_WATCHED_FOR_LEAKS = 1_500
 
 Policy: TypeAlias = Callable[[Position], RawMove]
 Measure: TypeAlias = tuple[int, str]
@@ -201,6 +203,8 @@ class Sampler:
             finally:
                 self._spent += before - allowance.left
             self._arrive(trail)
+            if internal.has_secrets(self.game) and self.moves <= _MOVES_WATCHED_FOR_LEAKS:
+                self._note_leaks(trail)
             if explores:
                 self._keep_if_novel(trail)
         return trail
@@ -213,6 +217,14 @@ class Sampler:
             self._covered.add(stage)
         while self._watcher.seen:
             self.warnings.setdefault(self._watcher.seen.popitem()[0], trail)
+
+    def _note_leaks(self, trail: Trail) -> None:
+        assert trail.before is not None
+        before, rng = trail.before, stream(1, self.moves)
+        for leak in leaks(
+            internal.engine(self.game), before.position, trail.move, trail.position, rng
+        ):
+            self.warnings.setdefault(leak, trail)
 
     def _keep_if_novel(self, trail: Trail) -> None:
         """Keeps a position in which some measure has a value that it never had."""
