@@ -9,6 +9,7 @@ import rulerun
 from rulerun import limits
 from rulerun.adapters.actions import ActionNumbers
 from rulerun.adapters.planes import Planes
+from rulerun.play import internal
 from tests.play.test_api import GAMES
 from tests.shipped_games import every_game, matches, some_states
 
@@ -24,8 +25,11 @@ def test_numbers_stand_for_the_moves(name):
 @every_game
 def test_different_positions_look_different(name):
     match = matches(name)[-1]
-    planes, states = Planes(match.game), set(match.states[:-1][:150])
-    seen = [planes.observe(state, match.game.players[0]) for state in states]
+    planes, player = Planes(match.game), match.game.players[0]
+    states = {state.view(player) for state in match.states[:-1][:150]}
+    if internal.has_secrets(match.game):  # a view has more than its planes while chance moves
+        states = {state for state in states if not state.is_chance}
+    seen = [planes.observe(state, player) for state in states]
     assert len({each.tobytes() for each in seen}) == len(states)
     assert all(0 <= each.min() <= each.max() <= 1 for each in seen)
     assert len(set(planes.places.values())) == len(planes.places)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from rulerun import source, verify
+import rulerun
+from rulerun.verify.allowance import Allowance
+from rulerun.verify.sampling import Coverage, Sampler
 
 PARENT = Path(__file__).parents[1] / "compiler" / "cases" / "secrets.game"
 
@@ -29,6 +31,8 @@ pieces: {{seal: {{}}, ring: {{}}}}
 setup: put seal on rack of (a or b)
 turn: {{play: {{peek: {{when: "{condition}"}}}}}}
 """)
-    report = verify.check_document(source.read(tmp_path / "peek.game"))
-    found = [each.line for each in report.diagnostics if each.code == "hidden-condition"]
-    assert found == [4] * leaks
+    sampler = Sampler(rulerun.load(tmp_path / "peek.game"), Coverage())
+    sampler.play(Allowance(400))
+    assert [(each.code, each.line) for each in sampler.warnings] == [
+        ("hidden-condition", 4)
+    ] * leaks

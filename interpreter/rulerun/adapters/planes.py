@@ -145,6 +145,8 @@ def _readers(program: Program) -> Iterator[tuple[str, _Reader]]:
         for depth, layer in product(range(min(stacks.capacity, _DEPTHS)), stacks.layers):
             name = f"{_owned(program, layer.kind, layer.owner)} under {depth}"
             yield name, partial(_lies_under, stacks, layer, depth, bits)
+    if deals := [index for index, stage in enumerate(program.stages) if stage.is_deal]:
+        yield "dealing", partial(_among, deals)
     if program.repetitions:
         yield "repetitions", partial(_repeated, program.repetitions)
     for variable in program.variables:

@@ -24,7 +24,14 @@ from rulerun.cli.options import (
     state_after,
 )
 from rulerun.cli.output import console, note, print_json, say
-from rulerun.search.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, LEAST_MEMORY, Progress
+from rulerun.cli.solve_secrets import equilibrium_lines
+from rulerun.search.budget import (
+    DEFAULT_EXPLOITABILITY,
+    DEFAULT_MEMORY,
+    DEFAULT_SECONDS,
+    LEAST_MEMORY,
+    Progress,
+)
 
 if TYPE_CHECKING:
     from rulerun.play import State
@@ -76,6 +83,14 @@ def _memory(ctx: click.Context, param: click.Parameter, text: str) -> int:
     "--all-moves", is_flag=True, help="Find the value of every move, not just a best one."
 )
 @click.option("--score", is_flag=True, help="Find the exact margin too, in a game that has scores.")
+@click.option(
+    "--exploitability",
+    type=click.FloatRange(min=0),
+    default=DEFAULT_EXPLOITABILITY,
+    show_default=True,
+    metavar="SCORE",
+    help="In a game with secrets, stop once a best reply gains no more than this.",
+)
 @engine_option
 @format_option()
 def command(
@@ -89,6 +104,7 @@ def command(
     memory: int,
     all_moves: bool,
     score: bool,
+    exploitability: float,
     engine: str,
     output_format: str,
 ) -> None:
@@ -108,6 +124,7 @@ def command(
                 memory=memory,
                 all_moves=all_moves,
                 score=score,
+                exploitability=exploitability,
                 engine=engine,
                 progress=progress,
                 notify=note,
@@ -155,6 +172,9 @@ def _progress(seconds: float) -> Iterator[Callable[[Progress], None]]:
 def _lines(state: "State", solution: "Solution", all_moves: bool) -> Iterator[str]:
     if state.is_over:
         yield f"The game is over: {state.result}."
+        return
+    if solution.method == "CFR":
+        yield from equilibrium_lines(solution, _SHORTAGES[solution.short_of or "time"])
         return
     yield _verdict(state, solution)
     width = max(map(len, solution.values))

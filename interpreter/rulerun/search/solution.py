@@ -7,6 +7,23 @@ from rulerun.play import Move
 
 
 @dataclass(frozen=True)
+class Decision:
+    """How often to make each move, for a player who has `seen` this.
+
+    `knowledge` is that of `Match`, and `chance` how likely a game is to come to it.
+    """
+
+    player: str
+    seen: str
+    knowledge: str = field(repr=False)
+    chance: float
+    moves: dict[Move, float]
+
+    def as_dict(self) -> dict[str, object]:
+        return vars(self) | {"moves": {str(move): odds for move, odds in self.moves.items()}}
+
+
+@dataclass(frozen=True)
 class Solution:
     """A value is 1 for a win, 0.5 for a draw or endless play, 0 for a loss, or their expectation.
 
@@ -18,6 +35,9 @@ class Solution:
 
     If the score was asked for, `scores`, `score_bounds` and `move_scores` give the margin as
     `values`, `bounds` and `move_values` give the value, and `best` keeps the margin.
+
+    With secrets, `values` and `scores` are what the `strategy` gets against itself, and
+    `exploitability` is None only if the game was too large to begin on.
     """
 
     values: dict[str, float]
@@ -27,15 +47,23 @@ class Solution:
     move_values: dict[Move, float]
     endless: bool
     short_of: Literal["time", "memory", "convergence"] | None
-    method: Literal["proof search", "value iteration"] | None
+    method: Literal["proof search", "value iteration", "CFR"] | None
     positions: int
     seconds: float
     engine: str
     scores: dict[str, float] = field(default_factory=dict, repr=False)
     score_bounds: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False)
     move_scores: dict[Move, float] = field(default_factory=dict, repr=False)
+    exploitability: float | None = field(default=None, repr=False)
+    information_sets: int | None = field(default=None, repr=False)
+    strategy: tuple[Decision, ...] = field(default=(), repr=False)
 
     def as_dict(self) -> dict[str, object]:
+        secrets = {
+            "exploitability": self.exploitability,
+            "information_sets": self.information_sets,
+            "strategy": [decision.as_dict() for decision in self.strategy],
+        }
         margins: dict[str, object] = {
             "scores": self.scores,
             "score_bounds": {player: list(pair) for player, pair in self.score_bounds.items()},
@@ -54,4 +82,5 @@ class Solution:
             "seconds": round(self.seconds, 3),
             "engine": self.engine,
             **(margins if self.scores else {}),
+            **(secrets if self.method == "CFR" else {}),
         }

@@ -14,6 +14,7 @@ from rulerun.play import Game, Move, State, internal
 from rulerun.play.result import DRAW, LOSS, WIN
 from rulerun.search.bot import Bot
 from rulerun.search.budget import (
+    DEFAULT_EXPLOITABILITY,
     DEFAULT_MEMORY,
     DEFAULT_SECONDS,
     LEAST_MEMORY,
@@ -22,6 +23,7 @@ from rulerun.search.budget import (
     OutOfTime,
     Progress,
 )
+from rulerun.search.equilibrium.solver import solve_with_secrets
 from rulerun.search.iteration import TOLERANCE
 from rulerun.search.kernels import first_value
 from rulerun.search.outcomes import margin_bounds
@@ -53,6 +55,7 @@ def solve(
     memory: int = DEFAULT_MEMORY,
     all_moves: bool = False,
     score: bool = False,
+    exploitability: float = DEFAULT_EXPLOITABILITY,
     engine: str = "auto",
     progress: Callable[[Progress], None] | None = None,
     notify: Callable[[str], None] | None = None,
@@ -62,6 +65,8 @@ def solve(
     `all_moves` also finds the value of every move, and `score` the margin. `progress` is called
     about ten times a second, and `notify` if the native engine cannot run. Raises `TooManySides`,
     or `RuleError` if the rules fail in a position that the search reaches.
+
+    With secrets, it stops at that `exploitability`, and `all_moves` lists every decision.
     """
     state = subject.start() if isinstance(subject, Game) else subject
     if not isinstance(state, State):
@@ -75,6 +80,16 @@ def solve(
             f"only a game of one or two sides has a value under best play, and this has {sides}"
         )
     program, reference = internal.program(state.game), internal.engine(state.game)
+    if not exploitability >= 0:
+        raise ValueError(f"the exploitability cannot be below zero, as {exploitability} is")
+    if program.secrets:
+        if len(program.players) > sides:
+            raise TooManySides("partners who do not see alike have no one best way to play")
+        if program.verdict.scores and max(map(abs, margin_bounds(program))) > limits.MARGIN.value:
+            raise NoMargin(limits.MARGIN.refusal)
+        runner = Runner(reference, engine, notify)
+        budget = Budget(runner.now, seconds, int(memory), progress)
+        return solve_with_secrets(state, runner, budget, exploitability, all_moves)
     if score and not program.verdict.scores:
         raise NoMargin("this game has no scores, so it has no margin to find")
     if score and max(map(abs, margin_bounds(program))) > limits.MARGIN.value:

@@ -18,8 +18,8 @@ HIDDEN_CONDITION = Code(
 )
 CARD_NAMED = Code(
     "card-named",
-    "A chosen card goes from one hidden pile to another, but every player is told which it was. Give "
-    "the action `seen_by: me`, or `seen_by: everyone` if the card is shown on its way.",
+    "A chosen card goes from one hidden pile to another, but every player is told which it was. "
+    "Give the action `seen_by: me`, or `seen_by: everyone` if the card is shown on its way.",
     "warning",
 )
 
