@@ -255,3 +255,9 @@ def test_a_wrong_position_is_refused(command):
     outcome = rulerun(f"{command} tic-tac-toe --position 'x to move; x mark on d4'")
     assert outcome.status == 1
     assert "no cell is called `d4`" in outcome.err
+
+
+def test_the_prompt_does_not_give_a_position_with_secrets():
+    outcome = rulerun("play kuhn-poker --seed 1 --agents human,random", "position\n")
+    assert "would show what is hidden" in outcome.out
+    assert "hand of second =" not in outcome.out

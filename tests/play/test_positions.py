@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import chess
+import draughts
 import pyffish
 import pytest
 
@@ -172,6 +173,10 @@ def test_a_history_that_was_written_earlier_still_counts():
         ("shogi", "P3k4/9/9/9/9/9/9/9/4K4 b -", "never move again"),
         ("xiangqi", "4k4/9/9/9/9/9/9/9/9/4K4 w", "not to move is in check"),
         ("tak", "white to move; white flat on a1*30; black flat on a1*30", "a1"),
+        ("draughts", "B:W33:B1", "`33` is no piece on a cell"),
+        ("draughts", "B:W1:B1", "share a cell"),
+        ("draughts", "black to move; black man on a2", "light cell"),
+        ("tic-tac-toe", "x to move; x mark on a1; o mark on a1", "share a cell"),
         ("sputnik", "red to move; out: red 1", "red is out"),
         ("sputnik", "red to move in jump", "no phase is called `jump`"),
         ("ur", "light to move in race", "this phase needs the value of"),
@@ -263,3 +268,37 @@ def test_a_playtest_starts_there(engine):
 def test_a_finished_game_is_not_playtested():
     with pytest.raises(IllegalPosition, match="the game is over"):
         rulerun.simulate(load("chess"), position="7k/6Q1/6K1/8/8/8/8/8 b - -")
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"),
+    [
+        ("draughts", "english"),
+        ("international-draughts", "standard"),
+        ("russian-draughts", "russian"),
+    ],
+)
+def test_the_fen_of_pdn_is_that_of_pydraughts(name, variant):
+    game, rng, board = load(name), random.Random(0), draughts.Board(variant)
+    assert game.start(position=board.fen) == game.start()
+    for _ in range(12):
+        board.push(rng.choice(board.legal_moves()))
+    written = game.start(position=board.fen).declared_position
+    assert draughts.Board(variant, written).fen == board.fen
+
+
+def test_a_list_of_pieces_has_runs_and_kings():
+    """Cell 1 is b10, 5 is j10 and 46 is a1."""
+    state = load("international-draughts").start(position="B:B1-2,K5:WK46.")
+    assert (
+        state.position == "black to move; black man on b10 d10; white king on a1; black king on j10"
+    )
+    assert state.declared_position == "B:WK46:B1,2,K5"
+
+
+def test_the_middle_of_a_jump_has_no_fen():
+    state = load("draughts").start(
+        position="black to move; black man on a1 g1; white man on b2 d4 f2"
+    )
+    assert state.declared_position
+    assert state.play("jump a1 c3").declared_position is None

@@ -83,8 +83,8 @@ class Game:
         from rulerun.play.positions import Positions
         from rulerun.play.transcripts.declared import cell_names
 
-        names = {cell.bit: cell.name for cell in self._program.board.fields}
-        names |= cell_names(self._document.root, self._program.board)
+        board = self._program.board
+        names = cell_names(self._document.root, board) or {c.bit: c.name for c in board.fields}
         return Positions(self._compiled, self._engine, self._start._position, names)
 
     @cached_property

@@ -174,8 +174,11 @@ class Desk:
         position: str | None,
         change: Sent | None,
     ) -> Json:
-        """A position after a change by hand. Without a `position`, it is the one on show."""
-        state = self._replay(text, settings, seed, moves).match.state
+        """A position after a change by hand. Without a `position`, it is the one on show,
+        or the first if that would give away a secret."""
+        match = self._replay(text, settings, seed, moves).match
+        is_secret = internal.has_secrets(match.game) and not match.state.is_over
+        state = match.states[0] if is_secret else match.state
         written = internal.position_texts(state)[-1] if position is None else position
         return arranged(state.game, written, change)
 

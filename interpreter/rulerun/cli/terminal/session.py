@@ -150,6 +150,9 @@ class Session:
         self.screen.show(flowed(((Run(text),) for text in texts), self.screen.width, " "))
 
     def _position(self, _: str) -> None:
+        if internal.has_secrets(self.match.game):
+            self.screen.say("Its text would show what is hidden from you.")
+            return
         for text in internal.position_texts(self.match.state):
             print(printable(text), file=self.screen.stream)  # unwrapped, so that it can be copied
 

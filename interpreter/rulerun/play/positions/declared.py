@@ -75,7 +75,11 @@ class DeclaredForm:
         start: Position,
         cell_names: Mapping[int, str],
     ) -> None:
-        self._program, self._start, self._cell_names = program, start, cell_names
+        self._program, self._start = program, start
+        # In the order of their numbers, or else of the board.
+        numbered = all(name.isdigit() for name in cell_names.values())
+        by_name = sorted(cell_names.items(), key=lambda item: (len(item[1]), item[1]))
+        self._cell_names = dict(by_name) if numbered else cell_names
         self._signs = field(node, "signs")
         self._legend = list(self._read_legend(field(node, "legend"), board_legend))
         fields = sorted(program.board.fields, key=lambda cell: (cell.row, cell.column, cell.bit))
@@ -272,7 +276,7 @@ class DeclaredForm:
         order = {name: place for place, name in enumerate(self._cell_names.values())}
         cells = list(self._cell_names)
         own = [each for each in self._legend if each[1].owner == seat]
-        for item in filter(None, text.split(",")):
+        for item in filter(None, text.removesuffix(".").split(",")):
             for sign, layer in own:
                 ends = item.removeprefix(sign).split("-")
                 if item.startswith(sign) and len(ends) <= 2 and all(end in order for end in ends):
