@@ -7,7 +7,9 @@ import pytest
 
 import rulerun
 from rulerun.cli import run
+from rulerun.play import internal
 from rulerun.rulebook import rulebook
+from rulerun.rulebook.examples import examples
 from tests.shipped_games import every_game, load
 
 
@@ -15,7 +17,7 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.tags, self._words, self.sheets = set(), [], []
-        self.feed(html)
+        self.feed(re.sub(r"(?s)<style>.*</style>|</?i>", "", html))
         self.text = " ".join(" ".join(self._words).split())
 
     def handle_starttag(self, tag, attributes):
@@ -34,6 +36,11 @@ def test_every_shipped_game_fits_on_paper(name):
     game = load(name)
     page = Page(rulebook(game))
     assert " ".join(game.about.split()) in page.text
+    assert not page.tags & {"pre", "code"}
+    assert not re.search(
+        r"\b(my|me|I)\b|\w\(|[*{}]|\w\.\.\w|[<>]|does not allow",
+        page.text.partition("Source")[0].partition("A turn")[2],
+    )
     assert bool(page.sheets) == bool(game._program.board.cells)
     # A4 is 210 mm wide and US Letter 279 mm high; the margins take 24 mm.
     assert all(width <= 186 and height <= 255 for width, height, *_ in page.sheets)
@@ -43,17 +50,18 @@ def test_it_tells_what_must_be_done_and_what_scores(tmp_path):
     must = "turn: {play: {place: {about: null, must: lowest count(empty)}}}"
     (tmp_path / "a.game").write_text(f"extends: tic-tac-toe\nscore: count(empty)\n{must}\n")
     text = Page(rulebook(rulerun.load(tmp_path / "a.game"))).text
-    assert "must: lowest count(empty)" in text
-    assert "each player in turn: count(empty)" in text
+    assert "the turn can end with the number of empty cells as low as possible" in text
+    assert "Your score is the number of empty cells." in text
 
 
 def test_it_gives_the_options_in_force_the_set_up_and_the_authors_words():
     text = Page(rulebook(rulerun.load("sputnik", players=3, options={"rescue": "anytime"}))).text
     assert "red, blue, green" in text
     assert "rescue anytime When the pad may rescue its rocket." in text
-    assert "galaxy 37 on the board at the start" in text  # 40 tiles, three of them pads
+    assert "galaxy 37 at the start" in text  # 40 tiles, three of them pads
     assert "Move your rocket to a neighbouring galaxy or pad" in text
-    assert "only a blocked rocket can be rescued" not in text
+    assert 'no legal "fly" move' not in text
+    assert 'no legal "fly" move' in Page(rulebook(rulerun.load("sputnik"))).text
 
 
 def test_an_action_that_the_options_rule_out_is_left_out():
@@ -66,11 +74,49 @@ def test_an_action_that_the_options_rule_out_is_left_out():
     assert not tells_of_swapping(False)
 
 
+def test_each_path_is_drawn_with_an_arrow_for_every_step():
+    html = rulebook(rulerun.load("ur"))
+    light, dark = re.findall(r"(?s)<figure>\s*(<svg(?:(?!<figure>).)*?)<b>The path of", html)
+    for picture, first_step_north in (light, True), (dark, False):
+        angles = [float(a) for a in re.findall(r'rotate\((-?[\d.]+)\)"><path d="M26 0H', picture)]
+        # From the entry, three steps west; then onto the middle row, and seven steps east along it.
+        assert [abs(a) for a in angles[1:4]] == [180] * 3
+        assert angles[4:12] == [-90 if first_step_north else 90] + [0] * 7
+    assert "from step 0 to step 15: waiting, d1, c1, b1, a1, a2," in Page(html).text
+
+
+@pytest.mark.parametrize("name", ["sputnik", "totolospi", "nine-mens-morris", "chess", "tak"])
+def test_every_action_has_a_legal_example(name):
+    game = rulerun.load(name)
+    found = examples(game)
+    phases = internal.resolved(game).phases.values()
+    assert found.keys() >= {(phase.name, action) for phase in phases for action in phase.actions}
+    assert all(before.play(move) == after for before, move, after in found.values())
+
+
+def test_a_diagram_shows_the_tested_move_that_changes_most():
+    text = Page(rulebook(rulerun.load("totolospi-chase"))).text
+    assert "with steps 2, sun plays “advance 0”" in text
+    assert "2: 1 moon animal → 1 sun animal" in text
+
+
+def test_without_tests_a_diagram_comes_from_play():
+    html = rulebook(rulerun.load("sputnik", players=3))
+    assert len(re.findall(r"(?s)>Before</span><svg.*?>After</span><svg", html)) >= 2
+
+
+def test_a_variant_says_that_its_description_is_its_parents(tmp_path):
+    (tmp_path / "a.game").write_text("extends: kalah\n")
+    text = Page(rulebook(rulerun.load(tmp_path / "a.game"))).text
+    assert "A variant of a game that is described so: Sow seeds" in text
+    assert "A variant" not in Page(rulebook(rulerun.load("kalah"))).text
+
+
 def test_a_wide_board_lies_on_its_side_if_that_saves_a_sheet():
     page = Page(rulebook(rulerun.load("ur")))
     ((width, height, *_),) = page.sheets
     assert height > 2 * width
-    assert "rosette 5 cells of the board" in page.text
+    assert "rosette At a1, g1, d2, a3 and g3." in page.text
 
 
 def test_a_large_board_is_spread_over_sheets_at_its_true_size():

@@ -106,7 +106,7 @@ def test_a_number_that_stands_for_no_cell_is_a_button():
 @pytest.mark.parametrize(
     ("picked", "cell", "reason"),
     [
-        ([], "a2", "it does not fit `origin in my runner`"),
+        ([], "a2", "the rules require that the origin is a cell with your runner"),
         (["a1"], "b2", "stay in your row"),
         (["a1"], "a1", "never look back"),
         (["a1"], "d1", "that is too far"),

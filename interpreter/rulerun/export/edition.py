@@ -180,7 +180,7 @@ def _moves(game: Game) -> Json:
             }
             for stage, first in zip(program.stages, listed.firsts, strict=False)
         ],
-        "reasons": [*map(reason, listed.guards)],
+        "reasons": [reason(game, guard) for guard in listed.guards],
         "deadEnds": [*map(dead_end, listed.actions)],
     }
 

@@ -32,6 +32,7 @@ from rulerun.source import Document
 if TYPE_CHECKING:
     from rulerun.drawing.look import Look
     from rulerun.drawing.svg import Throw
+    from rulerun.english import Wording
     from rulerun.play.positions import Positions
 
 # The rules.
@@ -99,18 +100,26 @@ def count_sides(game: Game) -> int:
     return len(set(game._program.sides))
 
 
+def wording(game: Game) -> "Wording":
+    """The rules in words, for the rulebook and for explaining play."""
+    from rulerun.english import Wording
+
+    start, cells = visible_position(game.start()), game._program.board.cells
+    layers = game._program.layers
+    many = {each.kind for each in layers if sum(each.height(start, c.bit) for c in cells) > 1}
+    spots = {name for name, mask in game._program.board.regions.items() if mask.bit_count() == 1}
+    single = frozenset(game._program.kinds) - many | spots
+    return Wording(resolved(game), game._configuration, single)
+
+
 def about(game: Game, name: str) -> str:
     """What the author says of a piece, a variable or a set of dice, on one line."""
     return " ".join(resolved(game).names.declared[name].definition.about.split())
 
 
 def about_action(game: Game, phase: str, name: str) -> str:
-    """What the author says of an action, on one line; nothing of the lot, which nobody wrote."""
-    tree = resolved(game)
-    if phase not in tree.phases or name not in tree.phases[phase].actions:
-        return ""
-    span = tree.phases[phase].actions[name].span
-    return " ".join(next(each.about for each in tree.definitions if each.span == span).split())
+    """What an action does, on one line, in the rulebook's words."""
+    return wording(game).summary(phase, name)
 
 
 # What a seat is shown.

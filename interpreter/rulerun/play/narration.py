@@ -12,6 +12,7 @@ from rulerun.core.program import OVER, Guard, Position, Program, Stage, stage_of
 from rulerun.diagnostics import Span
 from rulerun.drawing.changes import changed_cells
 from rulerun.engine.naming import value_name
+from rulerun.english import spaced
 from rulerun.play import internal
 from rulerun.play.game import Game
 from rulerun.play.move import Move, shortened
@@ -74,13 +75,15 @@ def _wasted_turn(state: State, stage: Stage, move: Move) -> Iterator[Remark]:
     game, action = state.game, stage.actions[move._raw[0]]
     if stage.is_chance:
         # This may be told every other turn, so it quotes only what the author says of turns.
-        about = re.split(r"(?<=\.) ", internal.about_action(game, stage.phase, action.name))
+        about = re.split(
+            r"(?<=\.) ", internal.wording(game).words("turn", stage.phase, action.name)
+        )
         why = " ".join([sentence for sentence in about if "turn" in sentence] or about)
         yield Remark(f"`{move}` ends {state.player}'s turn. {why}".strip(), action.span)
     elif len(stage.actions) > 1 and len(state._raw_moves()) == 1:
         others = [index for index in range(len(stage.actions)) if index != move._raw[0]]
         why, rule = _reasons(game, state._position, others)
-        yield Remark(f"{state.player} had to {_spaced(move)}. {why}", rule or action.span)
+        yield Remark(f"{state.player} had to {spaced(move)}. {why}", rule or action.span)
 
 
 def _no_move(game: Game, at: Position, following: Position, throw: Move | None) -> Iterator[Remark]:
@@ -94,7 +97,7 @@ def _no_move(game: Game, at: Position, following: Position, throw: Move | None) 
     elif stage_of(following) == OVER:
         outcome = "the game ends"
     elif (next_stage := program.stages[stage_of(following)]).player == stage.player:
-        outcome = "goes on to " + " or ".join(_spaced(each.name) for each in next_stage.actions)
+        outcome = "goes on to " + " or ".join(spaced(each.name) for each in next_stage.actions)
         outcome += " again" if throw and next_stage.is_chance else ""
     else:
         outcome = "the turn passes"
@@ -124,8 +127,8 @@ def _reasons(game: Game, position: Position, actions: Sequence[int]) -> tuple[st
             )
             for values in (tried if len(tried) <= _MOST_NAMED else ())
         ]
-        attempt = f"{_spaced(action.name)} {', '.join(named)}".strip()
-        sentences.append(f"Cannot {attempt}: {reason(guard).rstrip('.')}.")
+        attempt = f"{spaced(action.name)} {', '.join(named)}".strip()
+        sentences.append(f"Cannot {attempt}: {reason(game, guard).rstrip('.')}.")
     return " ".join(sentences), found[0][1].span if found else None
 
 
@@ -154,11 +157,14 @@ def obstacles(
     ]
 
 
-def reason(guard: Guard) -> str:
-    """The author's words against a move, or else the rule itself."""
-    needs = "the rules require" if guard.choice is None else "it does not fit"
-    return guard.reason or f"{needs} `{shortened(guard.span.text, 200)}`"
+def reason(game: Game, guard: Guard) -> str:
+    """The author's words against a move, or else what the rulebook says of the rule."""
+    if guard.reason:
+        return guard.reason
+    return f"the rules require that {shortened(internal.wording(game).demand(guard.span), 300)}"
 
 
-def _spaced(name: object) -> str:
-    return str(name).replace("_", " ")
+def ending(state: State) -> str:
+    """The rule that ended the game, in the rulebook's words; nothing if it goes on."""
+    rule = internal.ending_rule(state.result) if state.result else None
+    return internal.wording(state.game).ending(rule) if rule else ""

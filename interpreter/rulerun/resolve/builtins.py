@@ -230,7 +230,7 @@ _add(
     CELLS,
     "The cells from which a step in one of the directions leaves the board.",
     "edge(north) is row(4)",
-    "the cells at the end of the board going {0}",
+    "the cells from which a step {0} leaves the board",
 )
 _add(
     "midpoint(cell, cell)",
@@ -248,7 +248,7 @@ _add(
     CELLS,
     "Every edge; or those that touch the places, on those sides of them if you say which.",
     "edges(a1, north) is a1n and count(edges(a1)) is 4",
-    "the edges[ on the {1} side] of {0}|the edges between and around the cells",
+    "the edges[ on the {1} side] of {0}|the edges",
 )
 _add(
     "corners(places?, directions?)",
@@ -256,7 +256,7 @@ _add(
     CELLS,
     "Every corner; or those that touch the places, such as the two ends of an edge.",
     "corners(a1n) is (a1nw or a1ne)",
-    "the corners[ on the {1} side] of {0}|the corners of the cells",
+    "the corners[ on the {1} side] of {0}|the corners",
 )
 _add(
     "beside(places, directions?)",
@@ -274,7 +274,7 @@ _add(
     CELL,
     "The field of a track with that number.",
     "field(3) in my runner",
-    "the field numbered {0}",
+    "field {0}",
 )
 _add(
     "number of CELL",
@@ -354,7 +354,7 @@ _add(
     DIRECTIONS,
     "North, east, south and west.",
     "east in orthogonal",
-    "north, east, south or west",
+    "the orthogonal directions",
 )
 _add(
     "diagonal",
@@ -362,7 +362,7 @@ _add(
     DIRECTIONS,
     "The four directions between those.",
     "northeast in diagonal",
-    "diagonally",
+    "the diagonal directions",
 )
 _add(
     "opposite(directions)",
@@ -370,7 +370,7 @@ _add(
     _the_same,
     "The other way round.",
     "opposite(north) is south",
-    "the opposite way to {0}",
+    "the opposite way to going {0}",
 )
 _add(
     "leaps(a, b)",
@@ -552,7 +552,7 @@ _add(
     KINDS,
     "The kinds that are on the cell.",
     "kind of b2 is stone",
-    "the kind of piece on {cell}",
+    "the kinds of piece on {cell}",
     "cell",
 )
 _add(
@@ -580,11 +580,11 @@ _add(
     "`end` after a turn, and `afterwards`, that is the position now reached. With `turns`, only so "
     "many of the latest count.",
     "repetitions is 1 and repetitions(4) is 1",
-    "the number of times that the position has arisen[ in the last {0} turns] (counting this one)",
+    "the number of times that the position has now arisen[ in the last {0} turns]",
 )
 
 _add = partial(_declare, "Cards", is_new=True)
-_add("cards", [], CARDS, "Every card of the game.", "count(cards) is 8", "all the cards")
+_add("cards", [], CARDS, "Every card of the game.", "count(cards) is 8", "the cards of the game")
 _add(
     "holder(cards)",
     [CARDS],

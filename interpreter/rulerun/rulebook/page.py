@@ -1,54 +1,96 @@
 """Fills in the rulebook's template."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rulerun.core.program import Position, Program, value
-from rulerun.diagnostics import counted
+from rulerun.core.bits import bits
+from rulerun.core.ir import Const
+from rulerun.core.program import Program
 from rulerun.drawing.colours import lighter, luminance
 from rulerun.drawing.look import Look
-from rulerun.drawing.svg import Throw, dice_picture, svg, swatches
+from rulerun.drawing.svg import svg
 from rulerun.drawing.svg.layout import BoardLayout
-from rulerun.drawing.svg.picture import piece_name
-from rulerun.drawing.svg.scores import declared
 from rulerun.drawing.templates import fill
-from rulerun.engine.naming import value_name
+from rulerun.english import Step, Wording, spaced
 from rulerun.play import Game, internal
 from rulerun.play.settings import option_text
-from rulerun.rulebook.prose import phases, quote, terms
+from rulerun.resolve.entries import text_at
+from rulerun.rulebook import cards, equipment
+from rulerun.rulebook.diagrams import marked, named_board
+from rulerun.rulebook.examples import Example, examples
 from rulerun.rulebook.sheets import cell_size_for, is_better_turned, sheets, turned
 
-_MOST_THROWS = 12  # pictured for one set of dice
+
+class _Diagram(NamedTuple):
+    before: Markup
+    after: Markup
+    caption: str
+
+
+class _Action(NamedTuple):
+    """`choices` are the names of what follows the action's own in a written move."""
+
+    name: str
+    choices: list[str]
+    about: str
+    steps: tuple[Step, ...]
+    diagram: _Diagram | None
+
+
+class _Phase(NamedTuple):
+    name: str
+    is_automatic: bool
+    actions: list[_Action]
+    stuck: tuple[Step, ...]
 
 
 def rulebook(game: Game, cell_size: float | None = None) -> str:
     """One HTML page that needs no other file. `cell_size` is a cell's width in millimetres."""
-    program, start = internal.program(game), game.start()
+    program, start, wording = internal.program(game), game.start(), internal.wording(game)
+    resolved, root = internal.resolved(game), internal.document(game).root
     look = _sparing(internal.look(game))
     box = BoardLayout(program, look).box if program.board.cells else None
     is_turned = box is not None and is_better_turned(box, cell_size)
     printed = turned(box) if box and is_turned else box
     if printed and not cell_size:
         cell_size = cell_size_for(printed)
+    inherited = {key for key, node in root.entries.items() if node.span.source != root.span.source}
     return fill(
         Path(__file__).with_name("page.html"),
         game=game,
-        quote=lambda *keys: quote(game, *keys),
-        about=lambda name: internal.about(game, name),
+        spaced=spaced,
+        source=text_at(root, "source"),
+        inherited=inherited,
         teams=_teams(program),
         first=start.player,
         options=[
             (name, option_text(held), internal.rules(game).options[name].about)
             for name, held in game.options.items()
         ],
-        things=_things(game, look, internal.visible_position(start)),
-        dice=_dice(program, look),
-        variables=_variables(program, internal.visible_position(start)),
+        words=wording.words,
+        board_facts=list(equipment.board_facts(game, wording)) if box else [],
+        named_board=named_board(program, look) if program.board.fields else "",
+        routes=equipment.routes(game, look),
+        key=equipment.key(game, look, wording),
         start=Markup(internal.picture(start, look)),
-        phases=phases(game),
-        terms=terms(game),
+        setup=wording.setup(),
+        layout=equipment.layout(start),
+        dice=list(equipment.dice(game, look, wording)),
+        records=[*equipment.variables(game, wording), *equipment.tables(game, wording)],
+        card_facts=list(cards.card_facts(game)),
+        piles=list(cards.piles(game, wording)),
+        opening=resolved.opening,
+        phases=list(_phases(game, look, wording)),
+        end=wording.end(),
+        repetition=wording.repetition(),
+        score=wording.score(),
+        has_stakes=resolved.has_scores and not resolved.score,
+        eliminates=bool(program.out),
+        glossary=wording.glossary(),  # last, when all the terms have been named
         board=Markup(svg(program, look, zoom=1)),
         box=box,
         cell_size=cell_size,
@@ -75,42 +117,71 @@ def _teams(program: Program) -> list[list[str]]:
     return teams if len(teams) < len(program.players) else []
 
 
-def _things(game: Game, look: Look, start: Position) -> list[tuple[Markup, str, str]]:
-    """A picture, a name and a remark for each kind of piece and each region that is shown."""
-    program, remarks = internal.program(game), {}
-    for layer in program.layers:
-        count = sum(layer.height(start, cell.bit) for cell in program.board.cells)
-        about = internal.about(game, layer.kind)
-        remarks[piece_name(program, layer.kind, layer.owner)] = (
-            f"{count or 'None'} on the board at the start. {about}"
-        )
-    for name in look.regions:
-        remarks[name] = f"{counted(program.board.regions[name].bit_count(), 'cell')} of the board."
-    return [(Markup(drawn), name, remarks[name]) for name, drawn in swatches(program, look).items()]
-
-
-def _dice(program: Program, look: Look) -> dict[str, list[tuple[Markup, int]]]:
-    return {
-        dice.name: [
-            (Markup(dice_picture(program, look, [Throw(dice.name, score)])), score)
-            for score in sorted(dice.throws)[:_MOST_THROWS]
+def _phases(game: Game, look: Look, wording: Wording) -> Iterator[_Phase]:
+    shown = examples(game)
+    for phase in internal.resolved(game).phases.values():
+        actions = [
+            _Action(
+                name,
+                [choice.name for choice in action.choices],
+                wording.about("turn", phase.name, name),
+                wording.action(phase.name, name),
+                _diagram(example, look) if (example := shown.get((phase.name, name))) else None,
+            )
+            for name, action in phase.actions.items()
+            if not _is_ruled_out(internal.program(game), phase.name, name)
         ]
-        for dice in program.dice
-    }
+        yield _Phase(phase.name, not phase.actions, actions, wording.stuck(phase.name))
 
 
-def _variables(program: Program, start: Position) -> dict[str, str]:
-    """What the players must keep track of, each with how it starts."""
-    starts: dict[str, dict[int | None, str]] = {}
-    for variable in declared(program):
-        held = value_name(program, variable.sort, value(start, variable.slot))
-        starts.setdefault(variable.name, {})[variable.owner] = held
-    return {name: _starting(program, by_owner) for name, by_owner in starts.items()}
+def _is_ruled_out(program: Program, phase: str, name: str) -> bool:
+    """Whether the options in force leave no player this action."""
+    return all(
+        any(isinstance(guard.test, Const) and not guard.test.value for guard in action.guards)
+        for stage in program.stages
+        for action in stage.actions
+        if stage.phase == phase and action.name == name and not stage.is_deal
+    )
 
 
-def _starting(program: Program, by_owner: dict[int | None, str]) -> str:
-    if None in by_owner:
-        return by_owner[None]
-    if len(set(by_owner.values())) == 1:
-        return f"{next(iter(by_owner.values()))} for each player"
-    return ", ".join(f"{held} for {program.players[seat or 0]}" for seat, held in by_owner.items())
+def _diagram(example: Example, look: Look) -> _Diagram:
+    """It has no pictures if the move changes nothing that they would show."""
+    before, move, after = example
+    board, changed = internal.program(before.game).board, internal.changed_cells(before, after)
+    was, now = equipment.readings(before), equipment.readings(after)
+    changes = [
+        f"{spaced(board.by_bit[bit].name)}: {equipment.contents(before, bit)} → "
+        + equipment.contents(after, bit)
+        for bit in bits(changed)
+    ] + [f"{name}: {was[name]} → {now[name]}" for name in was if was[name] != now[name]]
+    changes += cards.moved(before, after)
+    outcome = f"Next: {after.player}, at {spaced(after.phase).capitalize()}"
+    if (stage := internal.stage(after)) and stage.is_deal:
+        outcome = "Cards are then dealt"
+    if after.result:
+        outcome = f"The game is over: {after.result}"
+    caption = [
+        f"{equipment.earlier_choices(before)}{before.player} plays “{move}”",
+        "; ".join(changes),
+        outcome,
+    ]
+    pictures = Markup(), Markup()
+    if changed or (changes and not board.cells):
+        pictures = (
+            marked(before, look, changed, _way(example, changed)),
+            marked(after, look, changed),
+        )
+    return _Diagram(*pictures, ". ".join(filter(None, caption)) + ".")
+
+
+def _way(example: Example, changed: int) -> tuple[int, int] | None:
+    """Where the mover's piece went, if just one cell lost such pieces and one gained them."""
+    program, seat = internal.program(example.before.game), internal.seat(example.before)
+    was, now = map(internal.visible_position, (example.before, example.after))
+    for layer in reversed(program.layers):
+        if layer.owner in (seat, None):
+            gains = {bit: layer.height(now, bit) - layer.height(was, bit) for bit in bits(changed)}
+            ends = sorted((gain, bit) for bit, gain in gains.items() if gain)
+            if len(ends) == 2 and ends[0][0] == -ends[1][0]:
+                return ends[0][1], ends[1][1]
+    return None

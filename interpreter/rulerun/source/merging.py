@@ -3,6 +3,7 @@
 from rulerun import limits
 from rulerun.diagnostics import Code, Diagnostic, did_you_mean
 from rulerun.source.nodes import Mapping, Scalar
+from rulerun.source.words import without_outdated
 
 NOTHING_TO_REMOVE = Code(
     "nothing-to-remove",
@@ -17,8 +18,9 @@ def without(mapping: Mapping, name: str) -> Mapping:
 
 
 def inherit(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Mapping:
-    """The whole rules of a variant. Its tests are its own."""
+    """The whole rules of a variant. Its tests are its own, and words that it outdates are gone."""
     merged = _merge(without(parent, "tests"), without(variant, "tests"), problems)
+    merged = without_outdated(parent, merged)
     tests = variant.entries.get("tests")
     if tests is not None and not (isinstance(tests, Scalar) and tests.value is None):
         merged.entries["tests"], merged.keys["tests"] = tests, variant.keys["tests"]

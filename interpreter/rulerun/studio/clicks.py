@@ -97,7 +97,7 @@ class Clicks:
             return Objection(dead_end(ended), ended.span)
         broken = self._catalogue.guards[guard]
         lead = f"{dead_end(ended)}: " if finding == objections.DEAD_END else ""
-        return Objection(lead + reason(broken), broken.span)
+        return Objection(lead + reason(self.state.game, broken), broken.span)
 
     def _row(self, route: Route, picked: tuple[str, ...]) -> list[int]:
         action, *values = internal.raw_move(route.move)

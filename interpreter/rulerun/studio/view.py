@@ -16,6 +16,7 @@ from rulerun.drawing.svg.scores import declared
 from rulerun.engine.naming import value_name
 from rulerun.play import State, internal
 from rulerun.play.match import Match
+from rulerun.play.narration import ending
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import place
 from rulerun.studio.offers import choices
@@ -149,5 +150,6 @@ def _ending(match: Match, state: State) -> Json:
         "text": f"{result} ({scores})" if scores else str(result),
         "winners": result.winners,
         "places": places if len(set(places)) > 1 else [],
+        "why": ending(state),
         "rule": place(rule) if (rule := internal.ending_rule(result)) else None,
     }

@@ -18,7 +18,7 @@ from rulerun.verify.sampling import Coverage
 from rulerun.verify.settings import Games, single_changes
 from rulerun.verify.suite import run_tests
 from rulerun.verify.trial import Trial
-from rulerun.verify.unused import unused_names
+from rulerun.verify.unused import stray_words, unused_names
 
 __all__ = ["Report", "TestOutcome", "attempt", "check_document", "check_file", "missed_changes"]
 
@@ -83,6 +83,7 @@ def check_document(
         *warnings,
         *_misfits(fullest),
         *unused_names(internal.resolved(fullest)),
+        *stray_words(internal.resolved(fullest)),
         *unreachable_phases(internal.resolved(fullest)),
     ]
     if trial:

@@ -1,14 +1,15 @@
-"""Names that a file gives and then never uses."""
+"""Names that a file gives and then never uses, and words that are for nothing."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rulerun.diagnostics import Code, Diagnostic, closest
+from rulerun.diagnostics import Code, Diagnostic, closest, counted, did_you_mean
 from rulerun.drawing.look import entry_at
 from rulerun.resolve import Resolved
-from rulerun.resolve.entries import scalars
-from rulerun.source.nodes import Mapping
+from rulerun.resolve.entries import pairs, scalars
+from rulerun.source.nodes import Mapping, Sequence
+from rulerun.source.words import parts_of
 
 UNUSED = Code(
     "unused-name",
@@ -18,7 +19,34 @@ UNUSED = Code(
     "warning",
 )
 
+STRAY_WORDS = Code(
+    "stray-words",
+    "An entry of `words` matches no part of the rules, so no player would read it where it was "
+    "meant to stand. A term is named without its parameters, and a `stuck` by its phase.",
+    "warning",
+)
+
 _KINDS = ("option", "piece", "variable", "term", "table", "dice", "region")
+
+
+def stray_words(game: Resolved) -> Iterator[Diagnostic]:
+    root = game.rules.root
+    parts = parts_of(root)
+    for section in ("regions", "tables", "terms", "stuck"):
+        for key, _ in pairs(entry_at(root, "words", section)):
+            if (section, key.text) not in parts and key.span.source == root.span.source:
+                hint = did_you_mean(key.text, sorted(p[1] for p in parts if p[0] == section))
+                yield STRAY_WORDS.at(
+                    key.span,
+                    f"these words are for `{key.text}`, which is not among the game's `{section}`",
+                    hint,
+                )
+    texts, count = entry_at(root, "words", "end"), len(game.phases[game.opening].end)
+    if isinstance(texts, Sequence) and len(texts.items) != count:
+        message = (
+            f"`end` has {counted(count, 'rule')}, and this has {counted(len(texts.items), 'text')}"
+        )
+        yield STRAY_WORDS.at(texts.span, message, "give one for each rule, or one text for all")
 
 
 def unused_names(game: Resolved, *, only_misspelt: bool = False) -> Iterator[Diagnostic]:

@@ -7,7 +7,7 @@ from rulerun.diagnostics import counted
 from rulerun.drawing.text.canvas import FAINT, Run, StyledLine, flowed
 from rulerun.play import Move, State, internal
 from rulerun.play.match import Match
-from rulerun.play.narration import remarks
+from rulerun.play.narration import ending, remarks
 from rulerun.play.settings import Settings
 
 _MARGIN = " " * 6  # as wide as a move's number
@@ -75,6 +75,8 @@ class Narrator:
         match, screen = self.match, self.screen
         self.catch_up()
         screen.board(match.state)
+        if why := ending(match.state):
+            screen.say(f"By the rule: {why}", indent=2)
         line = f"Result: {match.result} after {counted(len(match.moves), 'move')}"
         if match.is_over and not match.state.is_over:
             line += ", the move limit"

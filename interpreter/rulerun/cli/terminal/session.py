@@ -207,6 +207,12 @@ class Session:
         state = self.match.state
         if (written := state.written(move := state.moves()[0])) != str(move):
             screen.say(f"  Or as players write it: `{written}` is `{move}`.", indent=4)
+
+        wording, variables = internal.wording(game), internal.resolved(game).named("variable")
+        if kept := {name: text for name in variables if (text := wording.about("variables", name))}:
+            screen.say("Kept track of:", "bold")
+            for name, about in kept.items():
+                screen.say(f"  {name}: {about}", indent=4)
         screen.say("Commands:", "bold")
         for name, about in _HELP.items():
             screen.say(f"  {name}: {about}", indent=4)

@@ -70,7 +70,7 @@ export class Table {
     this.#opening = choices(this.#match.view);
     this.#offer(this.#opening);
     if (stop) this.say(`Play goes on from here, as ${stop}`, { rule: problems[0], isWrong: true });
-    else if (position.ending?.rule) this.say("Ended by the rule on", position.ending);
+    else if (position.ending?.rule) this.say(`${position.ending.why} See`, position.ending);
     else this.say("");
   }
 

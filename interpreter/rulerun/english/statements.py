@@ -1,0 +1,177 @@
+"""A sentence for each statement of the typed tree."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from rulerun.english.expressions import Phrases, that, value_called
+from rulerun.english.prose import Step, continuing, defined, sentence
+from rulerun.english.reading import Context, Read
+from rulerun.resolve import typed, types
+from rulerun.resolve.typed import Expression
+
+
+class Sentences:
+    def __init__(self, phrases: Phrases) -> None:
+        self._phrases, self._reader = phrases, phrases.reader
+
+    def block(self, block: typed.Block, context: Context, is_last: bool = True) -> tuple[Step, ...]:
+        """Unless it `is_last`, more follows the block, which leaving it would skip."""
+        steps: list[Step] = []
+        for statement in block:
+            steps += self._statement(statement, context, is_last and statement is block[-1])
+        return tuple(steps)
+
+    def _statement(
+        self, node: typed.Statement, context: Context, is_last: bool
+    ) -> tuple[Step, ...]:
+        match node:
+            case typed.If():
+                return self._if(node, context, is_last)
+            case typed.For():
+                return self._for(node, context)
+            case typed.GoTo() | typed.EndTurn() if not is_last:
+                return (Step(f"Skip the remaining steps: {self._simple(node, context)}."),)
+            case typed.Invalid():
+                return ()  # this setting never reaches it, or the game would not have compiled
+        return (Step(sentence(self._simple(node, context))),)
+
+    def _if(self, node: typed.If, context: Context, is_last: bool) -> tuple[Step, ...]:
+        test = Read(node.condition, context)
+        if (held := self._reader.fixed(test)) is not None:
+            return self.block(node.then if held else node.otherwise, context, is_last)
+        then, otherwise = (self.block(arm, context, is_last) for arm in (node.then, node.otherwise))
+        if not then:
+            return _under(f"if {self._phrases.clause(test, False)}", otherwise)
+        return _under(f"if {self._phrases.clause(test)}", then) + _under("otherwise", otherwise)
+
+    def _for(self, node: typed.For, context: Context) -> tuple[Step, ...]:
+        type = types.singular(node.domain.type)
+        things = self._phrases.inner(Read(node.domain, context))
+        opening, called = f"for each of {things} in turn", that(type)
+        if type != types.PLAYER or called in dict(context.names).values():
+            called = value_called(node.name, type)
+            opening += f", calling it {called}"
+        return _under(opening, self.block(node.body, context.calling(node.name, called), False))
+
+    def _simple(
+        self,
+        node: typed.Change | typed.Let | typed.GoTo | typed.EndTurn | typed.Outcome,
+        context: Context,
+    ) -> str:
+        def noun(part: Expression) -> str:
+            return self._phrases.noun(Read(part, context))
+
+        match node:
+            case typed.Put():
+                pieces = self._pieces(node.piece, node.amount, context)
+                return f"put {pieces} on {self._each_of(node.cells, context)}"
+            case typed.Take():
+                pieces = self._pieces(node.piece, node.amount, context)
+                if node.cells is not None:
+                    return f"remove {pieces} from {self._each_of(node.cells, context)}"
+                is_lone = self._phrases.is_lone(self._reader.settled(Read(node.piece, context)))
+                return f"remove {pieces}" + " from every place that has one" * (not is_lone)
+            case typed.Move():
+                pieces = self._pieces(node.piece, node.amount, context)
+                origin = f" from {self._each_of(node.origin, context)}" if node.origin else ""
+                return f"move {pieces}{origin} to {noun(node.target)}"
+            case typed.Replace():
+                old = self._pieces(node.old, "all" if node.every else None, context)
+                old = old.replace("all ", "each of ", 1) if node.every else old
+                new = self._pieces(node.new, None, context)
+                return f"on {self._each_of(node.cells, context)}, replace {old} with {new}"
+            case typed.MoveCards():
+                origin = f" from {self._pile(node.origin, context)}" if node.origin else ""
+                cards = self._phrases.inner(Read(node.cards, context))
+                return f"move {cards}{origin} to {self._pile(node.pile, context)}"
+            case typed.Deal():
+                owner = node.pile.owner.type if isinstance(node.pile, typed.Owned) else None
+                each = " each" * (owner == types.PLAYERS)
+                source, pile = (self._pile(part, context) for part in (node.source, node.pile))
+                amount = self._phrases.inner(Read(node.amount, context))
+                return f"deal {amount}{each} at random from {source} to {pile}"
+            case typed.Show():
+                return f"show {noun(node.thing)} to {noun(node.players)}"
+            case typed.Assign():
+                return self._assign(node, context)
+            case typed.Eliminate():
+                return f"{_doing(noun(node.players), node.players, 'drop')} out of the game"
+            case typed.Let():
+                return f"work out {value_called(node.name, node.value.type)}: {noun(node.value)}"
+            case typed.GoTo():
+                return f"your turn goes on, at {defined(node.phase.capitalize())}"
+            case typed.EndTurn():
+                if node.player is None:
+                    return "your turn ends"
+                phase = f", at {defined(node.phase.capitalize())}" if node.phase else ""
+                return f"the turn passes to {noun(node.player)}{phase}"
+            case typed.Outcome():
+                return self._outcome(node, context)
+            case _:
+                assert_never(node)
+
+    def _pieces(self, piece: Expression, amount: typed.Amount, context: Context) -> str:
+        phrases, read = self._phrases, self._reader.settled(Read(piece, context))
+        many = phrases.inner(Read(amount, context)) if amount and amount != "all" else amount or "1"
+        assert isinstance(many, str)
+        if kind := phrases.kind(read):
+            return phrases.pieces(read, kind, many)
+        if many == "1":
+            return phrases.member(read).replace("among ", "one of ", 1)
+        return f"{many} of {phrases.inner(read)}"
+
+    def _pile(self, cards: Expression, context: Context) -> str:
+        return self._phrases.noun(Read(cards, context)).removeprefix("the cards in ")
+
+    def _each_of(self, cells: Expression, context: Context) -> str:
+        read = self._reader.settled(Read(cells, context))
+        phrase = self._phrases.inner(read)
+        if isinstance(read.node, typed.Binary) and read.node.operator == "or":
+            phrase = self._phrases.noun(read)
+        if read.node.type == types.PIECES:
+            return f"each cell with {self._phrases.member(read)}"
+        if read.node.type == types.CELL or self._phrases.is_lone(read) or phrase.endswith(" seat"):
+            return phrase
+        return (
+            f"each of {phrase}"
+            if phrase.startswith(("the cells", "(")) or isinstance(read.node, typed.Binary)
+            else f"each cell of {phrase}"
+        )
+
+    def _assign(self, node: typed.Assign, context: Context) -> str:
+        owner = Read(node.owner, context) if node.owner else None
+        variable = self._phrases.noun(Read(node.variable, replace(context, owner=owner)))
+        variable = variable.removeprefix("the cell in ").removeprefix("the cells in ")
+        value = self._phrases.noun(Read(node.value, context))
+        if node.verb == "set":
+            return f"set {variable} to {value}"
+        if node.verb == "add":
+            return f"add {value} to {variable}"
+        return f"take {value} away from {variable}"
+
+    def _outcome(self, node: typed.Outcome, context: Context) -> str:
+        if node.subject is None:
+            return "the game is a draw"
+        if node.kind in ("highest", "lowest"):
+            measure = self._phrases.noun(Read(node.subject, replace(context, it=types.PLAYER)))
+            return (
+                f"the game ends, and is won by the player for whom this is {node.kind}: {measure}. "
+                "If all are level, it is a draw"
+            )
+        players = self._phrases.noun(Read(node.subject, context))
+        said = _doing(players, node.subject, node.kind)
+        if node.margin:
+            said += f" by a margin of {self._phrases.noun(Read(node.margin, context))}"
+        return said
+
+
+def _under(opening: str, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """One sentence if there is only one step."""
+    if len(steps) == 1 and not steps[0].steps:
+        return (Step(sentence(f"{opening}, {continuing(steps[0].text)}", "")),)
+    return (Step(sentence(opening, ":"), steps),) if steps else ()
+
+
+def _doing(subject: str, players: Expression, verb: str) -> str:
+    is_one = players.type == types.PLAYER or subject.endswith(" side")
+    return f"{subject} {verb}{'s' * (is_one and subject != 'you')}"

@@ -1,0 +1,99 @@
+"""Finds a move to show for each action: in the file's tests, or else in a few random games."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from rulerun.diagnostics import RuleError
+from rulerun.engine.rng import stream
+from rulerun.play import Game, IllegalMove, Move, State, internal
+from rulerun.resolve import configure
+from rulerun.resolve.entries import field, pairs
+from rulerun.source.merging import without
+from rulerun.source.nodes import Mapping
+from rulerun.verify.allowance import Allowance
+from rulerun.verify.sampling import Coverage
+from rulerun.verify.scene import stage_scene, written_moves
+from rulerun.verify.settings import Games
+
+_EFFORT = 3_000  # in the lightest moves, for the tests and again for play
+_GAMES = 20
+_MOST_TELLING = 4  # changed cells, beyond which a move shows no more
+
+
+class Example(NamedTuple):
+    before: State
+    move: Move
+    after: State
+
+
+def examples(game: Game) -> dict[tuple[str, str], Example]:
+    """By phase and action: the tested move that changes most, or one that is legal where a test
+    ends, or one from play. An action that none of these comes upon has none."""
+    found: dict[tuple[str, str], Example] = {}
+    ends = []
+    for played, last in _tested(game):
+        ends.append(last)
+        for example in played:
+            key = _key(example.before, example.move)
+            found[key] = max(found.get(key, example), example, key=_interest)
+    stages = internal.program(game).stages
+    played_in = [stage for stage in stages if stage.player is not None and not stage.is_deal]
+    wanted = {(stage.phase, action.name) for stage in played_in for action in stage.actions}
+    with suppress(RuleError):  # a fault in the rules is for `check` to report
+        for state in ends:
+            for move in state.moves() if wanted - found.keys() else ():
+                if (key := _key(state, move)) not in found:
+                    found[key] = Example(state, move, state.play(move))
+        _play(game, wanted, found)
+    return found
+
+
+def _key(state: State, move: Move) -> tuple[str, str]:
+    """Dealing a card is no action of the phase that it happens in."""
+    stage = internal.stage(state)
+    return "" if stage is None or stage.is_deal else stage.phase, move.action
+
+
+def _interest(example: Example) -> tuple[bool, int]:
+    """What follows a game's last move, such as a count of the pieces, would only confuse."""
+    changed = internal.changed_cells(example.before, example.after).bit_count()
+    return not example.after.is_over, min(changed, _MOST_TELLING)
+
+
+def _tested(game: Game) -> Iterator[tuple[list[Example], State]]:
+    """The moves and the last state of each test that has the same players and options."""
+    document, setting = internal.document(game), internal.configuration(game)
+    if setting != configure(internal.rules(game)):
+        return
+    games, allowance = Games(document, game), Allowance(_EFFORT)
+    for title, test in pairs(field(document.root, "tests")):
+        assert isinstance(test, Mapping)
+        if test.keys.keys() & {"players", "options"}:
+            continue
+        with suppress(RuleError, IllegalMove):
+            scene = stage_scene(title, without(test, "moves"), games, allowance, Coverage())
+            state, played = scene.state, []
+            for text, span in written_moves(field(test, "moves")):
+                scene.pay(span)
+                played.append(Example(state, state.move(text), state.play(text)))
+                state = played[-1].after
+            yield played, state
+        if allowance.left < 0:
+            return
+
+
+def _play(game: Game, wanted: set[tuple[str, str]], found: dict[tuple[str, str], Example]) -> None:
+    allowance, engine = Allowance(_EFFORT), internal.engine(game)
+    for number in range(_GAMES):
+        state, rng = game.start(), stream(0, number)
+        while not state.is_over:
+            if allowance.left < 0 or wanted <= found.keys():
+                return
+            moves = state.moves()
+            new = [move for move in moves if _key(state, move) not in found]
+            move = (new or moves)[rng.below(len(new or moves))]
+            example = Example(state, move, state.play(move))
+            found.setdefault(_key(state, move), example)
+            allowance.pay(engine, 1)
+            state = example.after
