@@ -16,6 +16,7 @@ from rulerun.play import internal
 from rulerun.playtest.plan import Plan
 from rulerun.playtest.tally import FinishedGame, Lead, Scorer, Tally
 from rulerun.playtest.watching import Stopped, watch, winners_in
+from rulerun.search.agents import searcher
 
 _NEVER = Event()
 _STRETCH = 200  # moves that the reference engine makes between looks at the stop signal
@@ -36,11 +37,10 @@ class Batches:
             if self.native:
                 self.native.prepare("batch")
         elif any(agent.kind == "mcts" for agent in plan.agents):
-            from rulerun.search.bot import Bot
             from rulerun.search.runner import Runner
 
             runner = Runner(internal.engine(plan.game), plan.engine, notify)
-            Bot(runner, 0)  # compiles
+            searcher(runner, 0)  # compiles
             self.native = choose_engine(self._program, runner.engine)
         elif plan.engine == "native" and notify:
             notify("bots written in Python play on the reference engine")

@@ -19,6 +19,8 @@ from rulerun.play import Game, IllegalMove, Move, State, internal
 
 if TYPE_CHECKING:
     from rulerun.search.bot import Bot
+    from rulerun.search.runner import Runner
+    from rulerun.search.secret.bot import SecretBot
 
 Agent: TypeAlias = Callable[[State], Move]
 # A user's own bot, which may answer with a move's text.
@@ -158,8 +160,8 @@ def make_agent(
     Ask it with `match.view(player)`. Given a state with secrets, it still takes only the mover's
     view of it, and so knows nothing of the past.
 
-    `earlier` are the positions of this game at which the seat has already chosen. Tree search
-    carries its tree from move to move, so it needs them to go on as if never interrupted.
+    `earlier` are the positions of this game at which the seat has already chosen. Without secrets,
+    tree search carries its tree from move to move, and needs them to go on as if never interrupted.
     `notify` is told if it has to do without the native engine.
     """
     spec = parse_agent(spec) if isinstance(spec, str) else spec
@@ -170,7 +172,8 @@ def make_agent(
         case "random":
             return _random_agent(seed)
         case "mcts":
-            return _tree_agent(spec, lambda: _bot(game, seed, engine, notify), list(earlier))
+            past = [] if internal.has_secrets(game) else list(earlier)
+            return _tree_agent(spec, lambda: _bot(game, seed, engine, notify), past)
         case "custom":
             bot = _from_factory(spec, game, seed) if spec.function is None else spec.function
             return _custom_agent(spec, bot)
@@ -206,13 +209,20 @@ def _seen(state: State) -> State:
     return state.view(state.player)
 
 
+def searcher(runner: "Runner", seed: int) -> "Bot | SecretBot":
+    """The search that suits the game. Making it does all of its compiling."""
+    from rulerun.search.bot import Bot
+    from rulerun.search.secret.bot import SecretBot
+
+    return SecretBot(runner, seed) if runner.program.secrets else Bot(runner, seed)
+
+
 def _bot(
     game: Game, seed: int, engine: str = "auto", notify: Callable[[str], None] | None = None
-) -> "Bot":
-    from rulerun.search.bot import Bot
+) -> "Bot | SecretBot":
     from rulerun.search.runner import Runner
 
-    return Bot(Runner(internal.engine(game), engine, notify), seed)
+    return searcher(Runner(internal.engine(game), engine, notify), seed)
 
 
 def _random_agent(seed: int) -> Agent:
@@ -225,7 +235,9 @@ def _random_agent(seed: int) -> Agent:
     return choose
 
 
-def _tree_agent(spec: AgentSpec, make_bot: Callable[[], "Bot"], earlier: list[State]) -> Agent:
+def _tree_agent(
+    spec: AgentSpec, make_bot: Callable[[], "Bot | SecretBot"], earlier: list[State]
+) -> Agent:
     bot = None
 
     def choose(state: State) -> Move:

@@ -24,7 +24,7 @@ MEMORY = 256 * 2**20
 
 _FIRST_TREE = 2**19
 _DEEPEST = 1_024
-_UNBOUNDED = 2**62
+UNBOUNDED = 2**62
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class Decision:
     value: float
     proven: bool
     simulations: int
+
+
+def check_choice(state: State) -> None:
+    if state.is_over or state.is_chance:
+        raise ValueError("the game is over" if state.is_over else "chance makes the next move")
 
 
 class Bot:
@@ -77,8 +82,7 @@ class Bot:
 
     def think(self, state: State, simulations: int | None, seconds: float | None) -> Decision:
         """Searches until either bound is reached, or the result is proven."""
-        if state.is_over or state.is_chance:
-            raise ValueError("the game is over" if state.is_over else "chance makes the next move")
+        check_choice(state)
         position = self._runner.pack(internal.position(state))
         before = int(self._counters["simulations"])
         edges = self.explore(position, simulations, seconds)
@@ -121,7 +125,7 @@ class Bot:
         counters["depth"] = 0  # drops a simulation for which the last search had no time
         self._work.root[:] = position
         deadline = self._runner.now() + (math.inf if seconds is None else seconds)
-        goal = _UNBOUNDED if simulations is None else int(counters["simulations"]) + simulations
+        goal = UNBOUNDED if simulations is None else int(counters["simulations"]) + simulations
         while True:
             between()
             effort = self.effort

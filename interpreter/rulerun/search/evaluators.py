@@ -58,6 +58,11 @@ class RandomPlayout(NamedTuple):
                 values[seat] = playouts["par"]
         return made
 
+    def restart(self, rng_state: int) -> None:
+        """Forgets all earlier playouts."""
+        self.rng.view(np.uint64)[0] = rng_state
+        self.playouts["horizon"] = self.playouts["longest"]
+
 
 def random_playout(rng_state: int, move_limit: int, par: float) -> RandomPlayout:
     longest = max(_SHORTEST_HORIZON, min(move_limit, _LONGEST_HORIZON))

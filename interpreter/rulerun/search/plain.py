@@ -3,7 +3,8 @@
 import numpy as np
 
 from rulerun.core.program import Position, RawMove
-from rulerun.engine.native.abi import NO_ROOM
+from rulerun.diagnostics import RuleError
+from rulerun.engine.native.abi import FAULT, NO_ROOM
 from rulerun.engine.native.layout import Layout, move_format
 from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng
@@ -44,6 +45,13 @@ class PlainKernels:
         position, turn_ended = self._engine.advance(position, move)
         after[:] = packed(self._layout, position)
         return turn_ended
+
+    def attempt(self, words: Words, word: int, after: Words) -> int:
+        """As `apply`, but a fault is an answer, as it is from the native engine."""
+        try:
+            return self.apply(words, word, after)
+        except RuleError:
+            return FAULT
 
     def playout(self, words: Words, state: Words, limit: int) -> int:
         rng = Rng(int(state[0]))

@@ -39,24 +39,27 @@ class Runner:
         scored: bool = True,
     ) -> None:
         self.program = program = reference.program
-        self._layout = Layout(program)
-        self.words = self._layout.words
+        self.layout = Layout(program)
+        self.words = self.layout.words
         self.par = 1 / max(2, len(set(program.sides)))
         self._native = choose_engine(program, engine, notify=notify)
         self._compiling = 0.0
         calls: list[CFunction]
         if self._native:
             calls = [self._native.address(name) for name in _KERNELS]
+            self.attempt = calls[_KERNELS.index("apply")]
         else:
-            plain = PlainKernels(reference, self._layout)
+            plain = PlainKernels(reference, self.layout)
             calls = [plain.moves, plain.count, plain.apply, plain.playout]
+            self.attempt = plain.attempt
         if not (scored and program.verdict.scores):
             self.outcomes = by_winners(program, self.par)
         elif len(set(program.sides)) <= 2:
-            self.outcomes = by_margin(program, self._layout)
+            self.outcomes = by_margin(program, self.layout)
         else:
-            self.outcomes = by_lead(program, self._layout, self.par)
+            self.outcomes = by_lead(program, self.layout, self.par)
         self.game = _kernels(program, calls, self.outcomes, self.words)
+        self.start = self.pack(reference.start())
         self._position = np.zeros(self.words, np.int64)
         self._prepare_listing(FIRST_ROOM)
 
@@ -70,7 +73,7 @@ class Runner:
 
     def bind(self, function: Callable[..., _Answer], *arguments: object) -> Callable[..., _Answer]:
         """As `restricted.bind`, on either engine. A fault in the rules raises `RuleError`."""
-        native, layout, evidence = self._native, self._layout, self.game.evidence
+        native, layout, evidence = self._native, self.layout, self.game.evidence
         if native is None:
             return partial(function, *arguments)
         started = time.perf_counter()
@@ -88,7 +91,7 @@ class Runner:
         return run
 
     def pack(self, position: Position) -> Words:
-        return packed(self._layout, position)
+        return packed(self.layout, position)
 
     def listed(self, position: Words) -> list[int]:
         """A position's moves as words, in the engine's order."""

@@ -30,6 +30,11 @@ def _sqrt(code: Function, number: Operand) -> Value:
     return Value(FLOAT, (code.intrinsic(FLOAT.llvm, "sqrt.f64", (FLOAT.llvm, square)),))
 
 
+def _bit_count(code: Function, word: Operand) -> Value:
+    bits = arithmetic.widen(code, word, INT)
+    return Value(INT, (code.intrinsic(INT.llvm, "ctpop.i64", (INT.llvm, bits)),))
+
+
 def _range(code: Function, *arguments: Operand) -> Value:
     match arguments:
         case [stop]:
@@ -72,6 +77,7 @@ BUILTINS: dict[Any, Callable[..., Operand]] = {
     min: lambda code, one, other, *more: arithmetic.extreme(code, ast.Lt(), one, other, *more),
     range: _range,
     math.sqrt: _sqrt,
+    primitives.bit_count: _bit_count,
     primitives.call: _call,
     primitives.prefetch: _prefetch,
 }

@@ -13,5 +13,10 @@ def call(function: CFunction, *arguments: object) -> int:
     return function(*arguments)
 
 
+def bit_count(word: int) -> int:
+    """How many of a word's 64 bits are set."""
+    return (int(word) & 0xFFFF_FFFF_FFFF_FFFF).bit_count()
+
+
 def prefetch(array: object) -> None:
     """Compiled, this asks the processor to start loading the array's first items."""

@@ -1,0 +1,152 @@
+"""The `mcts` player of a game with secrets: gives the search its arrays and its budget."""
+
+import math
+
+import numpy as np
+
+from rulerun.core.program import stage_of
+from rulerun.diagnostics import RuleError
+from rulerun.engine.native.abi import FIRST_ROOM
+from rulerun.engine.native.layout import move_format
+from rulerun.engine.rng import stream
+from rulerun.play import State, internal
+from rulerun.play.knowledge import Knowledge
+from rulerun.search.bot import UNBOUNDED, Decision, check_choice
+from rulerun.search.evaluators import random_playout
+from rulerun.search.pace import Pace
+from rulerun.search.runner import Runner
+from rulerun.search.secret import ismcts, worlds
+from rulerun.search.secret.tables import packed_move, packed_view, sight_of
+from rulerun.search.secret.worlds import Known, Scratch, TooManyMoves, World
+
+_FIRST_LENGTH = 256  # moves
+_DEEPEST = 256
+_FEWEST_ENTRIES, _MOST_ENTRIES = 2**10, 2**21
+_SIMULATIONS_A_SECOND = 500_000  # only to size the table
+
+
+class SecretBot:
+    """Its move follows from the seed, the seat's knowledge and the legal moves, and nothing else.
+
+    What it keeps from one move to the next only saves time. Making one does all of its compiling.
+    """
+
+    def __init__(self, runner: Runner, seed: int) -> None:
+        self._runner, self._seed = runner, stream(seed, 1).draw() >> 2
+        self._sight = sight_of(runner.program, runner.layout, runner.attempt)
+        self._formats = [move_format(stage) for stage in runner.program.stages]
+        self._playout = random_playout(0, runner.program.move_limit, runner.par)
+        self._finding, self._searching = Pace(runner), Pace(runner)
+        self._length, self._room, self._entries = _FIRST_LENGTH, FIRST_ROOM, _FEWEST_ENTRIES
+        self._lay_out()
+
+    def think(self, view: State, simulations: int | None, seconds: float | None) -> Decision:
+        """Searches until either bound is reached."""
+        check_choice(view)
+        seconds = math.inf if seconds is None else seconds
+        deadline = self._runner.now() + seconds
+        simulations = UNBOUNDED if simulations is None else simulations
+        known, legal = internal.knowledge_in(view), internal.raw_moves(view)
+        entries = min(8 * simulations, 2 * _SIMULATIONS_A_SECOND * seconds, _MOST_ENTRIES)
+        sizes = (
+            max(self._length, _power_of_two(len(known.views))),
+            max(self._room, _power_of_two(len(legal))),
+            max(_FEWEST_ENTRIES, _power_of_two(int(entries))),
+        )
+        if sizes != (self._length, self._room, self._entries):
+            self._length, self._room, self._entries = sizes
+            self._lay_out()
+        while True:
+            try:
+                self._find_world(known, deadline - seconds / 2 if seconds < math.inf else deadline)
+                best = self._explore(view, simulations, deadline)
+                break
+            except TooManyMoves:
+                self._room *= 2
+                self._lay_out()
+        move, mean = internal.named_move(view, legal[best]), self._tree.entries[best]["mean"]
+        return Decision(move, float(mean), False, int(self._tree.counters[0]["simulations"]))
+
+    def _find_world(self, known: Knowledge, deadline: float) -> None:
+        runner, old, totals = self._runner, self._noted, self._found.totals[0]
+        since = len(old.views)
+        if old != (known.seat, known.views[:since], known.moves[: max(0, since - 1)]):
+            since = 0
+            self._found.totals.fill(0)
+            totals["draws"] = self._seed
+        self._noted, self._known.seat[0] = known, known.seat
+        for at in range(since, len(known.views)):
+            self._known.views[at] = packed_view(runner.layout, runner.program, known.views[at])
+            if at:
+                form = self._formats[stage_of(known.views[at - 1])]
+                self._known.moves[at - 1] = packed_move(form, known.moves[at - 1])
+        is_done = False
+        while not is_done and runner.now() < deadline:
+            effort = int(totals["effort"])
+            is_done = self._find(len(known.moves), self._finding.steps(deadline))
+            self._finding.record(int(totals["effort"]) - effort)
+
+    def _explore(self, view: State, simulations: int, deadline: float) -> int:
+        """The index of the best legal move."""
+        tree, legal, length = self._tree, internal.raw_moves(view), len(self._noted.moves)
+        counters, form = tree.counters[0], self._formats[stage_of(self._noted.views[-1])]
+        for index, move in enumerate(legal):
+            tree.legal[index] = packed_move(form, move)[0] if form else index
+        self._begin(length, len(legal), self._seed)
+        self._playout.restart(stream(self._seed, length).state)
+        while True:
+            effort = int(counters["effort"])
+            try:
+                best = self._search(simulations, effort + self._searching.steps(deadline))
+            except RuleError:
+                if not counters["guesses"] and not tree.world.totals[0]["errors"]:
+                    raise
+                return ismcts.best_move(tree)  # the rules need not work where play cannot lead
+            self._searching.record(int(counters["effort"]) - effort)
+            if counters["simulations"] >= simulations or self._runner.now() >= deadline:
+                return best
+
+    def _lay_out(self) -> None:
+        """Makes the arrays, and so forgets all."""
+        runner, program, length = self._runner, self._runner.program, self._length
+        width, seats = runner.words + len(program.secrets), len(program.players)
+        self._noted = Knowledge(None, ())
+        self._known = Known(
+            seat=np.zeros(1, np.int64),
+            moves=np.zeros(length, worlds.SEEN),
+            views=np.zeros((length, width), np.int64),
+        )
+        self._found = self._world()
+        self._found.positions[0] = runner.start
+        work = Scratch(
+            trial=self._world(),
+            hidden=np.zeros(length, np.int64),
+            moves=np.zeros(self._room, np.int64),
+            weights=np.zeros(self._room, np.int64),
+            view=np.zeros(width, np.int64),
+        )
+        self._tree = ismcts.Tree(
+            legal=np.zeros(self._room, np.int64),
+            entries=np.zeros(self._room + self._entries, ismcts.ENTRY),
+            world=self._world(),
+            keys=np.zeros(seats, np.int64),
+            leaf=np.zeros(runner.words, np.int64),
+            values=np.zeros(seats),
+            path=np.zeros(_DEEPEST, ismcts.STEP),
+            counters=np.zeros(1, ismcts.COUNTERS),
+        )
+        given = runner.game, self._sight, self._known, work
+        self._find = runner.bind(worlds.find, *given, self._found)
+        self._begin = runner.bind(ismcts.begin, self._found, self._tree)
+        self._search = runner.bind(ismcts.search, *given, self._tree, self._playout)
+
+    def _world(self) -> World:
+        return World(
+            steps=np.zeros(self._length, worlds.STEP),
+            positions=np.zeros((self._length, self._runner.words), np.int64),
+            totals=np.zeros(1, worlds.TOTALS),
+        )
+
+
+def _power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()

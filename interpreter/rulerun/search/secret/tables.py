@@ -1,0 +1,123 @@
+"""Lays a program's secrets out as the tables of `Sight`, and packs what a seat has seen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rulerun.core.ir import Slot
+from rulerun.core.program import Position, Program, Secret, Stage
+from rulerun.core.secrets import SeenMove
+from rulerun.engine.native.layout import WORD_MASK, Layout, MoveFormat, counter_size, move_format
+from rulerun.engine.native.restricted.primitives import CFunction
+from rulerun.search.plain import packed
+from rulerun.search.secret import sight
+from rulerun.search.secret.sight import FLAG, MEMBERS, NOTHING, NUMBER, Sight
+from rulerun.search.words import NONE, Words
+
+_ALL = -1
+
+
+def sight_of(program: Program, layout: Layout, attempt: CFunction) -> Sight:
+    parts, shown = [], []
+    for index, secret in enumerate(program.secrets):
+        shown_to = layout.fields[secret.shown_to.index].start if secret.shown_to else NONE
+        is_lasting = secret.kind not in ("pile", "other")
+        for slot in secret.slots:
+            start = layout.fields[slot.index].start
+            for offset, mask, blank, counts in _pieces(secret, slot, layout):
+                word, shift = divmod(start + offset, 64)
+                masks = _signed(mask << shift), _signed((blank & mask) << shift)
+                parts.append(
+                    (index, secret.seers, word, shift, *masks, counts, shown_to, is_lasting)
+                )
+                places = [layout.fields[each.index].start + offset for each in secret.shown]
+                shown.append(places or [NONE] * len(program.players))
+    members = np.full(64 * layout.words, NONE, np.int64)
+    for slot in program.slots:
+        if slot.shape == "set":
+            field = layout.fields[slot.index]
+            members[field.start : field.start + field.size] = range(field.size)
+    stages, kinds, fields = [], [], []
+    for stage in program.stages:
+        own = list(_kinds(stage))
+        stages.append((len(kinds), len(own) - 1))
+        for seers, public, choices in own:
+            kinds.append((seers, public, len(fields), len(choices)))
+            fields += choices
+    cards = [card.bit for card in program.deck.cards if program.deck.mask >> card.bit & 1]
+    return Sight(
+        attempt,
+        parts=np.array(parts, sight.PART),
+        shown=np.array(shown, np.int64).reshape(len(parts), len(program.players)),
+        members=members,
+        cards=np.array(cards, np.int64),
+        piles=np.array(list(_piles(program, layout)), sight.PILE),
+        stages=np.array(stages, sight.STAGE),
+        kinds=np.array(kinds, sight.KIND),
+        fields=np.array(fields, sight.FIELD),
+    )
+
+
+def packed_view(layout: Layout, program: Program, view: Position) -> Words:
+    return np.append(packed(layout, view), view[len(program.slots) + 1 :])
+
+
+def packed_move(form: MoveFormat | None, move: SeenMove) -> tuple[int, int]:
+    """The bits that were seen, and their mask. A move that has no format counts as unseen."""
+    if form is None:
+        return 0, 0
+    assert move[0] is not None
+    bits = 0
+    for field, held in zip((form.action, *form.choices[move[0]]), move, strict=True):
+        if held is None:
+            return bits, (1 << field.start) - 1
+        bits |= field.write(held)
+    return bits, _ALL
+
+
+def _pieces(secret: Secret, slot: Slot, layout: Layout) -> Iterator[tuple[int, int, int, int]]:
+    """A secret's share of a slot, a word or a counter at a time: offset, mask, blank and count."""
+    field = layout.fields[slot.index]
+    counts = NUMBER if slot.shape == "counters" else MEMBERS if slot.shape == "set" else NOTHING
+    counts = FLAG if secret.kind == "variable" else counts if slot in secret.counted else NOTHING
+    if slot.shape == "counters":
+        size = counter_size(slot)
+        for bit in range(field.size // size):
+            if secret.bits >> bit & 1:
+                yield bit * size, (1 << size) - 1, slot.start - slot.low, counts
+    else:
+        is_whole = slot.shape == "number" or secret.kind == "variable"
+        mask, blank = field.mask & (_ALL if is_whole else secret.bits), slot.start - field.low
+        for offset in range(0, field.size, 64):
+            yield offset, mask >> offset & WORD_MASK, blank * is_whole >> offset, counts
+
+
+def _piles(program: Program, layout: Layout) -> Iterator[tuple[int, int, int, bool]]:
+    hidden = {s.slots[0]: (n, s) for n, s in enumerate(program.secrets) if s.kind == "pile"}
+    for pile in program.deck.piles:
+        place = layout.fields[pile.slot.index].start
+        if pile.slot in hidden:
+            index, secret = hidden[pile.slot]
+            yield place, index, secret.seers, bool(secret.counted)
+        else:
+            yield place, NONE, _ALL, False
+
+
+def _kinds(stage: Stage) -> Iterator[tuple[int, int, list[tuple[int, int, int]]]]:
+    """For each value of the bits that tell an action and its receiver: seers, public and fields."""
+    form = move_format(stage)
+    if form is None or not stage.actions:
+        yield 0, 0, []
+        return
+    receivers = [f[0] for a, f in zip(stage.actions, form.choices, strict=True) if a.seers[1:]]
+    for bits in range(2 ** (form.action.size + max((f.size for f in receivers), default=0))):
+        index = min(form.action.read(bits), len(stage.actions) - 1)
+        seers, fields = stage.actions[index].seers, form.choices[index]
+        if seers[1:]:
+            seers, fields = seers[fields[0].read(bits) :], fields[1:]
+        public = (1 << fields[0].start) - 1 if fields else _ALL
+        yield seers[0] if seers else _ALL, public, [(f.start, f.mask, f.low) for f in fields]
+
+
+def _signed(word: int) -> int:
+    return word - (word >> 63 << 64)
