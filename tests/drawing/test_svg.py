@@ -218,3 +218,40 @@ def test_hands_lie_apart_on_their_owners_sides():
     at = {cell.name: centres[cell.bit] for cell in game._program.board.cells}
     assert at["o_hand"][1] < at["a3"][1] < at["a1"][1] < at["x_hand"][1]
     assert all(dist(a, b) > 99 for a, b in combinations(at.values(), 2))
+
+
+def looking(parent, look):
+    return Game(source.parse(f"extends: {parent}\nlook: {look}", "a.game"))
+
+
+def test_lines_are_added_and_omitted_and_a_plain_grid_has_no_dots():
+    game = looking("tic-tac-toe", "{board: {pattern: lines, lines: {add: [a1 c3], omit: [b3 b2]}}}")
+    picture, layout = drawn(game.start()), BoardLayout(game._program, look_of(game))
+    names = {
+        "{:.1f} {:.1f}".format(*layout.centres[c.bit]): c.name for c in game._program.board.cells
+    }
+    lines = {
+        " ".join(sorted(names[end] for end in line.split("L")))
+        for path in picture.iter(f"{SVG}path")
+        if path.get("stroke-linecap") == "round" and path.get("fill") == "none"
+        for line in path.get("d").split("M")[1:]
+    }
+    rows = {f"{left}{row} {right}{row}" for left, right in ("ab", "bc") for row in "123"}
+    assert lines == {*rows, "a1 a2", "a2 a3", "b1 b2", "c1 c2", "c2 c3", "a1 c3"}
+    assert not list(picture.iter(f"{SVG}circle"))
+
+
+@pytest.mark.parametrize(("line", "code"), [("a1 z9", "look-name"), ("a1", "look-value")])
+def test_a_wrong_line_is_reported_and_passed_over(line, code):
+    game = looking("tic-tac-toe", f"{{board: {{lines: {{add: [{line}]}}}}}}")
+    assert [each.code for each in check_look(game._document.root, game._program)] == [code]
+    assert look_of(game).added_lines == ()
+
+
+def test_the_text_of_dice_goes_on_their_faces_in_order():
+    game = looking("pig", "{dice: {die: {text: [一, 二]}}}")
+    one, two, three = (
+        fromstring(dice_picture(game._program, look_of(game), [Throw("die", n)])) for n in (1, 2, 3)
+    )
+    assert [text.text for each in (one, two) for text in each.iter(f"{SVG}text")] == ["一", "二"]
+    assert [len(list(each.iter(f"{SVG}circle"))) for each in (one, two, three)] == [0, 0, 3]

@@ -3,6 +3,8 @@
 Seat 0 starts, at the bottom, and has the capital letters; a1 is at its left. A player with no
 legal move loses, in check or not. When a position has stood too often with the same mover, the
 game is drawn; but if just one player gave check with every move since it first stood, they lose.
+That agrees with Wikipedia's "Sennichite" for shogi, and for xiangqi with the Asian rules as
+summed up on chessvariants.com and xiangqi.cc, except that those also forbid a perpetual chase.
 
 A call to pyffish takes milliseconds, so moves are made here, and a test compares the outcome.
 """

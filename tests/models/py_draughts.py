@@ -7,6 +7,10 @@ Men capture backwards too, kings fly, and captured pieces stay until the turn en
 is jumped twice. A player with no move loses, even if a rule below would draw. The third
 repetition, with the same mover, is a draw. pydraughts only approximates the other draws, so they
 are written here from the rules of the FMJD and of its section for 64 cells.
+
+The international limits agree with Wikipedia's "International draughts" and with ludi.com. Of the
+Russian ones, 30 and 60 agree with rule 7.2.6 of that section as quoted on lidraughts.org, and 15
+and the 5 for three pieces with ru-checkers.ru; no source was at hand for the long diagonal.
 """
 
 from functools import cached_property
@@ -67,6 +71,8 @@ class InternationalDraughts(_Draughts):
     Drawn after 25 moves each of kings alone with no capture. A lone king draws after 16 moves each
     against three pieces that include a king, and after 5 each against one or two that do. Those
     moves count from when that ending arose: a capture restarts them, a further crowning does not.
+    Some editions of the FMJD's rules go further: a capture does not restart the 16, and a lone
+    king on the long diagonal draws after 5. Neither is applied.
     """
 
     variant = "standard"

@@ -148,7 +148,7 @@ class Pentago(Spiel):
     win for their owner, whoever twisted. Five for both, or a full board with none, is a draw.
 
     OpenSpiel twists even when the marble placed makes five. Here, as in the published rules, that
-    wins at once with no twist.
+    wins at once with no twist (see also games.stanford.edu, "pentago").
     """
 
     CELLS = grid(6, 6)

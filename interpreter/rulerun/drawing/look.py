@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import chain, cycle
+from itertools import chain, cycle, pairwise
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import get_args
 
@@ -35,6 +35,7 @@ _EMBLEMS: tuple[Shape, ...] = ("crown", "star", "diamond", "triangle", "square",
 _TRAIT_SHAPES: tuple[Shape, ...] = ("disc", "square", "triangle", "hexagon", "diamond", "star")
 _NEUTRAL_GLYPHS = "#*+%&@=~"
 _WALNUT, _GAP = "#7d5534", "#3f2b1b"
+_A_LINE = "name the cells that it runs through, with spaces between, as in `a1 c3`"
 _HEAP = 6  # a neutral piece that stacks higher than this is drawn as a handful
 
 
@@ -44,6 +45,7 @@ class Style:
 
     A player whose name ends in a digit has `initials`, to be written where there is room for two.
     `size` scales its shape, `text` is written on it, and `is_turned` stands it on its head.
+    Dice have `face_texts` instead, by the place of the face.
     """
 
     colour: str
@@ -54,6 +56,7 @@ class Style:
     size: float = 1
     text: str | None = None
     is_turned: bool = False
+    face_texts: tuple[str | None, ...] = ()
 
 
 @frozen
@@ -72,7 +75,7 @@ class Look:
     `regions` holds those to be shown. `colour` is that of the cells and `background` of what lies
     around them. Without a `pattern`, the drawing picks one that suits the board. `edges` has a
     colour for any of `north`, `east`, `south` and `west`. `clicks` is `cells`, `columns` or
-    `rows`: what a click on the board picks.
+    `rows`: what a click on the board picks. `added_lines` and `omitted_lines` are pairs of bits.
     """
 
     players: tuple[Style, ...]
@@ -85,6 +88,8 @@ class Look:
     pattern: Pattern | None
     edges: dict[str, str]
     clicks: str
+    added_lines: tuple[tuple[int, int], ...]
+    omitted_lines: tuple[tuple[int, int], ...]
 
 
 def read_look(root: Mapping, program: Program) -> Look:
@@ -183,7 +188,21 @@ class _Reader:
             next((p for p in patterns if isinstance(wanted, Scalar) and p == wanted.text), None),
             {side: paint for side, node in edges.items() if (paint := self.colour(node))},
             clicks.text if isinstance(clicks, Scalar) else "cells",
+            tuple(self.lines(entry_at(board, "lines", "add"))),
+            tuple(self.lines(entry_at(board, "lines", "omit"))),
         )
+
+    def lines(self, node: Node | None) -> Iterator[tuple[int, int]]:
+        cells = self.program.board.by_name
+        for entry in scalars(node):
+            names = entry.text.split()
+            if unknown := next((name for name in names if name not in cells), None):
+                message = f"there is no cell called `{unknown}`"
+                self.diagnostics.append(LOOK_NAME.at(entry.span, message, _A_LINE))
+            elif len(names) < 2:
+                self.diagnostics.append(LOOK_VALUE.at(entry.span, "this is not a line", _A_LINE))
+            else:
+                yield from pairwise(cells[name].bit for name in names)
 
     def section(self, key: str, what: str, known: Iterable[str]) -> dict[str, Node]:
         node, names = entry_at(self.root, "look", key), list(known)
@@ -321,7 +340,9 @@ class _Reader:
         for dice in self.program.dice:
             shape = _as_shape(dice.name.removesuffix("s")) or "square"
             default = Style(colours.NAMED["brown" if shape == "stick" else "white"], "?", shape)
-            styles[dice.name] = self.styled(default, entries.get(dice.name))
+            entry = entries.get(dice.name)
+            texts = tuple(map(self.text, scalars(entry_at(entry, "text"))))
+            styles[dice.name] = replace(self.styled(default, entry), face_texts=texts)
         return styles
 
     def arrows(self) -> Iterator[Arrow]:

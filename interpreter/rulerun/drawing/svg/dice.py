@@ -59,25 +59,28 @@ def thrown(program: Program, look: Look, throw: Throw, faces: Sequence[str]) -> 
     """The dice of one throw, from the origin to the right."""
     style = look.dice.get(throw.dice or "", Style(NAMED["white"], "?", "square"))
     every = next((dice.faces for dice in program.dice if dice.name == throw.dice), ())
+    texts = dict(zip(every, style.face_texts, strict=False))
     for index, face in enumerate(faces):
         if style.shape == "stick":
-            drawn = _stick(style.colour, face, is_painted=face in every[:1])
+            drawn = _stick(style.colour, texts.get(face) or face, is_painted=face in every[:1])
         else:
-            drawn = _die(style, face)
+            drawn = _die(style, face, texts.get(face))
         tilt = (index * 11 + throw.score * 7) % 25 - 12 if throw.dice else 0
         tilted = element("g", drawn, transform=f"rotate({tilt})", data_die="")
         yield placed([tilted], APART * index, 0, style.size)
 
 
-def _die(style: Style, face: str) -> Iterator[Element]:
+def _die(style: Style, face: str, text: str | None) -> Iterator[Element]:
     outline, pen = OUTLINES[style.shape or "square"], ink(style.colour)
     yield placed([element("path", d=outline, fill="#000000", opacity=0.25)], 1.5, 4)
     yield element(
         "path", d=outline, fill=style.colour, stroke=darker(style.colour, 0.4), stroke_width=2
     )
-    if face not in PIPS:
-        yield label(face, 0, 0, min(36, 100 / max(len(face), 1)), pen, font_weight=700)
-    for place in map(int, PIPS.get(face, "")):
+    if text or face not in PIPS:
+        word = text or face
+        yield label(word, 0, 0, min(36, 100 / max(len(word), 1)), pen, font_weight=700)
+        return
+    for place in map(int, PIPS[face]):
         yield element("circle", cx=17 * (place % 3 - 1), cy=17 * (place // 3 - 1), r=6, fill=pen)
 
 

@@ -1,6 +1,6 @@
 """What is printed on the board: its cells, lines, regions, names and arrows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import atan2, cos, degrees, dist, remainder, sin, tau
 from random import Random
@@ -21,9 +21,11 @@ def ground(layout: BoardLayout, position: Position | None) -> Iterator[Element]:
     yield from _slab(layout)
     yield from _edges(layout)
     if layout.pattern == "lines":
-        yield _lines(layout)
+        yield _lines(layout, _links(layout))
     for cell in board.cells:
         yield placed(_cell(layout, cell), *layout.centres[cell.bit])
+    if layout.look.added_lines:
+        yield _lines(layout, layout.look.added_lines)
     if layout.pattern == "dots":
         yield _dots(layout)
     if layout.pattern == "starry":
@@ -84,7 +86,7 @@ def _stars(layout: BoardLayout) -> Iterator[Element]:
             )
 
 
-def _lines(layout: BoardLayout) -> Element:
+def _links(layout: BoardLayout) -> list[tuple[int, int]]:
     board, centres = layout.program.board, layout.centres
     links = board.links
     if not links:
@@ -96,10 +98,18 @@ def _lines(layout: BoardLayout) -> Element:
             for dx, dy in steps
             if (place := (round(x + dx), round(y + dy))) in rounded
         )
+    omitted = set(map(frozenset, layout.look.omitted_lines))
+    return [link for link in links if frozenset(link) not in omitted]
+
+
+def _lines(layout: BoardLayout, links: Iterable[tuple[int, int]]) -> Element:
+    centres = layout.centres
     path = "".join(
         "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*centres[a], *centres[b]) for a, b in links
     )
-    return element("path", d=path, stroke=_pen(layout), stroke_width=5, fill="none")
+    return element(
+        "path", d=path, stroke=_pen(layout), stroke_width=5, stroke_linecap="round", fill="none"
+    )
 
 
 def _dots(layout: BoardLayout) -> Element:
@@ -133,7 +143,8 @@ def _cell(layout: BoardLayout, cell: Cell) -> Iterator[Element]:
     elif layout.pattern == "lines" and not cell.is_store:
         if colour != look.colour:
             yield element("path", d=outline, fill=colour, opacity=0.7)
-        yield element("circle", r=11, fill=_pen(layout))
+        if board.kind != "square" or board.links:  # in a plain grid, the crossings are the points
+            yield element("circle", r=11, fill=_pen(layout))
     elif cell.owner is not None:
         rim = look.players[cell.owner].colour
         yield element("path", d=outline, fill=colour, stroke=rim, stroke_width=5)
