@@ -38,7 +38,8 @@ class NativeRules(Rules):
 
 def reader(kinds):
     def read(state):
-        position = letters(state, state.value("piece"), kinds)
+        cells = internal.program(state.game).board.cells
+        position = letters(state, [c.name for c in cells if state.pieces(c.name)], kinds)
         held = position.pop("sente_hand", "") + position.pop("gote_hand", "")
         return position | Counter(("hand", piece) for piece in held)
 
