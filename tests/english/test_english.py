@@ -82,8 +82,7 @@ def test_a_condition(tmp_path, rule, english):
         ("move my king to spot", "Move your king to the spot. Your turn ends."),
         (
             "if spot is a1 then go to play",
-            "If the spot is a1, skip the remaining steps: your turn goes on, at Play. "
-            "Your turn ends.",
+            "If the spot is a1, skip the remaining steps: you move again. Your turn ends.",
         ),
         ("if strict then I lose else opponent wins", "Your opponent wins."),
     ],

@@ -36,6 +36,7 @@ def test_a_whole_game_of_sputnik_with_a_rescue(visit):
         state = state.play(move)
     assert studio.moves() == moves
     expect(studio["#turn"]).to_contain_text(f"{state.result.winners[0]} wins")
+    expect(studio["#message"]).to_contain_text("When only one player is left in the game")
 
 
 def test_a_whole_game_of_totolospi(visit):

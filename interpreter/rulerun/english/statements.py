@@ -11,7 +11,8 @@ from rulerun.resolve.typed import Expression
 
 
 class Sentences:
-    def __init__(self, phrases: Phrases) -> None:
+    def __init__(self, phrases: Phrases, has_phases: bool) -> None:
+        self._has_phases = has_phases
         self._phrases, self._reader = phrases, phrases.reader
 
     def block(self, block: typed.Block, context: Context, is_last: bool = True) -> tuple[Step, ...]:
@@ -98,6 +99,8 @@ class Sentences:
                 return f"{_doing(noun(node.players), node.players, 'drop')} out of the game"
             case typed.Let():
                 return f"work out {value_called(node.name, node.value.type)}: {noun(node.value)}"
+            case typed.GoTo() if not self._has_phases:
+                return "you move again"
             case typed.GoTo():
                 return f"your turn goes on, at {defined(node.phase.capitalize())}"
             case typed.EndTurn():

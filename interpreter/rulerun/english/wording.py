@@ -44,7 +44,7 @@ class Wording:
         worded = frozenset(name for name in game.named("term") if self.words("terms", name))
         self._reader = Reader(setting, worded)
         self._phrases = Phrases(game, self._reader, single - _added(game))
-        self._sentences = Sentences(self._phrases)
+        self._sentences = Sentences(self._phrases, has_phases=len(game.phases) > 1)
 
     def words(self, *part: str) -> str:
         """What the author says of a part. That is written for the options' defaults."""

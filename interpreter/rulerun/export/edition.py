@@ -153,6 +153,8 @@ def _position(game: Game, layout: Layout) -> Json:
         ],
         "out": [*map(field, program.out)],
         "winners": field(verdict.winners),
+        "ending": field(verdict.ending),
+        "endings": [*map(internal.wording(game).ending, verdict.endings)],
         "standings": [*map(field, verdict.standings)],
         "scores": [*map(field, verdict.scores)],
     }

@@ -197,7 +197,7 @@ export class Line {
   }
 
   #ending(position) {
-    const { game, phrases, verdicts, winners: field } = this.#edition;
+    const { game, phrases, verdicts, endings, ending, winners: field } = this.#edition;
     const { status, winners, ranks, scores } = this.result(position);
     if (status === "unfinished") return { text: phrases.stopped, winners, places: [], rule: null };
     const places = game.players.map(({ name }) => ranks[name]);
@@ -207,6 +207,7 @@ export class Line {
       text: tally ? `${verdict} (${tally})` : verdict,
       winners,
       places: new Set(places).size > 1 ? places : [],
+      why: endings[this.#sight(position).read(ending)],
       rule: null,
     };
   }

@@ -71,7 +71,7 @@ export class Table {
     this.#offer(this.#opening);
     if (stop) this.say(`Play goes on from here, as ${stop}`, { rule: problems[0], isWrong: true });
     else if (position.ending?.rule) this.say(`${position.ending.why} See`, position.ending);
-    else this.say("");
+    else this.say(position.ending?.why ?? "");
   }
 
   #drawPrompt() {
