@@ -271,7 +271,8 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """`sides[seat]` numbers the teams from 0; without teams each player is a side.
+    """`sides[seat]` numbers the teams from 0; without teams each player is a side. A game that
+    `is_cooperative` has one side, and is lost if it ends without winners.
 
     `out[seat]` is 0 until that player is eliminated; it is empty if no rule eliminates anyone.
     `locals` bounds the indexes of locals. `loops` says where each was written, by its index, and
@@ -308,6 +309,7 @@ class Program:
     past: Past | None = None
     deck: Deck = field(default_factory=Deck)
     secrets: tuple[Secret, ...] = ()
+    is_cooperative: bool = False
     notes: tuple[Variable, ...] = ()
     most_moves: int = MOST_MOVES
     listing_steps: int | None = None

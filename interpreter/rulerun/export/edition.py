@@ -20,6 +20,7 @@ from rulerun.engine.native.layout import Layout, counter_size, set_words
 from rulerun.play import Game, Result, internal, records
 from rulerun.play.match import Match
 from rulerun.play.narration import reason
+from rulerun.play.result import status_of
 from rulerun.play.settings import Settings
 from rulerun.rulebook import rulebook
 from rulerun.search import portable
@@ -211,7 +212,8 @@ def _words(game: Game) -> Json:
         },
         "untold": description.UNTOLD,
         "teams": [description.team_facts(game, seat) for seat in (*seats, None)],
-        "verdicts": [str(Result("won" if each else "drawn", each, ranks)) for each in winners],
+        "verdicts": [str(Result(status_of(program, bool(each)), each, ranks)) for each in winners],
+        "no_winner": status_of(program, False),
         "phrases": {
             "unused": UNUSED_CELL,
             "chance": UP_TO_CHANCE,

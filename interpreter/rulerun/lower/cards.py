@@ -15,12 +15,12 @@ _MOST_COUNTS = 4
 
 
 def named(name: typed.Name, deck: Deck, title: str) -> Value:
-    """A card with all its copies, or a word of a trait as its place calls for."""
+    """A card, all the copies of one, or a word of a trait as its place calls for."""
+    if name.type == types.CARD:
+        bit = deck.by_name[name.text].bit
+        return Cell(ir.Const(bit if deck.mask >> bit & 1 else ir.NOWHERE))
     if name.kind == "card":
-        mask = mask_of(card.bit for card in deck.cards if card.title == title) & deck.mask
-        return (
-            Cell(build.lowest(ir.Cells(mask))) if name.type == types.CARD else Cells(ir.Cells(mask))
-        )
+        return Cells(ir.Cells(mask_of(c.bit for c in deck.cards if c.title == title) & deck.mask))
     if name.type == types.NUMBER:
         return Number(ir.Const(deck.words[name.text]))
     if name.type == types.TRAIT:

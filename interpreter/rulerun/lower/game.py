@@ -106,6 +106,7 @@ class Lowered:
             stacks=equipment.stacks,
             repetitions=equipment.history.repetitions if equipment.history else None,
             past=Past(history.ring, history.next, history.kept) if history else None,
+            is_cooperative=rules.players.is_cooperative,
             deck=equipment.deck,
             notes=tuple(notes_of(game, equipment, dealing.waiting, span)),
             secrets=secrets_of(game, equipment, stages, chosen, dealing.waiting, span),

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rulerun import limits, shipped, source
+from rulerun.core.program import Program
 from rulerun.diagnostics import printable
 from rulerun.files import write_atomically
 from rulerun.play.game import Game
@@ -45,7 +46,7 @@ def dumps(match: Match) -> str:
     record: dict[str, Any] = {
         "format": FORMAT,
         # The oldest that will do, so that older releases open all that they can.
-        "version": 2 if match.game._program.verdict.scores or position else 1,
+        "version": 2 if position or _is_newer(match.game._program) else 1,
         "game": match.game.name,
         "players": players,
         "options": dict(options),
@@ -61,6 +62,10 @@ def dumps(match: Match) -> str:
         "moves": "".join(map(_move_checksum, moves)),
     }
     return json.dumps(record | {"moves": moves}, indent=2) + "\n"
+
+
+def _is_newer(program: Program) -> bool:
+    return bool(program.verdict.scores or program.deck.cards or program.is_cooperative)
 
 
 def save_record(match: Match, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

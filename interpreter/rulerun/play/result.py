@@ -14,11 +14,11 @@ LOSS, DRAW, WIN = -1, 0, 1
 class Result:
     """`ranks` gives each player's place from 1; team-mates and tied players share one.
 
-    A draw has no winners. An unfinished game has neither winners nor ranks. `scores` is empty
-    unless the game is over and its rules give scores.
+    A draw has no winners, nor has a co-operative game that is lost. An unfinished game has neither
+    winners nor ranks. `scores` is empty unless the game is over and its rules give scores.
     """
 
-    status: Literal["won", "drawn", "unfinished"]
+    status: Literal["won", "drawn", "lost", "unfinished"]
     winners: tuple[str, ...]
     ranks: dict[str, int] = field(hash=False)
     scores: dict[str, int] = field(default_factory=dict, hash=False, repr=False)
@@ -31,6 +31,8 @@ class Result:
     def __str__(self) -> str:
         if self.status == "unfinished":
             return "unfinished"
+        if self.status == "lost":
+            return "a loss for all"
         if not self.winners:
             return "no win" if len(self.ranks) == 1 else "a draw"  # nobody draws alone
         *others, last = self.winners
@@ -55,10 +57,14 @@ def result_of(program: Program, position: Position) -> Result:
     }
     rule = verdict.endings[value(position, verdict.ending)]
     scores = {program.players[seat]: value(position, s) for seat, s in enumerate(verdict.scores)}
-    return Result("won" if winners else "drawn", winners, ranks, scores, rule)
+    return Result(status_of(program, bool(winners)), winners, ranks, scores, rule)
+
+
+def status_of(program: Program, has_winners: bool) -> Literal["won", "drawn", "lost"]:
+    return "won" if has_winners else "lost" if program.is_cooperative else "drawn"
 
 
 def scores_for(program: Program, winners: int) -> tuple[int, ...]:
     """Each seat's usual score, given a bit for each winner."""
-    others = LOSS if winners else DRAW
+    others = LOSS if winners or program.is_cooperative else DRAW
     return tuple(WIN if winners >> seat & 1 else others for seat in range(len(program.players)))

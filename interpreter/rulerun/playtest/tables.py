@@ -6,6 +6,8 @@ from math import ceil
 from pathlib import PurePath
 
 from rulerun.diagnostics import counted
+from rulerun.play import internal
+from rulerun.play.result import status_of
 from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
 from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Distribution, Mean, Share
@@ -51,7 +53,8 @@ def wins(playtest: Playtest) -> list[tuple[list[Standing], ReportTable]]:
         return standings, ReportTable((heading, "games", "share", "95% interval"), [*rows, *more])
 
     tables = [table("Wins by agent", playtest._agents)] if playtest._agents else []
-    draws = _share_row("(drawn)", Share(playtest.draws, playtest.games))
+    no_winner = status_of(internal.program(playtest.game), False)
+    draws = _share_row(f"({no_winner})", Share(playtest.draws, playtest.games))
     unfinished = _share_row("(unfinished)", Share(playtest.unfinished, playtest.games))
     tables.append(table("Wins by seat", playtest._seats, draws, unfinished))
     if only_starter(playtest._tally) is None:

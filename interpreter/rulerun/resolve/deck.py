@@ -63,10 +63,12 @@ def declare_deck(node: Mapping, span: Span, declared: dict[str, Declared], index
             named[name.casefold()] = at
             cards.append(Card(len(cards), name, title, held, about))
     # A card's name is only a convenience for rules, so it yields to every other name.
-    for title, _, _, about, at in rows:
-        name = _name(title, at)
-        if syntax.is_name(name.lstrip(digits)) and name not in syntax.RESERVED:
-            declared.setdefault(name, Declared(Definition(title, "card", at, about), node))
+    for card in cards:
+        at = named[card.name.casefold()]
+        for name in _name(card.title, at), card.name:
+            if syntax.is_name(name.lstrip(digits)) and name not in syntax.RESERVED:
+                definition = Definition(card.title, "card", at, card.about)
+                declared.setdefault(name, Declared(definition, node))
     return Deck(tuple(cards), sorts, words, (1 << len(cards)) - 1)
 
 

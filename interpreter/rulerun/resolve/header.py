@@ -27,6 +27,7 @@ class Players:
     first: Scalar | None
     by_lot: bool
     sides: tuple[int, ...]
+    is_cooperative: bool
     span: Span
 
 
@@ -103,6 +104,9 @@ def _players(node: Node) -> Players:
             f"`{first.text}` is not a player" + " in every game" * (first.text in names),
             did_you_mean(first.text, ["lot", *names[: counts[0]]]),
         )
+    teams, is_cooperative = entries.field(node, "teams"), entries.flag_at(node, "cooperative")
+    if teams and is_cooperative:
+        raise BAD_PLAYERS.error(teams.span, "a game that is `cooperative` has no `teams`")
     return Players(
         names=names,
         spans=tuple(name.span for name in listed),
@@ -110,7 +114,8 @@ def _players(node: Node) -> Players:
         default=counts[0] if usual is None else entries.integer(usual),
         first=None if by_lot else first,
         by_lot=by_lot,
-        sides=_sides(entries.field(node, "teams"), names),
+        sides=(0,) * len(names) if is_cooperative else _sides(teams, names),
+        is_cooperative=is_cooperative,
         span=(written or node).span,
     )
 

@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rulerun import limits, shipped
@@ -19,9 +19,10 @@ from rulerun.diagnostics import (
     past_limit,
 )
 from rulerun.frozen import frozen
+from rulerun.source import sheet
 from rulerun.source.composer import Size, compose
 from rulerun.source.decoding import clean, read_source
-from rulerun.source.merging import inherit, without
+from rulerun.source.merging import inherit, merge, without
 from rulerun.source.nodes import Mapping, Scalar
 from rulerun.source.traps import misread
 from rulerun.source.validation import UNKNOWN_KEY, WRONG_VALUE, validate
@@ -43,7 +44,7 @@ CYCLE = Code(
 class Document:
     """`root` is merged and fits the schema. `sources` are its files, its own first.
 
-    `paths` are those of them that were read from disk.
+    `paths` are those of them that were read from disk, and any CSV file of cards.
     """
 
     root: Mapping
@@ -94,11 +95,11 @@ def parse(text: str, name: str, folder: Path | None = None) -> Document:
 
 
 def ancestry(text: str, name: str, folder: Path) -> tuple[list[Source], list[Path]]:
-    """The parents of a text, even if the rules are wrong: those read, and every path sought."""
+    """The parents and CSV files of a text, even a wrong one: those read, and every path sought."""
     reading = _Reading(unsaved=Path(os.path.realpath(folder / Path(name).name)))
     with suppress(RuleError):
         reading.document(clean(text, name), folder)
-    return reading.sources[1:], reading.paths + reading.sought
+    return reading.sources[1:] + reading.sheets, reading.paths + reading.sought
 
 
 def parse_resolved(text: str, name: str) -> Document:
@@ -112,6 +113,7 @@ class _Reading:
     sought: list[Path] = field(default_factory=list)
     unsaved: Path | None = None
     sources: list[Source] = field(default_factory=list)
+    sheets: list[Source] = field(default_factory=list)
     links: list[Scalar] = field(default_factory=list)
     problems: list[Diagnostic] = field(default_factory=list)
     size: Size = field(default_factory=Size)
@@ -145,6 +147,7 @@ class _Reading:
             hint = "go on with it by `rulerun play --resume`, or show it by `rulerun replay`"
             message = "this is a saved game, not a rule file"
             raise WRONG_VALUE.error(root.keys["format"].span, message, hint)
+        root = self._with_sheet(root, folder)
         link = root.entries.get("extends")
         if link is None:
             _refuse_misspelt_link(root)
@@ -164,6 +167,22 @@ class _Reading:
             raise
         parent = self._merged(self._parent_source(path, link), path.parent)
         return inherit(parent, without(root, "extends"), self.problems)
+
+    def _with_sheet(self, root: Mapping, folder: Path | None) -> Mapping:
+        """With the rows of the cards' `file` in their `table`, before any written there."""
+        cards = root.entries.get("cards")
+        if not isinstance(cards, Mapping) or (name := cards.entries.get("file")) is None:
+            return root
+        self.sought.append(path := sheet.path_of(name, folder))
+        rows = sheet.read_sheet(path, name.span)
+        self.paths.append(Path(os.path.realpath(path)))
+        self.sheets.append(rows.span.source)
+        key = replace(
+            cards.keys["file"], value="table", text="table", offsets=[name.span.start] * 6
+        )
+        read = Mapping({"table": rows}, {"table": key}, cards.span)
+        merged = merge(read, without(cards, "file"), self.problems)
+        return Mapping(root.entries | {"cards": merged}, root.keys, root.span)
 
     def _parent_source(self, path: Path, link: Scalar) -> Source:
         real = Path(os.path.realpath(path))

@@ -19,7 +19,7 @@ def without(mapping: Mapping, name: str) -> Mapping:
 
 def inherit(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Mapping:
     """The whole rules of a variant. Its tests are its own, and words that it outdates are gone."""
-    merged = _merge(without(parent, "tests"), without(variant, "tests"), problems)
+    merged = merge(without(parent, "tests"), without(variant, "tests"), problems)
     merged = without_outdated(parent, merged)
     tests = variant.entries.get("tests")
     if tests is not None and not (isinstance(tests, Scalar) and tests.value is None):
@@ -27,7 +27,7 @@ def inherit(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Ma
     return merged
 
 
-def _merge(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Mapping:
+def merge(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Mapping:
     entries, keys = dict(parent.entries), dict(parent.keys)
     for name, value in variant.entries.items():
         inherited = entries.get(name)
@@ -41,6 +41,6 @@ def _merge(parent: Mapping, variant: Mapping, problems: list[Diagnostic]) -> Map
                 problems.append(NOTHING_TO_REMOVE.at(variant.keys[name].span, message, hint))
             continue
         if isinstance(value, Mapping) and isinstance(inherited, Mapping):
-            value = _merge(inherited, value, problems)
+            value = merge(inherited, value, problems)
         entries[name], keys[name] = value, variant.keys[name]
     return Mapping(entries, keys, variant.span)

@@ -65,7 +65,7 @@ def _test(match: Match) -> Iterator[str]:
 def _expected(state: State) -> Iterator[str]:
     if result := state.result:
         winners = " and ".join(result.winners) + (" win" if len(result.winners) > 1 else " wins")
-        yield f"result: {winners if result.winners else 'draw'}"
+        yield f"result: {winners if result.winners else result.status.replace('drawn', 'draw')}"
         for key, numbers in ("ranks", result.ranks), ("scores", result.scores):
             if numbers:
                 yield f"{key}: {{{', '.join(f'{name}: {n}' for name, n in numbers.items())}}}"

@@ -47,6 +47,8 @@ class RuleFile:
         if self.is_copy:
             # Away from its folder, a copy finds its parent by name.
             self._last_text = _SHIPPED_PARENT.sub(r"\1\2", self._last_text)
+            if path.with_suffix(".csv").exists():  # and has its cards written into it
+                self._last_text = source.read(path).resolved()
             path = Path(f"my-{path.stem}.game")
         self.path = path.absolute()
         self.parents(self.read().text)  # to start watching them

@@ -217,8 +217,10 @@ def _result(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         as_expected = winners == set(result.winners)
     elif node.text in ("draw", "a draw", "drawn", "unfinished"):
         as_expected = result.status == ("unfinished" if verb == "unfinished" else "drawn")
+    elif node.text in ("lost", "won"):
+        as_expected = result.status == node.text
     else:
-        hint = "write `NAME wins`, `NAME and NAME win`, `draw` or `unfinished`"
+        hint = "write `NAME wins`, `NAME and NAME win`, `won`, `lost`, `draw` or `unfinished`"
         raise WRONG_TEST.error(node.span, f"`{node.text}` is not a result", hint)
     if not as_expected:
         difference = f"expected `{node.text}`, but {_standing(scene)}"

@@ -192,7 +192,8 @@ export class Line {
     );
     const winners = names.filter((_, seat) => (read(edition.winners) >> BigInt(seat)) & 1n);
     const ranks = standings.map((own) => 1 + new Set(standings.filter((s) => s > own)).size);
-    const result = { status: winners.length ? "won" : "drawn", winners, ranks: byName(ranks) };
+    const status = winners.length ? "won" : edition.no_winner;
+    const result = { status, winners, ranks: byName(ranks) };
     return scores.length ? { ...result, scores: byName(scores) } : result;
   }
 
