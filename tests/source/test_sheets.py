@@ -49,6 +49,7 @@ def refusal(folder, sheet, rules=RULES):
         PLAIN.replace("Grinds, ", "Grinds,\n"),
         PLAIN.replace("\n", ",,\n") + ",,,,,,,\n",
         "My cards,,,,,\n,,,,,\n" + PLAIN,
+        PLAIN + "Total,2,,,3,\n",
         SEMICOLONS,
         "sep=;\n" + SEMICOLONS,
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
@@ -66,6 +67,7 @@ def test_the_same_cards_however_they_are_saved(sheet, tmp_path):
     ("sheet", "line", "cause"),
     [
         ("name,cost\nA,1\nB,1.5\n", 3, "`1.5` is not a word or a whole number"),
+        ("name,cost\nA,1\nB,none\nC,2\n", 3, "the rest of this column is numbers"),
         ("name,cost\nA,1.000\n", 2, "`1.000` is not"),
         ('name,about,cost\nA,"two\nlines",1\nB,,$3\n', 4, "`$3` is not"),
         ("name,cost\nA,1\n\nA,2\n", 4, "has a row already"),

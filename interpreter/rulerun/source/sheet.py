@@ -26,6 +26,7 @@ _HEADINGS = {
     "count": "copies", "quantity": "copies", "qty": "copies",
     "text": "about", "description": "about",
 }  # fmt: skip
+_TOTALS = ("total", "totals", "sum")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 # As a cell is saved that is formatted with decimals. With three it might be thousands.
 _WHOLE = re.compile(r"([-+]?[0-9]{1,18})(?:[.,]0{1,2})?")
@@ -101,8 +102,15 @@ def _table(rows: list[list[_Cell]], source: Source) -> Mapping:
         raise past_limit(whole, limits.VALUES)
     headings = _headings(rows[top])
     named = next((at for at, key in headings.items() if key.text == "name"), min(headings))
-    cards, keys = dict[str, Node](), dict[str, Scalar]()
-    for row in rows[top + 1 :]:
+    cards, keys, body = dict[str, Node](), dict[str, Scalar](), rows[top + 1 :]
+    if any(cell.text.lower().rstrip(":") in _TOTALS for cell in body[-1][named : named + 1]):
+        body.pop()
+    for column, heading in headings.items():
+        if column != named and heading.text != "about":
+            _refuse_lone_word(
+                [cell for row in body for cell in row[column : column + 1] if cell.text]
+            )
+    for row in body:
         filled = {column: cell for column, cell in enumerate(row) if cell.text}
         if stray := [cell for column, cell in filled.items() if column not in headings]:
             hint = "give it one, or put quotes round a text that holds a comma"
@@ -118,6 +126,14 @@ def _table(rows: list[list[_Cell]], source: Source) -> Mapping:
         }
         keys[title.text], cards[title.text] = _scalar(*title), Mapping(values, own, title.span)
     return Mapping(cards, keys, whole)
+
+
+def _refuse_lone_word(column: list[_Cell]) -> None:
+    """Such as `n/a` among numbers, which would make the whole trait one of words."""
+    words = [cell for cell in column if cell.text[0].isalpha()]
+    if len({cell.text for cell in words}) == 1 and len(column) > 2 * len(words):
+        message, hint = "the rest of this column is numbers", "write a number, or leave it empty"
+        raise BAD_SHEET.error(words[0].span, message, hint)
 
 
 def _headings(row: list[_Cell]) -> dict[int, Scalar]:
