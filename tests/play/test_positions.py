@@ -159,6 +159,7 @@ def test_a_history_that_was_written_earlier_still_counts():
         ("chess", f"{KINGS}; white rook on e2", "not to move is in check"),
         ("chess", f"{KINGS}; black rook on a3; white pawn on a3", "share a square"),
         ("chess", f"{KINGS}; white pawn on a3 a3", "a3 holds at most 1 `white pawn`, not 2"),
+        ("chess", f"{KINGS.replace('nowhere', 'b1')}; white rook on b1", "in a corner"),
         ("chess", f"{KINGS}; white pwan on a3", "did you mean `white pawn`"),
         ("chess", f"{KINGS}; quiet = 1; quiet = 2", "`quiet` is given twice"),
         ("chess", f"{KINGS}; history: ATkHZq", "cut off or damaged"),
