@@ -1,130 +1,124 @@
-"""What a seat sees of packed positions and moves, as a hash, in restricted Python.
+"""What a seat sees of a packed position or move, in restricted Python. See `core.secrets`.
 
-It is `core.secrets` again: two keys are equal when the views and the seen moves are.
+A packed **view** is a position with all that is hidden blank, then a word for each secret's count.
+A **place** numbers a position's bits, through all its words.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from rulerun.core.program import Program, Secret
-from rulerun.engine.native.layout import Layout, counter_size, move_format
+from rulerun.engine.native.restricted.primitives import bit_count
 from rulerun.search.kernels import stage_of
-from rulerun.search.runner import Runner
-from rulerun.search.words import Records, Words, mix
+from rulerun.search.words import NONE, Records, Words, copy, hash_of, mix
 
-# What a hidden run of bits still tells: how many are set, their value (as a term of a total), those
-# that are set in another run, or all of them if another bit is set. `END` closes a total.
-BITS, VALUE, MASKED, IF_SET, END = range(5)
-PART = np.dtype([(name, "i8") for name in ("kind", "start", "mask", "other")])
+# What a part adds to its secret's count, if it is hidden.
+NOTHING, MEMBERS, NUMBER, FLAG = range(4)
 
-_RUN = 32  # bits, so that a run never straddles two words
+# A secret's share of one word.
+PART = np.dtype(
+    [
+        ("secret", "i8"),
+        ("seers", "i8"),
+        ("word", "i8"),
+        ("shift", "i8"),
+        ("mask", "i8"),  # in place, as is `blank`
+        ("blank", "i8"),
+        ("counts", "i8"),
+        ("shown_to", "i8"),  # the place of a set of further seers, or `NONE`
+        ("is_lasting", "i8"),  # whether it is of a variable or of pieces
+    ]
+)
+PILE = np.dtype([("place", "i8"), ("secret", "i8"), ("seers", "i8"), ("is_counted", "i8")])
+# A move's low bits, under the `mask`, count from its stage's `first` kind.
+STAGE = np.dtype([("first", "i8"), ("mask", "i8")])
+# Moves of one kind have the same `seers` and run of fields. Others see the bits that are `public`.
+KIND = np.dtype([("seers", "i8"), ("public", "i8"), ("first", "i8"), ("count", "i8")])
+FIELD = np.dtype([("shift", "i8"), ("mask", "i8"), ("low", "i8")])
 
 
 class Sight(NamedTuple):
-    """A seat's `parts` are those from `firsts[seat]` up to the next seat's."""
-
-    in_view: Words  # by seat and word: the bits that it always sees
+    view: Words  # where `view_of` writes
     parts: Records
-    firsts: Words
-    openings: Words  # by stage: the bits of a move that say who sees the rest
-    rows: Words  # by stage: where its openings begin in `seers`
-    seers: Words  # by stage and opening: the seats that see the rest
-    public: Words  # likewise: the bits of the move that everyone sees
+    shown: Words  # by part and seat: the place of the cards that it sees all the same, or `NONE`
+    members: Words  # by place: the card or cell that it stands for, or `NONE`
+    cards: Words
+    piles: Records
+    stages: Records
+    kinds: Records
+    fields: Records
+
+
+def view_of(sight: Sight, position: Words, seat: int) -> Words:
+    view = sight.view
+    copy(position, view)
+    counts = view[len(position) :]
+    for i in range(len(counts)):
+        counts[i] = 0
+    for i in range(len(sight.parts)):
+        part = sight.parts[i]
+        if part["seers"] >> seat & 1 != 0:
+            continue
+        if part["shown_to"] != NONE and is_set(position, part["shown_to"] + seat):
+            continue
+        hidden, shown = part["mask"], sight.shown[i, seat]
+        if shown != NONE:
+            hidden &= ~(position[shown >> 6] >> (shown & 63) << part["shift"])
+        held = view[part["word"]] & hidden
+        view[part["word"]] ^= held ^ part["blank"]
+        if part["counts"] == MEMBERS:
+            counts[part["secret"]] += bit_count(held)
+        elif part["counts"] == NUMBER:
+            counts[part["secret"]] += held - part["blank"] >> part["shift"]
+        elif part["counts"] == FLAG:
+            counts[part["secret"]] = 1
+    return view
 
 
 def seen_key(sight: Sight, position: Words, move: int, after: Words, seat: int) -> int:
-    """Of a move from a position, and of the view after it."""
-    stage = stage_of(position)
-    row = sight.rows[stage] + (move & sight.openings[stage])
-    key = mix(move if sight.seers[row] >> seat & 1 else move & sight.public[row])
-    for word in range(len(after)):
-        key = mix(key ^ after[word] & sight.in_view[seat, word])
-    total = 0
-    for part in sight.parts[sight.firsts[seat] : sight.firsts[seat + 1]]:
-        held = _run(after, part["start"]) & part["mask"]
-        if part["kind"] == BITS:
-            while held != 0:
-                held, total = held & held - 1, total + 1
-        elif part["kind"] == VALUE:
-            total += held
-        elif part["kind"] == MASKED:
-            key = mix(key ^ held & _run(after, part["other"]))
-        elif part["kind"] == IF_SET:
-            key = mix(key ^ (held + 1) * (_run(after, part["other"]) & 1))
-        else:
-            key, total = mix(key ^ total), 0
-    return key
+    """A hash of a move from a position as the seat sees it, and of the view after it."""
+    seen = move & seen_bits(sight, stage_of(position), move, seat)
+    return mix(mix(seen) ^ hash_of(view_of(sight, after, seat)))
 
 
-def _run(position: Words, start: int) -> int:
-    return int(position[start >> 6] >> (start & 63))
+def is_set(position: Words, place: int) -> bool:
+    return bool(position[place >> 6] >> (place & 63) & 1)
 
 
-def sight_of(runner: Runner) -> Sight:
-    program, layout = runner.program, Layout(runner.program)
-    in_view, parts, firsts = [], list[tuple[int, int, int, int]](), [0]
-    for seat in range(len(program.players)):
-        seen = (1 << 64 * layout.words) - 1
-        for secret in program.secrets:
-            if not secret.seers >> seat & 1:
-                hidden = [each for each in _runs(secret, layout) if seen >> each[1] & each[2]]
-                left = [(at, start, mask & seen >> start) for at, start, mask in hidden]
-                parts += _parts(secret, seat, left, layout)
-                seen &= ~sum(mask << start for _, start, mask in left)
-        in_view.append(np.frombuffer(seen.to_bytes(8 * layout.words, "little"), np.int64))
-        firsts.append(len(parts))
-    tables = (np.array(each, np.int64) for each in _move_tables(program))
-    return Sight(np.array(in_view), np.array(parts, PART), np.array(firsts, np.int64), *tables)
+def kind_of(sight: Sight, stage: int, move: int) -> int:
+    return int(sight.stages[stage]["first"] + (move & sight.stages[stage]["mask"]))
 
 
-def _runs(secret: Secret, layout: Layout) -> Iterator[tuple[int, int, int]]:
-    """The slot's place in the secret, and the start and mask of each run of bits that it hides."""
-    for at, slot in enumerate(secret.slots):
-        field = layout.fields[slot.index]
-        if slot.shape == "counters":
-            size = counter_size(slot)
-            cells = (cell for cell in range(field.size // size) if secret.bits >> cell & 1)
-            yield from ((at, field.start + n * size, (1 << min(size, 62)) - 1) for n in cells)
-        else:
-            hidden = field.mask & secret.bits if slot.shape == "set" else field.mask
-            for offset in range(0, field.size, _RUN):
-                yield at, field.start + offset, hidden >> offset & (1 << _RUN) - 1
+def seen_bits(sight: Sight, stage: int, move: int, seat: int) -> int:
+    """The mask of what a seat sees of a move: -1 if that is all of it."""
+    kind = sight.kinds[kind_of(sight, stage, move)]
+    return -1 if kind["seers"] >> seat & 1 != 0 else int(kind["public"])
 
 
-def _parts(
-    secret: Secret, seat: int, runs: list[tuple[int, int, int]], layout: Layout
-) -> Iterator[tuple[int, int, int, int]]:
-    for at, start, mask in runs:
-        slot = secret.slots[at]
-        if slot in secret.counted:
-            yield VALUE if slot.shape == "counters" else BITS, start, mask, 0
-        if secret.shown:
-            offset = start - layout.fields[slot.index].start
-            yield MASKED, start, mask, layout.fields[secret.shown[seat].index].start + offset
-        if secret.shown_to:
-            yield IF_SET, start, mask, layout.fields[secret.shown_to.index].start + seat
-    if secret.counted:
-        yield END, 0, 0, 0
+def fields_of(sight: Sight, stage: int, move: int) -> Records:
+    """Where its choices lie, but for any that is public in every case."""
+    kind = sight.kinds[kind_of(sight, stage, move)]
+    return sight.fields[kind["first"] : kind["first"] + kind["count"]]
 
 
-def _move_tables(program: Program) -> tuple[list[int], list[int], list[int], list[int]]:
-    openings, rows, seers, public = [], [], list[int](), []
-    for stage in program.stages:
-        rows.append(len(seers))
-        form = move_format(stage)
-        if form is None:  # a move is only its place in the list, so all of it is seen or none
-            openings.append(0)
-            hiding = [who for action in stage.actions for who in action.seers]
-            seers.append(int(np.bitwise_and.reduce([-1, *hiding])))
-            public.append(0)
-        elif stage.actions and len(by_receiver := stage.actions[0].seers) > 1:
-            openings.append(mask := form.choices[0][0].mask)
-            seers += (*by_receiver, *[0] * (mask + 1 - len(by_receiver)))
-            public += [mask] * (mask + 1)
-        else:
-            openings.append(form.action.mask)
-            seers += (action.seers[0] if action.seers else -1 for action in stage.actions)
-            public += [form.action.mask] * len(stage.actions)
-    return openings, rows, seers, public
+def last_choice(sight: Sight, stage: int, move: int) -> int:
+    fields = fields_of(sight, stage, move)
+    return NONE if len(fields) == 0 else choice_in(fields, len(fields) - 1, move)
+
+
+def choice_in(fields: Records, index: int, move: int) -> int:
+    return int((move >> fields[index]["shift"] & fields[index]["mask"]) + fields[index]["low"])
+
+
+def is_either(number: int, one: int, other: int) -> bool:
+    return bool(number == one) | bool(number == other)
+
+
+def swapped(fields: Records, move: int, one: int, other: int) -> int:
+    """The move with two values exchanged, in each choice that has room for both."""
+    for i in range(len(fields)):
+        field, held = fields[i], choice_in(fields, i, move)
+        new = one + other - held - field["low"]
+        if is_either(held, one, other) and 0 <= new <= field["mask"]:
+            move ^= int((held - field["low"] ^ new) << field["shift"])
+    return move

@@ -15,7 +15,7 @@ from rulerun.search.equilibrium.strategy import decisions_in
 from rulerun.search.iteration import TOLERANCE
 from rulerun.search.pace import Pace
 from rulerun.search.runner import Runner
-from rulerun.search.sight import sight_of
+from rulerun.search.sight_tables import sight_of
 from rulerun.search.solution import Solution
 from rulerun.search.words import NONE, Floats
 

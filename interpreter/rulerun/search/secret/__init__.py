@@ -2,8 +2,6 @@
 
 | Module     | Job                                                              | Restricted |
 |------------|------------------------------------------------------------------|------------|
-| `sight`    | What a seat sees of a packed position or move                    | Yes        |
-| `tables`   | Makes the tables of `sight` from a program                       |            |
 | `worlds`   | Finds and samples whole histories that agree with what was seen  | Yes        |
 | `guessing` | Fills in the present view alone, when no such history is at hand | Yes        |
 | `ismcts`   | Grows one tree over many of those worlds                         | Yes        |

@@ -16,8 +16,8 @@ from rulerun.search.evaluators import random_playout
 from rulerun.search.pace import Pace
 from rulerun.search.runner import Runner
 from rulerun.search.secret import ismcts, worlds
-from rulerun.search.secret.tables import packed_move, packed_view, sight_of
 from rulerun.search.secret.worlds import Known, Scratch, TooManyMoves, World
+from rulerun.search.sight_tables import packed_move, packed_view, sight_of
 
 _FIRST_LENGTH = 256  # moves
 _DEEPEST = 256
@@ -33,7 +33,7 @@ class SecretBot:
 
     def __init__(self, runner: Runner, seed: int) -> None:
         self._runner, self._seed = runner, stream(seed, 1).draw() >> 2
-        self._sight = sight_of(runner.program, runner.layout, runner.attempt)
+        self._sight = sight_of(runner)
         self._formats = [move_format(stage) for stage in runner.program.stages]
         self._playout = random_playout(0, runner.program.move_limit, runner.par)
         self._finding, self._searching = Pace(runner), Pace(runner)
@@ -76,7 +76,7 @@ class SecretBot:
             totals["draws"] = self._seed
         self._noted, self._known.seat[0] = known, known.seat
         for at in range(since, len(known.views)):
-            self._known.views[at] = packed_view(runner.layout, runner.program, known.views[at])
+            self._known.views[at] = packed_view(runner, known.views[at])
             if at:
                 form = self._formats[stage_of(known.views[at - 1])]
                 self._known.moves[at - 1] = packed_move(form, known.moves[at - 1])
@@ -119,11 +119,11 @@ class SecretBot:
         self._found = self._world()
         self._found.positions[0] = runner.start
         work = Scratch(
+            attempt=runner.attempt,
             trial=self._world(),
             hidden=np.zeros(length, np.int64),
             moves=np.zeros(self._room, np.int64),
             weights=np.zeros(self._room, np.int64),
-            view=np.zeros(width, np.int64),
         )
         self._tree = ismcts.Tree(
             legal=np.zeros(self._room, np.int64),

@@ -1,7 +1,7 @@
 """A position from the present view alone, in restricted Python, for want of a history."""
 
-from rulerun.search.secret.sight import FLAG, Sight, is_set
 from rulerun.search.secret.worlds import World, below
+from rulerun.search.sight import FLAG, Sight, is_set
 from rulerun.search.words import NONE, Words, copy
 
 

@@ -24,15 +24,14 @@ from rulerun.search.evaluators import PAUSED, Evaluator
 from rulerun.search.kernels import (
     CHANCE,
     Kernels,
+    final_values,
     is_over,
     make_move,
     mover_of,
-    outcome_of,
     stage_of,
 )
 from rulerun.search.mcts import log
 from rulerun.search.secret.guessing import guess
-from rulerun.search.secret.sight import Sight, seen_bits, view_of
 from rulerun.search.secret.worlds import (
     Known,
     Scratch,
@@ -44,6 +43,7 @@ from rulerun.search.secret.worlds import (
     listed,
     stir,
 )
+from rulerun.search.sight import Sight, seen_bits, view_of
 from rulerun.search.words import NONE, Floats, Records, Words, copy, hash_of, mix
 
 EXPLORATION = 0.6
@@ -130,10 +130,10 @@ def search(
                 counters["stirs"] -= 1
                 continue
             counters["stirs"], counters["spent"] = STIRS, 0
-            _set_leaf(sight, known, work, tree, is_replayed)
+            _set_leaf(sight, known, tree, is_replayed)
             _descend(game, sight, work, tree)
         if is_over(tree.leaf):
-            copy(game.values[outcome_of(game, tree.leaf)], tree.values)
+            final_values(game, tree.leaf, tree.values)
         elif counters["depth"] > 0:
             allowed = max(1, effort - counters["effort"])
             made = evaluator.evaluate(game, tree.leaf, tree.values, counters["spent"], allowed)
@@ -160,13 +160,13 @@ def best_move(tree: Tree) -> int:
     return best
 
 
-def _set_leaf(sight: Sight, known: Known, work: Scratch, tree: Tree, is_replayed: bool) -> None:
+def _set_leaf(sight: Sight, known: Known, tree: Tree, is_replayed: bool) -> None:
     length = tree.counters[0]["length"]
-    if is_replayed and distance(sight, known, work, tree.world.positions[length], length) == 0:
+    if is_replayed and distance(sight, known, tree.world.positions[length], length) == 0:
         copy(tree.world.positions[length], tree.leaf)
     else:
-        copy(known.views[length], work.view)
-        guess(sight, tree.world, known.seat[0], work.view, tree.leaf)
+        copy(known.views[length], sight.view)
+        guess(sight, tree.world, known.seat[0], sight.view, tree.leaf)
         tree.counters[0]["guesses"] += 1
 
 
@@ -182,7 +182,7 @@ def _descend(game: Kernels, sight: Sight, work: Scratch, tree: Tree) -> None:
         if mover == CHANCE:
             move = int(moves[_by_weight(tree.world, work.weights[: len(moves)])])
         else:
-            node = NONE if counters["depth"] == 0 else _node(sight, work, tree, mover)
+            node = NONE if counters["depth"] == 0 else _node(sight, tree, mover)
             index, entry = _select(tree, node, moves)
             if entry == NONE:
                 return
@@ -210,10 +210,9 @@ def _by_weight(world: World, weights: Words) -> int:
     return len(weights) - 1
 
 
-def _node(sight: Sight, work: Scratch, tree: Tree, mover: int) -> int:
+def _node(sight: Sight, tree: Tree, mover: int) -> int:
     """The key of the mover's node."""
-    view_of(sight, tree.leaf, mover, work.view)
-    key = mix(tree.keys[mover] ^ hash_of(work.view))
+    key = mix(tree.keys[mover] ^ hash_of(view_of(sight, tree.leaf, mover)))
     entry = _entry(tree, key, True)
     if entry != NONE:
         tree.entries[entry]["visits"] += 1

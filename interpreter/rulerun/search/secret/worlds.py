@@ -20,9 +20,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rulerun.engine.native.abi import FAULT, NO_ROOM
-from rulerun.engine.native.restricted.primitives import bit_count, call
+from rulerun.engine.native.restricted.primitives import CFunction, bit_count, call
 from rulerun.search.kernels import CHANCE, Kernels, list_moves, mover_of, stage_of
-from rulerun.search.secret.sight import Sight, fields_of, last_choice, swapped, view_of
+from rulerun.search.sight import Sight, fields_of, is_either, last_choice, swapped, view_of
 from rulerun.search.words import NONE, Records, Words, copy, mix, same
 
 # The moves that finding may replay for each move seen. What one does not use is left for the next.
@@ -76,11 +76,11 @@ class World(NamedTuple):
 class Scratch(NamedTuple):
     """`trial` holds a change until it is kept. `hidden` lists the steps that were not all seen."""
 
+    attempt: CFunction  # the kernel `apply`, which here may be given an illegal move
     trial: World
     hidden: Words
     moves: Words
     weights: Words
-    view: Words
 
 
 class TooManyMoves(Exception):
@@ -93,7 +93,7 @@ def find(
     """Takes in so many moves, within some effort. Returns whether it has done all that it will."""
     totals = world.totals[0]
     stop = totals["effort"] + effort
-    if distance(sight, known, work, world.positions[0], 0) != 0:
+    if distance(sight, known, world.positions[0], 0) != 0:
         return True  # it began at a position of its own, which is hidden too
     while totals["effort"] < stop:
         first, second, wanted, allowed = int(totals["length"]), NONE, NONE, _ANY
@@ -130,12 +130,11 @@ def copy_world(source: World, target: World) -> None:
     _copy_steps(source, target, 0, source.totals[0]["length"])
 
 
-def distance(sight: Sight, known: Known, work: Scratch, position: Words, moves: int) -> int:
+def distance(sight: Sight, known: Known, position: Words, moves: int) -> int:
     """How many bits of a position's view differ from those seen after so many moves."""
-    view_of(sight, position, known.seat[0], work.view)
-    wrong = 0
-    for i in range(len(work.view)):
-        wrong += bit_count(work.view[i] ^ known.views[moves, i])
+    view, wrong = view_of(sight, position, known.seat[0]), 0
+    for i in range(len(view)):
+        wrong += bit_count(view[i] ^ known.views[moves, i])
     return wrong
 
 
@@ -206,7 +205,7 @@ def _aim(sight: Sight, known: Known, work: Scratch, world: World) -> tuple[int, 
             faulty = at if below(world, found) == 0 else faulty
     count = max(1, _hidden_up_to(work, world, faulty))
     first = int(work.hidden[_recent(world, count)])
-    disputed = NONE if below(world, 2) == 0 else _disputed(sight, known, work, world, faulty)
+    disputed = NONE if below(world, 2) == 0 else _disputed(sight, known, world, faulty)
     if disputed == NONE:
         return first, NONE
     # If an earlier step has taken the value, the exchange begins there.
@@ -222,14 +221,14 @@ def _aim(sight: Sight, known: Known, work: Scratch, world: World) -> tuple[int, 
     return first, disputed
 
 
-def _disputed(sight: Sight, known: Known, work: Scratch, world: World, step: int) -> int:
+def _disputed(sight: Sight, known: Known, world: World, step: int) -> int:
     """A card or cell that the view after a step gets wrong, or else the step's last choice."""
     disputed = last_choice(sight, stage_of(known.views[step]), known.moves[step]["move"])
     if step < world.totals[0]["reached"]:
         found = 0
-        view_of(sight, world.positions[step + 1], known.seat[0], work.view)
+        view = view_of(sight, world.positions[step + 1], known.seat[0])
         for word in range(len(world.positions[0])):
-            wrong = work.view[word] ^ known.views[step + 1, word]
+            wrong = view[word] ^ known.views[step + 1, word]
             for bit in range(64 if wrong != 0 else 0):
                 member = int(sight.members[64 * word + bit])
                 if wrong >> bit & 1 != 0 and member != NONE:
@@ -266,9 +265,9 @@ def _change(
             break
         totals["effort"] += 1
         moves = listed(game, work, position)
-        index = index_of(moves, move)
+        index, is_aimed = index_of(moves, move), is_either(at, first, second)
         if known.moves[at]["mask"] != -1:
-            is_drawn = at == first or at == second
+            is_drawn = is_aimed
             if index == NONE and not is_drawn:
                 index = index_of(moves, swapped(fields_of(sight, stage, move), move, one, other))
                 is_drawn = index == NONE
@@ -279,7 +278,7 @@ def _change(
                 if index == NONE:
                     break
                 choice = last_choice(sight, stage, moves[index])
-                if choice != old["choice"] and (at == first or at == second):
+                if choice != old["choice"] and is_aimed:
                     one, other = choice, int(old["choice"])
                 ratio *= step["ways"] / max(1, old["ways"])
             else:
@@ -287,17 +286,16 @@ def _change(
             move = int(moves[index])
         step["move"], step["choice"] = move, last_choice(sight, stage, move)
         step["odds"] = _odds(game, known, work, position, len(moves), index)
-        is_swapped = move != old["move"] and at != first and at != second
-        if is_sampling and is_swapped:
-            if index_of(listed(game, work, world.positions[at]), move) != NONE:
-                return
+        must_return = is_sampling and move != old["move"] and not is_aimed
+        if must_return and index_of(listed(game, work, world.positions[at]), move) != NONE:
+            return  # on the way back it would stay as it is
         # An illegal move is made all the same: what follows shows how far off the world is.
         step["errors"] = _ILLEGAL if index == NONE else 0
         if errors + step["errors"] > allowed:
             return
-        if call(sight.attempt, position, move, trial.positions[at + 1]) == FAULT:
+        if call(work.attempt, position, move, trial.positions[at + 1]) == FAULT:
             break
-        step["wrong"] = distance(sight, known, work, trial.positions[at + 1], at + 1)
+        step["wrong"] = distance(sight, known, trial.positions[at + 1], at + 1)
         step["errors"] += max(0, step["wrong"] - wrong)
         wrong = int(step["wrong"])
         errors, replaced = errors + int(step["errors"]), replaced + int(old["errors"])

@@ -1,23 +1,25 @@
 """Lays a program's secrets out as the tables of `Sight`, and packs what a seat has seen."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import and_
 
 import numpy as np
 
 from rulerun.core.ir import Slot
 from rulerun.core.program import Position, Program, Secret, Stage
 from rulerun.core.secrets import SeenMove
-from rulerun.engine.native.layout import WORD_MASK, Layout, MoveFormat, counter_size, move_format
-from rulerun.engine.native.restricted.primitives import CFunction
-from rulerun.search.plain import packed
-from rulerun.search.secret import sight
-from rulerun.search.secret.sight import FLAG, MEMBERS, NOTHING, NUMBER, Sight
+from rulerun.engine.native.layout import Layout, MoveFormat, counter_size, move_format
+from rulerun.search import sight
+from rulerun.search.runner import Runner
+from rulerun.search.sight import FLAG, MEMBERS, NOTHING, NUMBER, Sight
 from rulerun.search.words import NONE, Words
 
 _ALL = -1
 
 
-def sight_of(program: Program, layout: Layout, attempt: CFunction) -> Sight:
+def sight_of(runner: Runner) -> Sight:
+    program, layout = runner.program, runner.layout
     parts, shown = [], []
     for index, secret in enumerate(program.secrets):
         shown_to = layout.fields[secret.shown_to.index].start if secret.shown_to else NONE
@@ -46,7 +48,7 @@ def sight_of(program: Program, layout: Layout, attempt: CFunction) -> Sight:
             fields += choices
     cards = [card.bit for card in program.deck.cards if program.deck.mask >> card.bit & 1]
     return Sight(
-        attempt,
+        view=np.zeros(layout.words + len(program.secrets), np.int64),
         parts=np.array(parts, sight.PART),
         shown=np.array(shown, np.int64).reshape(len(parts), len(program.players)),
         members=members,
@@ -58,8 +60,9 @@ def sight_of(program: Program, layout: Layout, attempt: CFunction) -> Sight:
     )
 
 
-def packed_view(layout: Layout, program: Program, view: Position) -> Words:
-    return np.append(packed(layout, view), view[len(program.slots) + 1 :])
+def packed_view(runner: Runner, view: Position) -> Words:
+    counts = np.array(view[len(runner.program.slots) + 1 :], np.int64)
+    return np.append(runner.pack(view), counts)
 
 
 def packed_move(form: MoveFormat | None, move: SeenMove) -> tuple[int, int]:
@@ -77,19 +80,21 @@ def packed_move(form: MoveFormat | None, move: SeenMove) -> tuple[int, int]:
 
 def _pieces(secret: Secret, slot: Slot, layout: Layout) -> Iterator[tuple[int, int, int, int]]:
     """A secret's share of a slot, a word or a counter at a time: offset, mask, blank and count."""
-    field = layout.fields[slot.index]
+    field, run = layout.fields[slot.index], 64
     counts = NUMBER if slot.shape == "counters" else MEMBERS if slot.shape == "set" else NOTHING
     counts = FLAG if secret.kind == "variable" else counts if slot in secret.counted else NOTHING
     if slot.shape == "counters":
         size = counter_size(slot)
-        for bit in range(field.size // size):
-            if secret.bits >> bit & 1:
-                yield bit * size, (1 << size) - 1, slot.start - slot.low, counts
+        ones = sum(1 << bit * size for bit in range(field.size // size) if secret.bits >> bit & 1)
+        mask, blank = ones * ((1 << size) - 1), ones * (slot.start - slot.low)
+        run = size if counts == NUMBER else run
+    elif slot.shape == "number" or secret.kind == "variable":
+        mask, blank = field.mask, slot.start - field.low
     else:
-        is_whole = slot.shape == "number" or secret.kind == "variable"
-        mask, blank = field.mask & (_ALL if is_whole else secret.bits), slot.start - field.low
-        for offset in range(0, field.size, 64):
-            yield offset, mask >> offset & WORD_MASK, blank * is_whole >> offset, counts
+        mask, blank = field.mask & secret.bits, 0
+    for offset in range(0, field.size, run):
+        if share := mask >> offset & (1 << run) - 1:
+            yield offset, share, blank >> offset, counts
 
 
 def _piles(program: Program, layout: Layout) -> Iterator[tuple[int, int, int, bool]]:
@@ -106,8 +111,8 @@ def _piles(program: Program, layout: Layout) -> Iterator[tuple[int, int, int, bo
 def _kinds(stage: Stage) -> Iterator[tuple[int, int, list[tuple[int, int, int]]]]:
     """For each value of the bits that tell an action and its receiver: seers, public and fields."""
     form = move_format(stage)
-    if form is None or not stage.actions:
-        yield 0, 0, []
+    if form is None or not stage.actions:  # a move is its place in the list: all is seen or none
+        yield reduce(and_, (who for action in stage.actions for who in action.seers), _ALL), 0, []
         return
     receivers = [f[0] for a, f in zip(stage.actions, form.choices, strict=True) if a.seers[1:]]
     for bits in range(2 ** (form.action.size + max((f.size for f in receivers), default=0))):

@@ -1,0 +1,51 @@
+"""Lays out all the memory of a search in a game with secrets."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rulerun.search.runner import Runner
+from rulerun.search.secret import ismcts, worlds
+from rulerun.search.secret.ismcts import Tree
+from rulerun.search.secret.worlds import Known, Scratch, World
+
+_DEEPEST = 256
+
+
+class Sizes(NamedTuple):
+    """The most positions in a history and moves in a position; the entries, a power of two."""
+
+    length: int
+    room: int
+    entries: int
+
+
+def lay_out(runner: Runner, sizes: Sizes) -> tuple[Known, Scratch, World, Tree]:
+    """The world is the one to `find`."""
+    (length, room, entries), seats = sizes, len(runner.program.players)
+
+    def words(*shape: int) -> np.ndarray:
+        return np.zeros(shape, np.int64)
+
+    def world() -> World:
+        steps, totals = np.zeros(length, worlds.STEP), np.zeros(1, worlds.TOTALS)
+        return World(steps, words(length, runner.words), totals)
+
+    found = world()
+    found.positions[0] = runner.start
+    views = words(length, runner.words + len(runner.program.secrets))
+    known = Known(seat=words(1), moves=np.zeros(length, worlds.SEEN), views=views)
+    work = Scratch(
+        runner.attempt, trial=world(), hidden=words(length), moves=words(room), weights=words(room)
+    )
+    tree = Tree(
+        legal=words(room),
+        entries=np.zeros(room + entries, ismcts.ENTRY),
+        world=world(),
+        keys=words(seats),
+        leaf=words(runner.words),
+        values=np.zeros(seats),
+        path=np.zeros(_DEEPEST, ismcts.STEP),
+        counters=np.zeros(1, ismcts.COUNTERS),
+    )
+    return known, work, found, tree
