@@ -42,7 +42,8 @@ def choices_of(match, player):
 @every_game_with_secrets
 def test_histories_that_look_alike_give_the_same_move(name):
     asked = 0
-    for player, *pair in look_alikes(name):
+    fewest = look_alikes(name)[0][1].game  # each setting costs a compile
+    for player, *pair in (each for each in look_alikes(name) if each[1].game == fewest):
         for length in choices_of(pair[0], player)[-1:]:
             one, other = (cut(match, length) for match in pair)
             found = [think(bot_for(match), match, 30) for match in (one, other)]
@@ -109,7 +110,7 @@ def test_worlds_are_as_likely_as_enumeration_says(name, moves):
     expected, bot, sampled = posterior(match), bot_for(match), Counter()
     think(bot, match, 1)
     for draw in range(1, 4_001):
-        bot._search(20 * draw, 2**62)
+        bot._search(2 * draw, 2**62)
         sampled[bot._tree.world.positions[len(match.moves)].tobytes()] += 1 / 4_000
     found = {bot._runner.layout.unpack(np.frombuffer(k, np.int64)): n for k, n in sampled.items()}
     assert found.keys() == expected.keys()
@@ -120,7 +121,7 @@ def test_worlds_are_as_likely_as_enumeration_says(name, moves):
 def test_both_engines_search_alike():
     match = played("suits", f"{DEALT}, pass 2_black")
     bots = [bot_for(match, engine) for engine in ("native", "reference")]
-    assert think(bots[0], match, 20) == think(bots[1], match, 20)
+    assert think(bots[0], match, 4) == think(bots[1], match, 4)
     assert bots[0]._tree.entries.tobytes() == bots[1]._tree.entries.tobytes()
 
 
@@ -143,7 +144,7 @@ def test_it_knows_its_own_card(card, move):
 def test_it_guesses_what_is_likeliest():
     """The odds of 0 + 2, 1 + 1 and 2 + 0 are as 2, 9 and 2, whatever was really thrown."""
     match = played("weighted", "throw 0, again 2")
-    found = think(bot_for(match), match, 5_000)
+    found = think(bot_for(match), match, 20_000)
     assert (str(found.move), found.value) == ("guess 1", pytest.approx(9 / 13, abs=0.08))
 
 

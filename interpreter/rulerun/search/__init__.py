@@ -6,6 +6,7 @@ and a class in ordinary Python that owns the arrays and calls the loop a slice o
 | Method          | Inner loop                                  | Driven by         |
 |-----------------|---------------------------------------------|-------------------|
 | Tree search     | `mcts`, `mcts_solver`, `tree`, `evaluators` | `bot`             |
+| With secrets    | `secret`, `sight`                           | `secret.bot`      |
 | Proof search    | `proof`, `ordering`, `transpositions`       | `prover`          |
 | Value iteration | `graph`, `components`, `iteration`          | `value_iteration` |
 

@@ -1,7 +1,5 @@
 """The `mcts` player for a host without Python: what `bot.Bot` does, in fixed memory."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from rulerun.engine.native import webassembly
@@ -11,26 +9,27 @@ from rulerun.search.evaluators import RandomPlayout
 from rulerun.search.kernels import Kernels
 from rulerun.search.mcts import Workspace, search
 from rulerun.search.runner import Runner
+from rulerun.search.secret import portable as secret
 from rulerun.search.tree import EDGE, NODE, UNPROVEN, Tree, edges_of
-from rulerun.search.words import NONE, Words
+from rulerun.search.verdict import GO_ON, Verdict
+from rulerun.search.words import NONE
 
 # In bytes, which a phone can spare. The search ends when either is full.
 _NODES, _EDGES = 24 * 2**20, 64 * 2**20
-_GO_ON = -1
 _WORST = -1e300
-
-
-class Verdict(NamedTuple):
-    """Each has one item. `move` is the best so far, and `is_final` if no search can change it."""
-
-    move: Words
-    is_final: Words
-    simulations: Words
 
 
 def bot(reference: Reference, room: int) -> webassembly.Bound:
     """`think`, for positions of at most `room` moves."""
     runner = Runner(reference, "reference")
+    game = runner.game._replace(
+        list_moves=webassembly.address("moves"),
+        count_moves=0,  # only the solver counts
+        apply=webassembly.address("apply"),
+        playout=webassembly.address("playout"),
+    )
+    if runner.program.secrets:
+        return webassembly.bind(secret.think, *secret.arguments(runner, game, room))
     model, words = Bot(runner, 0), runner.words
     nodes = _NODES // (NODE.itemsize + 8 * words + 16)
     tree = Tree(
@@ -39,12 +38,6 @@ def bot(reference: Reference, room: int) -> webassembly.Bound:
         positions=np.zeros((nodes, words), np.int64),
         lookup=np.zeros(2 << nodes.bit_length(), np.int32),
         used=np.zeros(2, np.int64),
-    )
-    game = runner.game._replace(
-        list_moves=webassembly.address("moves"),
-        count_moves=0,  # only the solver counts
-        apply=webassembly.address("apply"),
-        playout=webassembly.address("playout"),
     )
     work = model._work._replace(moves=np.zeros(room, np.int64), weights=np.zeros(room, np.int64))
     verdict = Verdict(*np.zeros((3, 1), np.int64))
@@ -61,9 +54,9 @@ def think(
     simulations: int,
     effort: int,
 ) -> None:
-    """Searches `work.root` for so much more effort: afresh, unless the seed is `_GO_ON`."""
+    """Searches `work.root` for so much more effort: afresh, unless the seed is `GO_ON`."""
     counters = work.counters[0]
-    if seed != _GO_ON:
+    if seed != GO_ON:
         for slot in range(len(tree.lookup)):
             tree.lookup[slot] = 0
         tree.used[0], tree.used[1] = 0, 0

@@ -104,7 +104,7 @@ class Bound:
 
 
 def bind(function: Callable[..., object], *arguments: Any) -> Bound:
-    """Each argument is a named tuple of numbers, arrays and lists of numbers."""
+    """Each argument is a named tuple of numbers, arrays, lists of numbers and such tuples."""
     arrays = [_with_arrays(argument) for argument in arguments]
     text = translate(function, [*map(type_of, arrays)]).text
     return Bound(_compile(text, (ENTRY,), thorough=True), [[*_fields(each)] for each in arrays])
@@ -120,9 +120,12 @@ def _with_arrays(argument: Any) -> Any:
     return argument._replace(**arrays)
 
 
-def _fields(argument: Any) -> Iterator[dict[str, object]]:
-    for name, held in argument._asdict().items():
-        if isinstance(held, np.ndarray):
+def _fields(argument: Any, prefix: str = "") -> Iterator[dict[str, object]]:
+    for own, held in argument._asdict().items():
+        name = prefix + own
+        if isinstance(held, tuple):
+            yield from _fields(held, f"{name}.")
+        elif isinstance(held, np.ndarray):
             content = held.reshape(-1).view(np.uint8)
             written = content.tobytes().rstrip(b"\0").hex() if content.any() else ""
             kind = "float" if held.dtype == np.float64 else "word"

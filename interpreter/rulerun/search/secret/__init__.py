@@ -5,5 +5,7 @@
 | `worlds`   | Finds and samples whole histories that agree with what was seen  | Yes        |
 | `guessing` | Fills in the present view alone, when no such history is at hand | Yes        |
 | `ismcts`   | Grows one tree over many of those worlds                         | Yes        |
-| `bot`      | Owns the arrays, and calls the search a slice of time at once    |            |
+| `arrays`   | Lays out their memory                                            |            |
+| `bot`      | Tells them what was seen, and calls them a slice of time at once |            |
+| `portable` | Does the same for a web page                                     | Yes        |
 """

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from rulerun.core.program import stage_of
 from rulerun.diagnostics import RuleError
 from rulerun.engine.native.abi import FIRST_ROOM
@@ -16,11 +14,11 @@ from rulerun.search.evaluators import random_playout
 from rulerun.search.pace import Pace
 from rulerun.search.runner import Runner
 from rulerun.search.secret import ismcts, worlds
-from rulerun.search.secret.worlds import Known, Scratch, TooManyMoves, World
+from rulerun.search.secret.arrays import Sizes, lay_out
+from rulerun.search.secret.worlds import TooManyMoves
 from rulerun.search.sight_tables import packed_move, packed_view, sight_of
 
 _FIRST_LENGTH = 256  # moves
-_DEEPEST = 256
 _FEWEST_ENTRIES, _MOST_ENTRIES = 2**10, 2**21
 _SIMULATIONS_A_SECOND = 500_000  # only to size the table
 
@@ -37,8 +35,7 @@ class SecretBot:
         self._formats = [move_format(stage) for stage in runner.program.stages]
         self._playout = random_playout(0, runner.program.move_limit, runner.par)
         self._finding, self._searching = Pace(runner), Pace(runner)
-        self._length, self._room, self._entries = _FIRST_LENGTH, FIRST_ROOM, _FEWEST_ENTRIES
-        self._lay_out()
+        self._lay_out(Sizes(_FIRST_LENGTH, FIRST_ROOM, _FEWEST_ENTRIES))
 
     def think(self, view: State, simulations: int | None, seconds: float | None) -> Decision:
         """Searches until either bound is reached."""
@@ -48,22 +45,20 @@ class SecretBot:
         simulations = UNBOUNDED if simulations is None else simulations
         known, legal = internal.knowledge_in(view), internal.raw_moves(view)
         entries = min(8 * simulations, 2 * _SIMULATIONS_A_SECOND * seconds, _MOST_ENTRIES)
-        sizes = (
-            max(self._length, _power_of_two(len(known.views))),
-            max(self._room, _power_of_two(len(legal))),
+        sizes = Sizes(
+            max(self._sizes.length, _power_of_two(len(known.views))),
+            max(self._sizes.room, _power_of_two(len(legal))),
             max(_FEWEST_ENTRIES, _power_of_two(int(entries))),
         )
-        if sizes != (self._length, self._room, self._entries):
-            self._length, self._room, self._entries = sizes
-            self._lay_out()
+        if sizes != self._sizes:
+            self._lay_out(sizes)
         while True:
             try:
                 self._find_world(known, deadline - seconds / 2 if seconds < math.inf else deadline)
                 best = self._explore(view, simulations, deadline)
                 break
             except TooManyMoves:
-                self._room *= 2
-                self._lay_out()
+                self._lay_out(self._sizes._replace(room=2 * self._sizes.room))
         move, mean = internal.named_move(view, legal[best]), self._tree.entries[best]["mean"]
         return Decision(move, float(mean), False, int(self._tree.counters[0]["simulations"]))
 
@@ -72,8 +67,7 @@ class SecretBot:
         since = len(old.views)
         if old != (known.seat, known.views[:since], known.moves[: max(0, since - 1)]):
             since = 0
-            self._found.totals.fill(0)
-            totals["draws"] = self._seed
+            worlds.forget(self._found, self._seed)
         self._noted, self._known.seat[0] = known, known.seat
         for at in range(since, len(known.views)):
             self._known.views[at] = packed_view(runner, known.views[at])
@@ -106,46 +100,14 @@ class SecretBot:
             if counters["simulations"] >= simulations or self._runner.now() >= deadline:
                 return best
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, sizes: Sizes) -> None:
         """Makes the arrays, and so forgets all."""
-        runner, program, length = self._runner, self._runner.program, self._length
-        width, seats = runner.words + len(program.secrets), len(program.players)
-        self._noted = Knowledge(None, ())
-        self._known = Known(
-            seat=np.zeros(1, np.int64),
-            moves=np.zeros(length, worlds.SEEN),
-            views=np.zeros((length, width), np.int64),
-        )
-        self._found = self._world()
-        self._found.positions[0] = runner.start
-        work = Scratch(
-            attempt=runner.attempt,
-            trial=self._world(),
-            hidden=np.zeros(length, np.int64),
-            moves=np.zeros(self._room, np.int64),
-            weights=np.zeros(self._room, np.int64),
-        )
-        self._tree = ismcts.Tree(
-            legal=np.zeros(self._room, np.int64),
-            entries=np.zeros(self._room + self._entries, ismcts.ENTRY),
-            world=self._world(),
-            keys=np.zeros(seats, np.int64),
-            leaf=np.zeros(runner.words, np.int64),
-            values=np.zeros(seats),
-            path=np.zeros(_DEEPEST, ismcts.STEP),
-            counters=np.zeros(1, ismcts.COUNTERS),
-        )
+        runner, self._sizes, self._noted = self._runner, sizes, Knowledge(None, ())
+        self._known, work, self._found, self._tree = lay_out(runner, sizes)
         given = runner.game, self._sight, self._known, work
         self._find = runner.bind(worlds.find, *given, self._found)
         self._begin = runner.bind(ismcts.begin, self._found, self._tree)
         self._search = runner.bind(ismcts.search, *given, self._tree, self._playout)
-
-    def _world(self) -> World:
-        return World(
-            steps=np.zeros(self._length, worlds.STEP),
-            positions=np.zeros((self._length, self._runner.words), np.int64),
-            totals=np.zeros(1, worlds.TOTALS),
-        )
 
 
 def _power_of_two(least: int) -> int:

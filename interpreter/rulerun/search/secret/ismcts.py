@@ -48,8 +48,9 @@ from rulerun.search.words import NONE, Floats, Records, Words, copy, hash_of, mi
 
 EXPLORATION = 0.6
 RIPE = 24
-# The changes that are tried on a world before the first simulation, and between two.
-FIRST_STIRS, STIRS = 300, 1
+# The moves that are replayed to change the world between two simulations. It is more at first,
+# since the world that was found is no fair sample.
+STIRRING, FIRST_STIRRING, FIRST_SIMULATIONS = 40, 400, 32
 
 ENTRY = np.dtype(
     [
@@ -68,7 +69,7 @@ COUNTERS = np.dtype(
         ("length", "i8"),  # of the moves seen
         ("legal", "i8"),  # of the seat's moves
         ("entries", "i8"),
-        ("stirs", "i8"),  # that are owed before the next simulation
+        ("stirring", "i8"),  # what is owed before the next simulation
         ("simulations", "i8"),  # that are complete
         ("guesses", "i8"),  # of those, how many had no history behind them
         ("effort", "i8"),
@@ -100,7 +101,7 @@ def begin(found: World, tree: Tree, length: int, legal: int, seed: int) -> None:
     copy_world(found, tree.world)
     tree.world.totals[0]["draws"] = mix(seed ^ mix(length)) >> 1
     counters["search"] += 1
-    counters["length"], counters["legal"], counters["stirs"] = length, legal, FIRST_STIRS
+    counters["length"], counters["legal"], counters["stirring"] = length, legal, 0
     counters["entries"] = counters["simulations"] = counters["guesses"] = counters["depth"] = 0
     for i in range(legal):
         _clear(tree, i, 0)
@@ -123,13 +124,15 @@ def search(
         if counters["depth"] == 0:
             if counters["simulations"] >= simulations:
                 break
-            if counters["stirs"] > 0 and is_replayed:
+            if counters["stirring"] > 0 and is_replayed and totals["hidden"] > 0:
                 before = int(totals["effort"])
                 stir(game, sight, known, work, tree.world)
-                counters["effort"] += 1 + totals["effort"] - before
-                counters["stirs"] -= 1
+                replayed = max(1, totals["effort"] - before)
+                counters["effort"] += replayed
+                counters["stirring"] = max(0, counters["stirring"] - replayed)
                 continue
-            counters["stirs"], counters["spent"] = STIRS, 0
+            is_early = counters["simulations"] < FIRST_SIMULATIONS
+            counters["stirring"], counters["spent"] = FIRST_STIRRING if is_early else STIRRING, 0
             _set_leaf(sight, known, tree, is_replayed)
             _descend(game, sight, work, tree)
         if is_over(tree.leaf):

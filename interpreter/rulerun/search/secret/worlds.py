@@ -87,6 +87,13 @@ class TooManyMoves(Exception):
     """`Scratch.moves` and `Scratch.weights` must be longer."""
 
 
+def forget(world: World, seed: int) -> None:
+    """Goes back to the start of the game."""
+    totals = world.totals[0]
+    totals["length"] = totals["hidden"] = totals["reached"] = totals["errors"] = 0
+    totals["effort"], totals["draws"] = 0, seed
+
+
 def find(
     game: Kernels, sight: Sight, known: Known, work: Scratch, world: World, length: int, effort: int
 ) -> bool:
@@ -116,12 +123,11 @@ def find(
 
 
 def stir(game: Kernels, sight: Sight, known: Known, work: Scratch, world: World) -> None:
-    """One step of sampling, in a world that was replayed to its end."""
+    """One step of sampling, in a world that has a hidden move and was replayed to its end."""
     totals = world.totals[0]
-    if totals["hidden"] > 0:
-        first = int(work.hidden[_recent(world, totals["hidden"])])
-        second = _second(work, world, first)
-        _change(game, sight, known, work, world, first, second, NONE, totals["errors"], True)
+    first = int(work.hidden[_recent(world, totals["hidden"])])
+    second = _second(work, world, first)
+    _change(game, sight, known, work, world, first, second, NONE, totals["errors"], True)
 
 
 def copy_world(source: World, target: World) -> None:
@@ -181,7 +187,7 @@ def _recent(world: World, count: int) -> int:
 
 def _second(work: Scratch, world: World, first: int) -> int:
     """Most often `NONE`, and otherwise a later hidden step, most often a near one."""
-    if below(world, 6) != 0:
+    if below(world, 4) != 0:
         return NONE
     later = _hidden_up_to(work, world, first)
     left = int(world.totals[0]["hidden"]) - later
