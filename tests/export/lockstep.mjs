@@ -51,7 +51,7 @@ const JOBS = {
     const { edition, rules, line } = await host.open({ settings });
     line.follow(moves);
     const budget = { seed: 0, simulations, milliseconds: Infinity };
-    const word = (await searcher(edition))(line.position, budget);
+    const word = (await searcher(edition))(line.past, budget);
     return rules.moves(line.position).find((move) => move.word === word).text;
   },
 };

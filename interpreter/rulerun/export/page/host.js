@@ -99,7 +99,7 @@ export class Host {
     this.#thinkers[thread] ??= unpackText(this.#cargo.worker).then((code) => new Thinker(code));
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
     const thinker = await this.#thinkers[thread];
-    const { word, error } = await thinker.think(edition, position, { ...budget, seed });
+    const { word, error } = await thinker.think(edition, line.past, { ...budget, seed });
     if (word === undefined) return { move: null, error };
     const move = rules.moves(position).find((each) => each.word === word);
     if (move) return { move: move.text, cells: line.cells(position, move) };

@@ -19,6 +19,11 @@ export class Line {
     return this.#positions.at(-1);
   }
 
+  /** For the search, which takes from it only what the mover has seen. */
+  get past() {
+    return { positions: this.#positions, moves: this.#plies.map(({ move }) => move.word) };
+  }
+
   get isOver() {
     return !this.#rules.stage(this.position) || this.#plies.length >= this.#edition.moveLimit;
   }

@@ -4,13 +4,22 @@ import { assemble } from "./machine.js";
 const GO_ON = -1;
 const SLICE = 20; // milliseconds
 
-/** Gives a function from a position and a budget to the word of the best move. That is null if a
+/** Fills in the `Past` of search/secret/portable.py. */
+function recount(past, positions, moves) {
+  const first = moves.length < past.moves.length ? 0 : moves.length;
+  positions.slice(first).forEach((words, at) => past.positions.set(words, at * words.length));
+  past.moves.set(moves.slice(first));
+  past.length[0] = BigInt(moves.length - first);
+}
+
+/** Gives a function from `line.past` and a budget to the word of the best move. That is null if a
  * fault in the rules cuts the search short before it has any. */
 export async function searcher(edition) {
   const { think } = await assemble(edition, ["think"]);
   const [, , work, , verdict] = think.fields;
-  return (position, { seed, simulations, milliseconds }) => {
-    work.root.set(position);
+  return ({ positions, moves }, { seed, simulations, milliseconds }) => {
+    if (work.root) work.root.set(positions.at(-1));
+    else recount(work, positions, moves);
     const deadline = performance.now() + milliseconds;
     let [effort, start, word] = [200, seed, null];
     do {

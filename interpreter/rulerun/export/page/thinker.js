@@ -11,7 +11,7 @@ export class Thinker {
   }
 
   /** The answer has a `word` or an `error`. A later search ends this one, which then has neither. */
-  think(edition, position, budget) {
+  think(edition, past, budget) {
     const { modules, bound, called } = edition;
     const isNew = this.#abandon || edition !== this.#edition;
     if (isNew) {
@@ -19,7 +19,7 @@ export class Thinker {
       this.#worker?.terminate();
       [this.#worker, this.#edition] = [new Worker(this.#script), edition];
     }
-    this.#worker.postMessage({ edition: isNew && { modules, bound, called }, position, budget });
+    this.#worker.postMessage({ edition: isNew && { modules, bound, called }, past, budget });
     return new Promise((resolve) => {
       this.#abandon = () => resolve({});
       this.#worker.onerror = () => resolve({ error: "The bot could not run in this browser." });

@@ -3,10 +3,10 @@ import { searcher } from "./search.js";
 
 let search = null;
 
-onmessage = async ({ data: { edition, position, budget } }) => {
+onmessage = async ({ data: { edition, past, budget } }) => {
   try {
     search ??= await searcher(edition);
-    postMessage({ word: search(position, budget) });
+    postMessage({ word: search(past, budget) });
   } catch (error) {
     postMessage({ error: `The bot could not run: ${error.message}` });
   }
