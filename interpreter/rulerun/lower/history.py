@@ -20,6 +20,7 @@ from rulerun.lower.slots import Slots
 _COUNTER_HASH = ir.Const(1 << 44)
 _MOST_PACKED, _PACKED_BITS = 64, 60
 _LONGEST_CHAIN = 8
+_SHORT_RING = 4  # is searched without a loop
 
 
 @frozen
@@ -74,9 +75,27 @@ class History:
         return build.arithmetic("+", earlier, build.ONE)
 
     def _matches(self, hashed: ir.Expr, nearest: ir.Expr, furthest: ir.Expr) -> ir.Expr:
-        back = ir.Range(nearest, furthest)
-        ago = scratch(back)
-        return ir.Sum(ago, back, build.compare("==", self._hash(ago), hashed))
+        if self.ring.length <= _SHORT_RING:
+            return build.sum_of(
+                build.both_of(
+                    build.between(nearest, ago, furthest),
+                    build.compare("==", self._hash(ago), hashed),
+                )
+                for ago in map(ir.Const, range(1, self.ring.length + 1))
+            )
+        head = ir.Load(self.next)
+        first, last = (build.arithmetic("-", head, ago) for ago in (furthest, nearest))
+        wrapped = (build.arithmetic("+", at, ir.Const(self.ring.length)) for at in (first, last))
+        return build.sum_of([self._between(hashed, first, last), self._between(hashed, *wrapped)])
+
+    def _between(self, hashed: ir.Expr, first: ir.Expr, last: ir.Expr) -> ir.Expr:
+        """The matches at those of these places that are in the ring."""
+        places = ir.Range(
+            build.arithmetic("max", first, build.ZERO),
+            build.arithmetic("min", last, ir.Const(self.ring.length - 1)),
+        )
+        place = scratch(places)
+        return ir.Sum(place, places, build.compare("==", ir.Counter(self.ring, place), hashed))
 
     def _hash(self, ago: ir.Expr) -> ir.Expr:
         """The one that was noted last is 1 ago."""
@@ -108,12 +127,16 @@ def _packed(slot: ir.Slot, length: int) -> list[ir.Expr]:
     """The counters as the digits of a few numbers, which are quicker to hash than each alone."""
     bits = (2 * max(slot.high, -slot.low, 1)).bit_length()
     digits = _PACKED_BITS // bits
+    firsts = [*range(0, length, digits)]
+    if slot.low >= 0 and slot.high < 128 and length >= 8:
+        # Eight bytes in a row, which a processor can read as one word.
+        bits, digits, firsts = 8, 8, [*range(0, length - 8, 8), length - 8]
     return [
         build.sum_of(
             build.arithmetic("*", ir.Counter(slot, ir.Const(at)), ir.Const(1 << bits * place))
             for place, at in enumerate(range(first, min(first + digits, length)))
         )
-        for first in range(0, length, digits)
+        for first in firsts
     ]
 
 

@@ -123,7 +123,8 @@ class Function:
         self.leave(f"br label %{label}")
 
     def branch(self, flag: str, then: str, otherwise: str, *, rare: bool = False) -> None:
-        weights = ", !prof !1" if rare else ""
+        """What is joined without a branch stays so: LLVM would give each part its own."""
+        weights = ", !prof !1" if rare else ", !unpredictable !0"
         self.leave(f"br i1 {flag}, label %{then}, label %{otherwise}{weights}")
 
     def jump_if(self, flag: str, label: str, *, rare: bool = False) -> None:
@@ -244,9 +245,9 @@ class Function:
         """Reads a word that another thread may change."""
         return self.value(f"load atomic i64, ptr {address} monotonic, align 8")
 
-    def splat(self, word: str, lanes: int) -> str:
-        type = vector(lanes)
-        first = self.value(f"insertelement {type} poison, i64 {word}, i32 0")
+    def splat(self, word: str, lanes: int, item: str = WORD) -> str:
+        type = f"<{lanes} x {item}>"
+        first = self.value(f"insertelement {type} poison, {item} {word}, i32 0")
         return self.value(
             f"shufflevector {type} {first}, {type} poison, <{lanes} x i32> zeroinitializer"
         )

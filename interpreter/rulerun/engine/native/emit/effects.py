@@ -8,6 +8,7 @@ from typing import assert_never
 from rulerun.core import ir
 from rulerun.core.blocks import operands, slots_written, walk
 from rulerun.core.steps import block_steps
+from rulerun.engine.native.emit import counters
 from rulerun.engine.native.emit.assembly import FLAG
 from rulerun.engine.native.emit.expressions import Expressions
 from rulerun.engine.native.emit.notes import note_fault
@@ -86,6 +87,8 @@ class Effects:
                     self.run(otherwise, self._also(provided, code.invert(flag)))
                 else:
                     values.fork(flag, lambda: self.run(then), lambda: self.run(otherwise))
+            case ir.For() if counters.change(values, statement, self.fault):
+                pass
             case ir.For():
                 with values.each(statement, slots_written(statement.body)):
                     self.run(statement.body)

@@ -16,7 +16,7 @@ from rulerun.core.facts import (
     subexpressions,
 )
 from rulerun.core.steps import round_steps
-from rulerun.engine.native.emit import attacks, geometry, hashing
+from rulerun.engine.native.emit import attacks, counters, geometry, hashing
 from rulerun.engine.native.emit.assembly import FLAG, WORD
 from rulerun.engine.native.emit.available import Available
 from rulerun.engine.native.emit.cases import by_kind
@@ -25,10 +25,12 @@ from rulerun.engine.native.emit.meter import Meter
 from rulerun.engine.native.emit.outlining import Outline, Part, parameters
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number, Set, Value
-from rulerun.engine.native.emit.words import floor_division
+from rulerun.engine.native.emit.words import floor_division, floor_division_by
 
 # About the operations that fit in the time lost to a branch that is wrongly predicted.
 _CHEAP = 24
+_SLIGHTLY_NEGATIVE = range(-1 << 32, 0)
+_LONGEST_CYCLE = 256
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
@@ -290,7 +292,7 @@ class Expressions:
             case ir.Line(members, steps, length):
                 return shared(geometry.line, cells(members), steps, length)
             case ir.Gather() | ir.Sum():
-                return self._total(expr)
+                return counters.total(self, expr) or self._total(expr)
             case ir.Exists():
                 return self._truth(self._exists(expr))
             case ir.Max():
@@ -326,6 +328,13 @@ class Expressions:
         self, table: tuple[int, ...], index: ir.Expr, default: int
     ) -> tuple[list[int], str]:
         """A table with its default, and an index that cannot leave it."""
+        match index:
+            case ir.Arithmetic("mod", whole, ir.Const(period)) if 0 < period <= len(table):
+                low, high = bounds(whole)
+                if high - low < _LONGEST_CYCLE:  # a longer table is quicker than dividing
+                    table = tuple(table[at % period] for at in range(low, high + 1))
+                    place = self.code.op("sub", self.number(whole).ref, low)
+                    return [*table], self.code.extreme("umin", place, high - low)
         number = self.number(index)
         if number.is_bit:
             return [*table, *[default] * (self.sets.width - len(table))], number.ref
@@ -349,6 +358,11 @@ class Expressions:
             case "min" | "max":
                 return code.extreme("smin" if expr.operator == "min" else "smax", left, right)
             case "/" | "mod":
+                if bounds(expr.left)[0] in _SLIGHTLY_NEGATIVE and isinstance(expr.right, ir.Const):
+                    if (by := expr.right.value) in range(1, 1 << 32):
+                        return floor_division_by(code, left, bounds(expr.left)[0], by)[
+                            expr.operator == "mod"
+                        ]
                 if bounds(expr.left)[0] < 0 or bounds(expr.right)[0] < 1:
                     return floor_division(code, left, right)[expr.operator == "mod"]
                 divisor = code.extreme("umax", right, 1)

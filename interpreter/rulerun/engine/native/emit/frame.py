@@ -10,6 +10,8 @@ from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number
 from rulerun.engine.native.layout import STAGE, Field, Layout, counter_bytes, counter_size
 
+SEARCHED = 16
+
 
 def read_field(code: Function, word: str, field: Field) -> str:
     held = code.op("and", code.op("lshr", word, field.start % 64), field.mask)
@@ -63,7 +65,28 @@ class Frame:
         return code.within(self._place(slots[0]).address, index * self._words(slot), type)
 
     def _room_for_counters(self, slot: Slot) -> Variable:
-        return Variable(self._code.reserve(f"[{self._counter_words(slot) + 1} x i64]"), WORD)
+        words = self._counter_words(slot) + (SEARCHED if self.is_searched(slot) else 1)
+        room = self._code.reserve(f"[{max(words, self.lanes(slot) // 8)} x i64]")
+        # What lies past the counters is read with them, and must not be undefined.
+        for word in range(self._counter_words(slot) - 1, max(words, self.lanes(slot) // 8)):
+            self._code.set_at_entry(self._code.within(room, word, WORD), 0)
+        return Variable(room, WORD)
+
+    def lanes(self, slot: Slot) -> int:
+        """The bytes of the vector that holds the counters; 0 if they do not fit in one."""
+        if slot.shape != "counters" or slot.length or slot.low or slot.high >= 255:
+            return 0
+        return next((lanes for lanes in (16, 32) if self._sets.width < lanes), 0)
+
+    def get_lanes(self, slot: Slot) -> str:
+        return self._code.load(self._place(slot).address, f"<{self.lanes(slot)} x i8>")
+
+    def set_lanes(self, slot: Slot, value: str) -> None:
+        self._code.store(self._place(slot).address, value, f"<{self.lanes(slot)} x i8>")
+
+    def is_searched(self, slot: Slot) -> bool:
+        """Whether it is an array of words, with room to read `SEARCHED` of them from any place."""
+        return bool(slot.length) and not slot.low and counter_size(slot) == 64
 
     def get(self, slot: Slot) -> str:
         return self._code.get(self._place(slot))
@@ -82,14 +105,23 @@ class Frame:
 
     def get_counter(self, slot: Slot, cell: Number) -> str:
         code, type = self._code, f"i{counter_size(slot)}"
-        held = code.cast("zext", code.load(self._counter(slot, cell), type), type, WORD)
+        held = code.cast("zext", code.load(self.counter_address(slot, cell), type), type, WORD)
         held = code.op("add", held, slot.low) if slot.low else held
         return held if cell.is_bit else code.select(code.compare("slt", cell.ref, 0), 0, held)
 
     def set_counter(self, slot: Slot, cell: Number, value: str) -> None:
         code, type = self._code, f"i{counter_size(slot)}"
         held = code.cast("trunc", code.op("sub", value, slot.low), WORD, type)
-        code.store(self._counter(slot, cell), held, type)
+        if not (lanes := self.lanes(slot)):
+            code.store(self.counter_address(slot, cell), held, type)
+            return
+        # A processor is slow to read a vector just after writing a part of it.
+        row, masks = f"<{lanes} x i8>", bytes(lanes) + b"\xff" + bytes(lanes - 1)
+        back = code.op("sub", lanes, code.extreme("umin", cell.ref, lanes))
+        mask = code.load(code.item(code.module.table(masks), back, "i8"), row)
+        old, new = self.get_lanes(slot), code.splat(held, lanes, "i8")
+        changed = code.op("and", code.op("xor", old, new, row), mask, row)
+        self.set_lanes(slot, code.op("xor", old, changed, row))
 
     def arguments(self, slots: Sequence[Slot]) -> list[tuple[str, str]]:
         """The types and values by which a part is given these slots. Counters go by address."""
@@ -172,7 +204,7 @@ class Frame:
             self._place(slots[0]).address, inside, f"[{self._words(slots[0])} x i64]"
         )
 
-    def _counter(self, slot: Slot, cell: Number) -> str:
+    def counter_address(self, slot: Slot, cell: Number) -> str:
         index = cell.ref
         if slot.length or not cell.is_bit:
             index = self._code.extreme("umin", index, slot.length or self._sets.width)

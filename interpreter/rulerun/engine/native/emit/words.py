@@ -59,6 +59,13 @@ def floor_division(code: Function, left: str, right: str) -> tuple[str, str]:
     )
 
 
+def floor_division_by(code: Function, left: str, least: int, divisor: int) -> tuple[str, str]:
+    """By a positive constant. Adding a multiple of it lifts the `least` that `left` can be to 0."""
+    lifted = code.op("add", left, -(least // divisor) * divisor)
+    quotient = code.op("add", code.op("udiv", lifted, divisor), least // divisor)
+    return quotient, code.op("urem", lifted, divisor)
+
+
 def wide_product(code: Function, left: str, right: str) -> tuple[str, str]:
     """The high and low words of a product."""
     if not code.module.features.wide_product:
