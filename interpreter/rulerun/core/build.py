@@ -348,6 +348,14 @@ def sum_of(numbers: Iterable[ir.Expr]) -> ir.Expr:
     return _balanced(lambda a, b: arithmetic("+", a, b), numbers, ZERO)
 
 
+def digits(counters: ir.Slot, places: range, bits: int) -> ir.Expr:
+    """Some counters as the digits of one number, the lowest first."""
+    return sum_of(
+        arithmetic("*", ir.Counter(counters, ir.Const(at)), ir.Const(1 << bits * digit))
+        for digit, at in enumerate(places)
+    )
+
+
 def greatest_of(numbers: Iterable[ir.Expr]) -> ir.Expr:
     """Of numbers that are never negative. Like `Max`, it looks no further than it needs to."""
 

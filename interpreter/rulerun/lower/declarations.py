@@ -120,6 +120,8 @@ def lower_history(node: declarations.Repetition, values: Expressions, slots: Slo
     """Of the slots that there are so far, which leaves out remembered choices."""
     equipment, span = values.equipment, node.span
     ignored = {each.slot for name in node.ignored for each in equipment.variable(name, span)}
+    # Where stacks are counted, the counts say which cells are occupied.
+    ignored |= {layer.planes[0] for layer in equipment.all_layers(span) if layer.counters}
     compared = [slot for slot in slots.all if slot not in ignored]
     turns = values.lower(node.turns, Scope()).number()
     most = max(1, bounds(turns)[1])

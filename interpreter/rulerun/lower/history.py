@@ -19,6 +19,7 @@ from rulerun.lower.slots import Slots
 # Of a counter's hash, so that the sum of all of them is still within the limit on numbers.
 _COUNTER_HASH = ir.Const(1 << 44)
 _MOST_PACKED, _PACKED_BITS = 64, 60
+_HASHES = ir.Const(1 << HASH_BITS)
 _LONGEST_CHAIN = 8
 _SHORT_RING = 4  # is searched without a loop
 
@@ -46,7 +47,9 @@ class History:
     def _note(self, mover: ir.Expr, out: Emitter) -> None:
         content = _hashed([part for slot in self.compared for part in self._content(slot)])
         # The mover comes last, so that the rest is the same expression after every move.
-        hashed = out.hold(ir.Mix(content, mover if self.with_mover else build.ZERO))
+        if self.with_mover:
+            content = ir.Arithmetic("mod", ir.Arithmetic("+", content, mover), _HASHES)
+        hashed = out.hold(content)
         size, head = ir.Const(self.ring.length), ir.Load(self.next)
         # What is once out of reach stays so, and no longer tells two states apart.
         reach = build.arithmetic("min", self.turns, ir.Load(self.kept))
@@ -131,13 +134,7 @@ def _packed(slot: ir.Slot, length: int) -> list[ir.Expr]:
     if slot.low >= 0 and slot.high < 128 and length >= 8:
         # Eight bytes in a row, which a processor can read as one word.
         bits, digits, firsts = 8, 8, [*range(0, length - 8, 8), length - 8]
-    return [
-        build.sum_of(
-            build.arithmetic("*", ir.Counter(slot, ir.Const(at)), ir.Const(1 << bits * place))
-            for place, at in enumerate(range(first, min(first + digits, length)))
-        )
-        for first in firsts
-    ]
+    return [build.digits(slot, range(first, min(first + digits, length)), bits) for first in firsts]
 
 
 def history_slots(most: int, slots: Slots, span: Span) -> tuple[ir.Slot, ir.Slot, ir.Slot]:

@@ -122,9 +122,11 @@ class Function:
     def jump(self, label: str) -> None:
         self.leave(f"br label %{label}")
 
-    def branch(self, flag: str, then: str, otherwise: str, *, rare: bool = False) -> None:
-        """What is joined without a branch stays so: LLVM would give each part its own."""
-        weights = ", !prof !1" if rare else ", !unpredictable !0"
+    def branch(
+        self, flag: str, then: str, otherwise: str, *, rare: bool = False, whole: bool = False
+    ) -> None:
+        """With `whole`, LLVM may not give each part of the condition a branch of its own."""
+        weights = ", !prof !1" if rare else ", !unpredictable !0" * whole
         self.leave(f"br i1 {flag}, label %{then}, label %{otherwise}{weights}")
 
     def jump_if(self, flag: str, label: str, *, rare: bool = False) -> None:

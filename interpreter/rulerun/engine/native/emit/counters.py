@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulerun.core import ir
+from rulerun.core import build, ir
 from rulerun.core.blocks import slots_written
 from rulerun.core.facts import bounds, facts, locals_in
 from rulerun.core.steps import round_steps
@@ -17,6 +17,7 @@ from rulerun.engine.native.emit.frame import SEARCHED
 from rulerun.engine.native.emit.sowing import sowing
 from rulerun.engine.native.emit.values import Number, Set, Value
 from rulerun.engine.native.emit.words import population
+from rulerun.engine.native.layout import counter_size
 
 if TYPE_CHECKING:
     from rulerun.engine.native.emit.expressions import Expressions
@@ -36,6 +37,7 @@ def total(values: Expressions, loop: ir.Gather | ir.Sum) -> Value | None:
             assert not isinstance(cells, ir.Range)
             lanes = frame.lanes(slot)
             kept = _masked(values, slot, cells, "zeroinitializer", frame.get_lanes(slot))
+            kept = code.value(f"freeze <{lanes} x i8> {kept}")  # so that it is added as bytes
             wide = code.cast("zext", kept, f"<{lanes} x i8>", f"<{lanes} x i32>")
             added = code.intrinsic(
                 "i32", f"vector.reduce.add.v{lanes}i32", (f"<{lanes} x i32>", wide)
@@ -46,6 +48,23 @@ def total(values: Expressions, loop: ir.Gather | ir.Sum) -> Value | None:
             if _compares_counters(values, test, local):
                 passing = Set(_passing(values, test), values.sets.register)
                 return values.sets.intersection(values.cells(cells), passing)
+    return None
+
+
+def as_word(values: Expressions, expr: ir.Arithmetic) -> str | None:
+    """Eight counters in a row as the digits of a number, which is just how they lie in memory."""
+    lowest: ir.Expr = expr
+    while isinstance(lowest, ir.Arithmetic):
+        lowest = lowest.left
+    match lowest:
+        case ir.Counter(slot, ir.Const(first)) if not slot.low and counter_size(slot) == 8:
+            is_inside = 0 <= first <= (slot.length or values.sets.width) - 8
+            if (
+                is_inside
+                and expr.operator == "+"
+                and expr is build.digits(slot, range(first, first + 8), 8)
+            ):
+                return values.code.load(values.frame.counter_address(slot, Number(str(first))))
     return None
 
 
@@ -73,14 +92,15 @@ def _sow(values: Expressions, loop: ir.For, fault: str) -> bool:
         low, high = bounds(key)
         place = code.op("sub", values.number(key).ref, low)
         row = code.op("add", code.op("mul", row, high - low + 1), place)
-    row = code.extreme("umin", row, len(found.rows) - 1)
-    table = code.module.table(b"".join(gains for gains, _ in found.rows))
+    rows = (found.rows * 2)[: 1 << (len(found.rows) - 1).bit_length()]
+    row = code.op("and", row, len(rows) - 1)
+    table = code.module.table(b"".join(gains for gains, _ in rows))
     gains, held = code.load(code.item(table, row, type), type), frame.get_lanes(found.counters)
     after = code.intrinsic(type, f"uadd.sat.v{lanes}i8", (type, held), (type, gains))
     full = code.compare("ugt", after, f"splat (i8 {found.counters.high})", type)
     code.jump_if(code.compare("ne", _as_word(code, full, lanes), 0), fault, rare=True)
     frame.set_lanes(found.counters, after)
-    marked = values.sets.lookup([marked for _, marked in found.rows], row)
+    marked = values.sets.lookup([marked for _, marked in rows], row)
     frame.set(found.marked, values.sets.union(values.cells(ir.Load(found.marked)), marked).ref)
     for slot in found.counters, found.marked:
         values.available.forget_slot(slot)

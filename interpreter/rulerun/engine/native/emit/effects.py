@@ -7,6 +7,7 @@ from typing import assert_never
 
 from rulerun.core import ir
 from rulerun.core.blocks import operands, slots_written, walk
+from rulerun.core.build import conjuncts
 from rulerun.core.steps import block_steps
 from rulerun.engine.native.emit import counters
 from rulerun.engine.native.emit.assembly import FLAG
@@ -86,7 +87,12 @@ class Effects:
                     self.run(then, self._also(provided, flag))
                     self.run(otherwise, self._also(provided, code.invert(flag)))
                 else:
-                    values.fork(flag, lambda: self.run(then), lambda: self.run(otherwise))
+                    values.fork(
+                        flag,
+                        lambda: self.run(then),
+                        lambda: self.run(otherwise),
+                        whole=len(conjuncts(condition)) > 2,
+                    )
             case ir.For() if counters.change(values, statement, self.fault):
                 pass
             case ir.For():

@@ -16,7 +16,7 @@ from rulerun.core.facts import (
     subexpressions,
 )
 from rulerun.core.steps import round_steps
-from rulerun.engine.native.emit import attacks, counters, geometry, hashing
+from rulerun.engine.native.emit import attacks, counters, geometry, hashing, tables
 from rulerun.engine.native.emit.assembly import FLAG, WORD
 from rulerun.engine.native.emit.available import Available
 from rulerun.engine.native.emit.cases import by_kind
@@ -29,8 +29,8 @@ from rulerun.engine.native.emit.words import floor_division, floor_division_by
 
 # About the operations that fit in the time lost to a branch that is wrongly predicted.
 _CHEAP = 24
-_SLIGHTLY_NEGATIVE = range(-1 << 32, 0)
-_LONGEST_CYCLE = 256
+_SMALL = 1 << 32
+_LONGEST_CYCLE = 256  # a table that repeats so far is quicker than dividing
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
@@ -147,7 +147,7 @@ class Expressions:
             if meter:
                 meter.charge(steps, self.sets.count(cells))
             members = self.sets.members(cells)
-        if self.frame.is_in_memory and isinstance(loop, ir.For) and not changes:
+        if isinstance(loop, ir.For) and not changes:
             self._hoist(blocks.expressions(loop.body))
         hidden = self._locals.get(local.index)
         with members as member:
@@ -160,15 +160,23 @@ class Expressions:
             self._locals[local.index] = hidden
 
     def _hoist(self, exprs: Iterable[ir.Expr]) -> None:
-        """Works out unions of slots before a loop, as LLVM cannot tell that they stay the same."""
+        """Works out simple sets before a loop that cannot change them, where LLVM would not."""
+        if not self.frame.is_in_memory and self.sets.words <= 2:
+            return
         waiting, seen = list(exprs), set[ir.Expr]()
         while waiting:
             if (expr := waiting.pop()) in seen:
                 continue
             seen.add(expr)
-            if all(isinstance(n, ir.Union | ir.Load) for n in subexpressions([expr])):
-                if isinstance(expr, ir.Union):
-                    self.value(expr)
+            if (
+                isinstance(expr, ir.Union | ir.Spread)
+                and not facts(expr).locals
+                and all(
+                    isinstance(node, ir.Union | ir.Spread | ir.Load)
+                    for node in subexpressions([expr])
+                )
+            ):
+                self.value(expr)
             elif not self._is_called(expr):
                 waiting += children(expr)
 
@@ -220,12 +228,12 @@ class Expressions:
                 return Set(held, slots[0].high) if is_set(expr) else Number(held)
             case ir.Counter(slot, cell):
                 return Number(self.frame.get_counter(slot, self.number(cell)))
-            case ir.Lookup(table, index, default):
-                return self._lookup(*self._entries(table, index, default))
+            case ir.Lookup():
+                return self._lookup(expr)
             case ir.CellsLookup(table, index):
                 return sets.lookup(*self._entries(table, index, 0))
             case ir.Arithmetic():
-                return Number(self._arithmetic(expr))
+                return Number(counters.as_word(self, expr) or self._arithmetic(expr))
             case ir.Compare(operator, left, right):
                 sides = self.number(left).ref, self.number(right).ref
                 return self._truth(code.compare(_RELATIONS[operator], *sides))
@@ -328,27 +336,20 @@ class Expressions:
         self, table: tuple[int, ...], index: ir.Expr, default: int
     ) -> tuple[list[int], str]:
         """A table with its default, and an index that cannot leave it."""
-        match index:
-            case ir.Arithmetic("mod", whole, ir.Const(period)) if 0 < period <= len(table):
-                low, high = bounds(whole)
-                if high - low < _LONGEST_CYCLE:  # a longer table is quicker than dividing
-                    table = tuple(table[at % period] for at in range(low, high + 1))
-                    place = self.code.op("sub", self.number(whole).ref, low)
-                    return [*table], self.code.extreme("umin", place, high - low)
         number = self.number(index)
         if number.is_bit:
             return [*table, *[default] * (self.sets.width - len(table))], number.ref
         return [*table, default], self.code.extreme("umin", number.ref, len(table))
 
-    def _lookup(self, entries: list[int], index: str) -> Number:
-        code = self.code
-        needed = max(max(entries), ~min(entries)).bit_length() + 1
-        size = next(size for size in (1, 2, 4, 8) if needed <= 8 * size)
-        content = b"".join(entry.to_bytes(size, "little", signed=True) for entry in entries)
-        type = f"i{8 * size}"
-        entry = code.load(code.item(code.module.table(content), index, type), type)
-        is_bit = min(entries) >= 0 and max(entries) < self.sets.width
-        return Number(code.cast("sext", entry, type, WORD), is_bit=is_bit)
+    def _lookup(self, expr: ir.Lookup) -> Number:
+        match expr.index:
+            case ir.Arithmetic("mod", whole, ir.Const(period)) if 0 < period <= len(expr.table):
+                low, high = bounds(whole)
+                if high - low < _LONGEST_CYCLE:
+                    cycle = [expr.table[at % period] for at in range(low, high + 1)]
+                    place = self.code.op("sub", self.number(whole).ref, low)
+                    return tables.look_up_within(self.sets, cycle, place)
+        return tables.look_up(self.sets, *self._entries(expr.table, expr.index, expr.default))
 
     def _arithmetic(self, expr: ir.Arithmetic) -> str:
         code, left, right = self.code, self.number(expr.left).ref, self.number(expr.right).ref
@@ -358,12 +359,10 @@ class Expressions:
             case "min" | "max":
                 return code.extreme("smin" if expr.operator == "min" else "smax", left, right)
             case "/" | "mod":
-                if bounds(expr.left)[0] in _SLIGHTLY_NEGATIVE and isinstance(expr.right, ir.Const):
-                    if (by := expr.right.value) in range(1, 1 << 32):
-                        return floor_division_by(code, left, bounds(expr.left)[0], by)[
-                            expr.operator == "mod"
-                        ]
-                if bounds(expr.left)[0] < 0 or bounds(expr.right)[0] < 1:
+                least, by = bounds(expr.left)[0], expr.right
+                if isinstance(by, ir.Const) and -_SMALL < least < 0 < by.value < _SMALL:
+                    return floor_division_by(code, left, least, by.value)[expr.operator == "mod"]
+                if least < 0 or bounds(by)[0] < 1:
                     return floor_division(code, left, right)[expr.operator == "mod"]
                 divisor = code.extreme("umax", right, 1)
                 return code.op("udiv" if expr.operator == "/" else "urem", left, divisor)
@@ -400,10 +399,17 @@ class Expressions:
                 return Set(ref, one | other)
         return Number(ref)
 
-    def fork(self, flag: str, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
+    def fork(
+        self,
+        flag: str,
+        then: Callable[[], None],
+        otherwise: Callable[[], None],
+        *,
+        whole: bool = False,
+    ) -> None:
         code = self.code
         labels, after = (code.label("then"), code.label("else")), code.label("after")
-        code.branch(flag, *labels)
+        code.branch(flag, *labels, whole=whole)
         for label, write in zip(labels, (then, otherwise), strict=True):
             code.begin(label)
             with self.available.detour():
@@ -447,6 +453,7 @@ class Expressions:
         code, sets, hidden = self.code, self.sets, self._locals.get(expr.local.index)
         found = code.variable(sets.clean(self.cells(expr.domain)).ref, sets.type)
         done = code.variable(sets.literal(0), sets.type)
+        self._hoist([expr.body])
         head, end = code.label("reach"), code.label("reached")
         code.begin(head)
         so_far, tried = Set(code.get(found), sets.cells), Set(code.get(done), sets.cells)

@@ -107,7 +107,11 @@ class Frame:
         code, type = self._code, f"i{counter_size(slot)}"
         held = code.cast("zext", code.load(self.counter_address(slot, cell), type), type, WORD)
         held = code.op("add", held, slot.low) if slot.low else held
-        return held if cell.is_bit else code.select(code.compare("slt", cell.ref, 0), 0, held)
+        return (
+            held
+            if cell.is_bit or self.lanes(slot)
+            else code.select(code.compare("slt", cell.ref, 0), 0, held)
+        )
 
     def set_counter(self, slot: Slot, cell: Number, value: str) -> None:
         code, type = self._code, f"i{counter_size(slot)}"
@@ -206,7 +210,9 @@ class Frame:
 
     def counter_address(self, slot: Slot, cell: Number) -> str:
         index = cell.ref
-        if slot.length or not cell.is_bit:
+        if lanes := self.lanes(slot):  # whose last is always 0
+            index = self._code.op("and", index, lanes - 1)
+        elif slot.length or not cell.is_bit:
             index = self._code.extreme("umin", index, slot.length or self._sets.width)
         return self._code.item(self._place(slot).address, index, f"i{counter_size(slot)}")
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 
+from rulerun.core import bits
 from rulerun.core.bits import backwards, shifted
 from rulerun.core.ir import Step, Steps
 from rulerun.engine.native.emit.assembly import Variable
@@ -38,6 +39,9 @@ def shared(sets: Sets, operation: Callable[..., Set], *operands: Set | Steps | i
 
 def spread(sets: Sets, cells: Set, steps: Steps, *, in_part: bool = False) -> Set:
     """`in_part` allows it to leave out cells that are slow to reach."""
+    if cells.cell and len(steps) > 2 and 1 < sets.words <= _MOST_INLINED_WORDS:
+        near = [bits.spread(1 << bit, steps) for bit in range(sets.width)]
+        return sets.lookup([*near, 0], sets.code.extreme("umin", cells.cell.ref, sets.width))
     moved = []
     for step in steps:
         strays = shifted(cells.may & ~step.sources, step.offset) & sets.cells
