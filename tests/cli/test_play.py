@@ -177,6 +177,7 @@ def test_undo_takes_back_the_replies_too_and_the_game_repeats():
 def test_help_gives_each_action_its_description():
     done = rulerun(PERSON, typed="help\nmovs\n")
     assert "fly TARGET: Move your rocket" in done.out
+    assert "launched: Has made a first move." in done.out
     assert "Did you mean the command `moves`?" in done.out
 
 

@@ -165,12 +165,9 @@ def _diagram(example: Example, look: Look) -> _Diagram:
         "; ".join(changes),
         outcome,
     ]
-    pictures = Markup(), Markup()
-    if changed or (changes and not board.cells):
-        pictures = (
-            marked(before, look, changed, _way(example, changed)),
-            marked(after, look, changed),
-        )
+    pictures = marked(before, look, changed, _way(example, changed)), marked(after, look, changed)
+    if pictures[0] == pictures[1]:
+        pictures = Markup(), Markup()
     return _Diagram(*pictures, ". ".join(filter(None, caption)) + ".")
 
 
