@@ -20,7 +20,7 @@ def games() -> dict[str, Path]:
 
 def other_names() -> dict[str, str]:
     """Each name in a shipped file's `also_called`, with the name that the game is shipped under."""
-    found = {}
+    found: dict[str, str] = {}
     for name, path in games().items():
         if line := re.search(r"(?m)^also_called: \[(.*)\]", path.read_text(encoding="utf-8")):
             found |= {other.strip().lower().replace(" ", "-"): name for other in line[1].split(",")}

@@ -32,7 +32,11 @@ def replay(tmp_path, monkeypatch):
         ("connect-four", "4453\n4455\n44", [4, 4, 2]),
         ("reversi", "f5 d6 c3\nf5 f6", [3, 2]),
         ("reversi", "f5d6c3\nd3c4", [5]),
-        ("hex", "(;SZ[2];B[b1];W[b2];B[a2])\n(;SZ[13];B[m13];W[resign])", [3, 1]),
+        (
+            "hex",
+            "Two games (short)\n(;SZ[2];B[b1];W[b2];B[a2])\n(;SZ[13];B[m13];W[resign])",
+            [3, 1],
+        ),
     ],
 )
 def test_where_one_game_ends_and_the_next_begins(replay, game, text, lengths):

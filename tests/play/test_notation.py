@@ -197,7 +197,7 @@ def test_a_typed_turn_speaks_for_neither_the_opponent_nor_the_dice():
 
 POP = """
 extends: connect-four
-turn: {play: {pop: {choose: lane in 1..3, do: "take all disc from at(lane, 1)"}, resign: {do: I lose}}}
+turn: {play: {pop: {choose: lane in 1..3, do: "take all disc from at(lane, 1)"}, resign: {}}}
 tests:
   no such lane: {expect: {illegal: {"4": does not fit}}}
 """

@@ -285,3 +285,11 @@ def test_lines_are_drawn_by_clicking_the_edges(visit):
         studio.expect_moves(number)
     expect(studio.cell("a1")).to_contain_text("red box")
     studio.expect_targets("b1s", "b1e", "b1n")
+
+
+def test_a_whole_turn_is_typed_as_its_players_write_it(visit):
+    studio = visit("amazons")
+    studio.seat("black")
+    studio["#typed"].fill("g1-g6/d6")
+    studio.page.keyboard.press("Enter")
+    expect(studio["#history .move"]).to_have_text(["move g1 g6", "shoot d6"])

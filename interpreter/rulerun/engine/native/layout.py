@@ -81,7 +81,9 @@ class Layout:
         return array("Q", packed.to_bytes(8 * self.words, "little"))
 
     def unpack(self, words: Iterable[int]) -> Position:
-        content = array("Q", [int(word) & WORD_MASK for word in words]).tobytes()
+        if not isinstance(words, array):
+            words = array("Q", [int(word) & WORD_MASK for word in words])
+        content = words.tobytes()
         packed = int.from_bytes(content, "little")
         values: dict[int, int | tuple[int, ...]] = {0: STAGE.read(packed)}
         for slot in self._slots:

@@ -188,7 +188,8 @@ class Notation:
                 parts.append(Optional(*self._template(part, stage, action)))
             else:
                 parts.append(part if isinstance(part, str) else self._hole(part, stage, action))
-        return tuple(parts), template.condition and self._test(template.condition, stage, action)
+        condition = template.condition
+        return tuple(parts), self._test(condition, stage, action) if condition else None
 
     def _hole(self, written: Scalar, stage: Stage, action: Action) -> Hole:
         words: Words | Digits

@@ -15,8 +15,8 @@ from rulerun.diagnostics import RuleError, printable
 from rulerun.play.game import Game
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.state import State
-from rulerun.play.transcripts.layout import Block, Phrase, blocks
-from rulerun.play.transcripts.reading import Reader, Step, is_usual_result
+from rulerun.play.transcripts.layout import Block, Phrase, blocks, is_result
+from rulerun.play.transcripts.reading import Reader, Step
 from rulerun.play.transcripts.tags import options_in
 
 _PATIENCE = 0.5  # seconds on the reference engine, after which compiling the rules pays
@@ -128,7 +128,7 @@ class _Table:
                 text, is_new_line = phrases[0].text, phrases[0].line != line
                 is_over = stage_of(step.position) == OVER
                 is_next = is_new_line and (by_line or (is_bare and is_over))
-                if is_next and not is_usual_result(text):
+                if is_next and not is_result(text):
                     break
                 line = phrases.popleft().line
                 for read in self._reader.follow(step, text):
@@ -143,7 +143,7 @@ class _Table:
                 error.number = step.written + 1
                 self.game._transcriber.exemplify(error, step.position)
             replayed.error, replayed.line = error, line
-            while phrases and not is_usual_result(text.rpartition(" ")[2]):
+            while phrases and not is_result(text.rpartition(" ")[2]):
                 if by_line and phrases[0].line != line:
                     break
                 text = phrases.popleft().text

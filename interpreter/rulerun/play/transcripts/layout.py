@@ -9,7 +9,7 @@ from typing import NamedTuple
 _TOKEN = re.compile(
     r"""
     (?P<blank>\n\s*\n) | (?P<pause>[,\n] | (?<=\S);)
-    | \[\s*(?P<tag>\w+)\s+"(?P<value>(?:[^\n"]|"(?!\s*\]))*+)"\s*\]
+    | \[\s*(?P<tag>\w+)\s+"(?P<value>(?:[^\n"]|"(?!\s*\])){0,4096}+)"\s*\]
     | \{[^}]*\} | (?P<unclosed>\{[^}]*) | [;\#%][^\n]* | (?P<open>\() | (?P<close>\))
     | (?P<number>[0-9]{1,9})\s?(?:\.+|\N{HORIZONTAL ELLIPSIS}|\)(?=\s))
     | \$[0-9]+ | e\.p\. | (?:[!?.\N{HORIZONTAL ELLIPSIS}]+)(?!\S)
@@ -17,7 +17,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_IS_SGF = re.compile(r"\s*(?:\(\s*;\s*(?:;\s*)?[A-Za-z]+\s*\[|;\s*[BW]\[)")
+_RESULT = re.compile(r"[12]-0|0-[12]|1-1|1/2(-1/2)?|\N{VULGAR FRACTION ONE HALF}-.|\*|resigns?")
+# A tree may follow some lines of prose, and nodes may stand without one.
+_SGF_START = re.compile(r"\A\s*;\s*[BW]\[|^[ \t]*+\(\s*+;[\s;]*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _SGF_TOKEN = re.compile(
     r"[()]|(?P<name>[A-Za-z]++)\s*+(?P<values>(?:\[(?:[^\]\\]|\\.)*+\]\s*+)*+)(?P<cut>\[.*)?",
     re.DOTALL,
@@ -47,15 +49,22 @@ class Block:
     damage: Phrase | None = None
 
 
+def is_result(word: str) -> bool:
+    return bool(_RESULT.fullmatch(word.lower()))
+
+
 def blocks(text: str) -> Iterator[Block]:
     text = unicodedata.normalize("NFC", text)
-    found = _sgf_games(text) if _IS_SGF.match(text) else _paragraphs(text)
+    tree = _SGF_START.search(text)
+    found = _sgf_games(text, tree.start()) if tree else _paragraphs(text)
     return (block for block in found if block.tags or block.phrases or block.damage)
 
 
-def _located(tokens: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], int]]:
+def _located(
+    tokens: re.Pattern[str], text: str, start: int = 0
+) -> Iterator[tuple[re.Match[str], int]]:
     line, counted = 1, 0
-    for token in tokens.finditer(text):
+    for token in tokens.finditer(text, start):
         line += text.count("\n", counted, token.start())
         counted = token.start()
         yield token, line
@@ -95,6 +104,8 @@ def _paragraphs(text: str) -> Iterator[Block]:
         elif kind in ("word", "close"):
             first_line = first_line if words else line
             words.append(token[0])
+            if is_result(token[0]) and not token[0].isalpha():  # a word could be an action's name
+                pause()
         elif kind == "number":
             pause()
             # A game with no tags and no result ends where the numbers start again.
@@ -110,11 +121,11 @@ def _paragraphs(text: str) -> Iterator[Block]:
     yield finished()
 
 
-def _sgf_games(text: str) -> Iterator[Block]:
+def _sgf_games(text: str, start: int) -> Iterator[Block]:
     """The main line of each tree. A move is its property as written, such as `B[pd]`."""
     block, depth, is_main = Block(1, is_bare=False), 0, True
     placed: list[Phrase] = []
-    for token, line in _located(_SGF_TOKEN, text):
+    for token, line in _located(_SGF_TOKEN, text, start):
         if token[0] == "(":
             if depth == 0:
                 yield block

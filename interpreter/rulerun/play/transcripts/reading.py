@@ -16,12 +16,12 @@ from rulerun.engine.reference import Reference
 from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, shortened
 from rulerun.play.notation import MoveReader, move_text
 from rulerun.play.transcripts.declared import Notation
+from rulerun.play.transcripts.layout import is_result
 from rulerun.play.transcripts.patterns import SIGNS, Parse, TooManyReadings
 
 # They are tried in this order. Letter case tells `Bxc3` from `bxc3`, so it is heeded first.
 Form: TypeAlias = Literal["declared", "any case", "usual"]
 
-_RESULT = re.compile(r"[12]-0|0-[12]|1-1|1/2(-1/2)?|\N{VULGAR FRACTION ONE HALF}-.|\*|resigns?")
 _SCORE = re.compile(r"[0-9]+[-:][0-9]+")
 _TWO_WORDS = re.compile(f"[^{SIGNS}] [^{SIGNS}]")  # which `40x 9` is not
 _GUESSES = 4_096  # moves to try, to say why none fits
@@ -118,9 +118,9 @@ class Reader:
         while at < len(text):
             stops: list[_Stop] = []
             word = _word(text, at)
-            is_result = not one_turn and _is_result(word, step)
+            closes = not one_turn and _closes(word, step)
             try:
-                found = self._readings(step, text, at, first, stops, is_result)
+                found = self._readings(step, text, at, first, stops, closes)
             except TooManyReadings:
                 raise AmbiguousMove(word, limits.READINGS.refusal) from None
             if found[1:]:
@@ -129,7 +129,7 @@ class Reader:
             if found:
                 at, step = found[0]
                 yield step
-            elif is_result:
+            elif closes:
                 yield Closing(word, text[at + len(word) + 1 :])
                 return
             else:
@@ -378,11 +378,7 @@ def _word(text: str, at: int) -> str:
     return text[at:] if end < 0 else text[at:end]
 
 
-def _is_result(word: str, step: Step) -> bool:
+def _closes(word: str, step: Step) -> bool:
     """A score could be a wrong move, so it is taken for a result only once the game is over."""
     is_over = stage_of(step.position) == OVER
-    return is_usual_result(word) or (is_over and bool(_SCORE.fullmatch(word)))
-
-
-def is_usual_result(word: str) -> bool:
-    return bool(_RESULT.fullmatch(word.lower()))
+    return is_result(word) or (is_over and bool(_SCORE.fullmatch(word)))

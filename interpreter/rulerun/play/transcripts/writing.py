@@ -7,8 +7,8 @@ from rulerun.core.program import OVER, Program, RawMove, stage_of
 from rulerun.play.move import IllegalMove
 from rulerun.play.result import result_of
 from rulerun.play.transcripts.declared import Notation
-from rulerun.play.transcripts.layout import blocks
-from rulerun.play.transcripts.reading import Reader, Step, is_usual_result
+from rulerun.play.transcripts.layout import blocks, is_result
+from rulerun.play.transcripts.reading import Reader, Step
 
 _WIDTH = 79  # of a line, as PGN asks
 
@@ -35,7 +35,7 @@ class Writer:
                 line = ", ".join(words)
             return _tag_lines(tags) + f"{line}\n"
         result = self._result(last)
-        if result == "*" and is_usual_result(tags.get("Result", "")):  # as after a resignation
+        if result == "*" and is_result(tags.get("Result", "")):  # as after a resignation
             result = tags["Result"]
         return _tag_lines({**tags, "Result": result}) + _wrapped(
             [*self._numbered(written), result], " "
@@ -92,7 +92,8 @@ class Writer:
                 for spare in combinations(pattern.spare, count):
                     filled = pattern.filled(position, move, spare)
                     if filled and pattern.fitting(filled[1], position, legal) == [move]:
-                        return filled[0], pattern.origin and pattern.origin.value(position, move)
+                        origin = pattern.origin
+                        return filled[0], origin.value(position, move) if origin else None
         return None
 
     def _mark(self, start: Step, last: Step) -> str:
@@ -135,7 +136,8 @@ class Writer:
     def _result(self, last: Step) -> str:
         if stage_of(last.position) != OVER or len(self._program.players) != 2:
             return "*"
-        return {(0,): "1-0", (1,): "0-1"}.get(tuple(self._winners(last)), "1/2-1/2")
+        winners = self._winners(last)
+        return ("1-0", "0-1")[winners[0]] if len(winners) == 1 else "1/2-1/2"
 
 
 def _escaped(text: str, sign: str) -> str:
