@@ -243,6 +243,12 @@ def test_a_wrong_declaration_is_located_and_the_game_still_plays(entry, place, w
     assert plainly(game, "a1 b2") == "place a1, place b2"
 
 
+def test_a_term_may_serve_the_notation_alone(tmp_path):
+    path = tmp_path / "marked.game"
+    path.write_text("extends: tic-tac-toe\nterms: {late: no empty}\nnotation: {marks: {+: late}}")
+    assert check_file(path).diagnostics == ()
+
+
 def test_a_notation_cannot_look_ahead():
     game = rules('extends: go\nnotation: {marks: {"+": can(place)}}')
     [problem] = internal.notation_problems(game)

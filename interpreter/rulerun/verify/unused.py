@@ -54,10 +54,11 @@ def unused_names(game: Resolved, *, only_misspelt: bool = False) -> Iterator[Dia
     drawn = entry_at(game.rules.root, "look", "regions")
     if isinstance(drawn, Mapping):
         used |= {d.span for d in game.definitions if d.kind == "region" and d.name in drawn.entries}
-    for key in "require", "do":
-        for text in scalars(entry_at(game.rules.root, "notation", "position", key)):
-            words = set(re.findall(r"\w+", text.text))
-            used |= {each.span for each in game.definitions if each.name in words}
+    notation = entry_at(game.rules.root, "notation")
+    rules = [node for key in ("moves", "marks") for _, node in pairs(entry_at(notation, key))]
+    for node in *rules, *(entry_at(notation, "position", key) for key in ("require", "do")):
+        words = {word for text in scalars(node) for word in re.findall(r"\w+", text.text)}
+        used |= {each.span for each in game.definitions if each.name in words}
     inherited = defaultdict(list)
     for each in game.definitions:
         if each.span.source != own:

@@ -14,6 +14,7 @@ its holes are filled from a move. The usual forms are patterns too, made from ea
 | `tags` | Options from tags such as `SZ`, and back |
 | `layout` | Comments, move numbers, tags and SGF's tree, which need no game |
 | `reading` | Words to legal moves, or to the reason why there are none |
+| `misses` | The illegal move that a refused word most likely means |
 | `writing` | Moves to the shortest words that read back as them |
 | `transcriber` | The above, for one game's states and matches |
 | `files` | A text of many games |

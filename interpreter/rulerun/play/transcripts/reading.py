@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import islice, product
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from rulerun import limits
@@ -17,6 +16,7 @@ from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, shorten
 from rulerun.play.notation import MoveReader, move_text
 from rulerun.play.transcripts.declared import Notation
 from rulerun.play.transcripts.layout import is_result
+from rulerun.play.transcripts.misses import Miss, likeliest
 from rulerun.play.transcripts.patterns import SIGNS, Parse, TooManyReadings
 
 # They are tried in this order. Letter case tells `Bxc3` from `bxc3`, so it is heeded first.
@@ -24,7 +24,6 @@ Form: TypeAlias = Literal["declared", "any case", "usual"]
 
 _SCORE = re.compile(r"[0-9]+[-:][0-9]+")
 _TWO_WORDS = re.compile(f"[^{SIGNS}] [^{SIGNS}]")  # which `40x 9` is not
-_GUESSES = 4_096  # moves to try, to say why none fits
 
 
 class Engine(Protocol):
@@ -323,15 +322,15 @@ class Reader:
             return stop, MalformedMove(text, f"nothing can follow `{shortened(text[:at])}` here")
         if stage_of(step.position) == OVER:
             return stop, IllegalMove(rest, "the game is over")
-        forms = [each.form for each in stops if each.at == at]
-        broken = [
-            (rank, parse.end, move)
-            for form in forms
+        misses = [
+            Miss(parse, is_whole, form != "usual", bool(_TWO_WORDS.search(text, at, parse.end)))
+            for form in (each.form for each in stops if each.at == at)
             for parse in self._parses_at(step, text, at, form)
-            for rank, move in self._near_misses(step, parse, form, text, at)
+            if (is_whole := bool(self._ending.match(text, parse.end)))
+            or self._parses_at(step, text, parse.end, form)
         ]
-        if broken:
-            _, end, move = max(broken, key=lambda each: each[0])
+        if meant := likeliest(self._reference, step.position, self.legal(step), misses):
+            end, move = meant
             ending = self._ending.match(text, end)
             words = text[at : ending.end() if ending else end].strip()
             if move is None:
@@ -343,34 +342,6 @@ class Reader:
         is_plain = first or is_named or not self._notation.declared[stage]
         words = text if is_plain and at == 0 and text.count(" ") <= limits.CHOICES.value else rest
         return stop, self._plain.malformed(step.position, words, self.legal(step))
-
-    def _near_misses(
-        self, step: Step, parse: Parse, form: Form, text: str, at: int
-    ) -> Iterator[tuple[tuple[int, ...], RawMove | None]]:
-        """The illegal moves that some text may mean, ranked by how likely it is that it does."""
-        action, position = self._action(step, parse.pattern.action), step.position
-        is_whole = bool(self._ending.match(text, parse.end))
-        if not is_whole and not self._parses_at(step, text, parse.end, form):
-            return
-        given = {hole.choice: [value] for hole, value in parse.said}
-        domains = [
-            given.get(place)
-            or [
-                value
-                for value in range(choice.local.low, choice.local.high + 1)[:_GUESSES]
-                if choice.sort != "cell" or value in self._program.board.by_bit
-            ]
-            for place, choice in enumerate(action.choices, 1)
-        ]
-        moves = islice(product([parse.pattern.action], *domains), _GUESSES)
-        is_open = any(move[0] == parse.pattern.action for move in self.legal(step))
-        is_own, spans_words = form != "usual", bool(_TWO_WORDS.search(text, at, parse.end))
-        yield (is_whole, False, is_own, False, 0, -1), None
-        for move in parse.pattern.fitting(parse.said, position, moves):
-            if guard := self._reference.refusal(position, move):
-                depth = action.guards.index(guard)
-                is_meant = spans_words and guard.choice != 0
-                yield (is_whole, is_meant, is_own, is_open, parse.end, depth), move
 
 
 def _word(text: str, at: int) -> str:
