@@ -11,7 +11,7 @@ const { choices } = await load("table/page/offers");
 const hex = (words) => Buffer.from(words.buffer, words.byteOffset, words.byteLength).toString("hex");
 
 let host;
-const settings = null;
+const settings = { options: {} }; // any will do where there is one edition
 
 const JOBS = {
   open({ cargo }) {

@@ -9,13 +9,14 @@ from pathlib import Path
 import pytest
 
 import rulerun
+from rulerun import limits
 from rulerun.export.webpage import cargo
 from rulerun.search.bot import Bot
 from rulerun.search.runner import Runner
 from tests.export.lockstep import hold, node
 from tests.shipped_games import IS_LONG_RUN, LONGEST, every_game, load, rationed
 
-CASES = Path(__file__).parents[1] / "compiler" / "cases"
+TESTS = Path(__file__).parents[1]
 
 
 @pytest.fixture(scope="module")
@@ -33,26 +34,28 @@ def test_a_shipped_game(ask, name):
         hold(ask, load(name, count), range(int(os.environ["LOCKSTEP_GAMES"])), LONGEST, looks=12)
 
 
-@pytest.mark.parametrize("name", ["legend", "throws", "owners", "edges"])
-def test_what_no_shipped_game_draws(ask, name):
-    hold(ask, rulerun.load(CASES / f"{name}.game"), [1, 2], 12, looks=2)
+@pytest.mark.parametrize("name", ["choices", "legend", "throws", "edges"])
+def test_what_shipped_games_leave_out(ask, name):
+    hold(ask, rulerun.load(TESTS / "compiler" / "cases" / f"{name}.game"), [1, 2], 12, looks=2)
 
 
-def variant(tmp_path, text):
-    (tmp_path / "variant.game").write_text(text)
-    return rulerun.load(tmp_path / "variant.game")
+@pytest.mark.parametrize(
+    "name", ["cell-full", "endless-stuck", "missing-piece", "no-move", "off-board", "out-of-range"]
+)
+def test_a_fault_is_named_as_the_reference_engine_names_it(ask, name):
+    assert hold(ask, rulerun.load(TESTS / "wrong" / f"{name}.game"), [1, 2, 3], 200, looks=1)
 
 
-FAULTS = {
-    "extends: pig\nturn: {decision: {roll: {do: my score = my score + 90}}}": "180",
-    "extends: tic-tac-toe\nturn: {play: {mark: {do: move my mark from a1 to spot}}}": "a1",
-}
+def test_a_move_of_too_many_steps_is_a_fault(ask, monkeypatch):
+    monkeypatch.setattr(limits, "WORK", limits.Limit(200, "steps"))
+    game = rulerun.load(Path(__file__).with_name("costly.game"))
+    assert hold(ask, game, [1], 60, looks=1) == [limits.WORK.refusal]
 
 
-@pytest.mark.parametrize(("text", "detail"), FAULTS.items(), ids=FAULTS.values())
-def test_a_fault_is_named_as_the_reference_engine_names_it(ask, tmp_path, text, detail):
-    (fault,) = hold(ask, variant(tmp_path, text), [1], 200, looks=1)
-    assert detail in fault
+def test_a_position_of_too_many_moves_is_refused(ask, monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_MOVES", limits.Limit(8, "moves"))
+    ask("open", cargo=cargo([load("tic-tac-toe")]))
+    assert ask("call", name="view", moves=[], shown=0) == {"error": limits.PAGE_MOVES.refusal}
 
 
 def test_the_search_picks_the_native_bots_move(ask):

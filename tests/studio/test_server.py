@@ -230,3 +230,9 @@ def test_the_command_explains_what_stops_it(launch, own_file, capsys):
     assert run(["studio", str(own_file), "--set", "length=99"]) != 0
     assert run(["studio", str(own_file), "--port", str(launch(own_file).port)]) == 2
     assert "address already in use" in capsys.readouterr().err
+
+
+def test_export_gives_a_page_of_the_text_that_is_sent(launch, own_file):
+    studio = launch(own_file)
+    page = studio.call("export", text=studio.text.replace("Corridor", "Passage"))["page"]
+    assert "<title>Passage</title>" in page

@@ -7,11 +7,11 @@ from playwright.sync_api import Error, expect
 
 
 class Visitor:
-    def __init__(self, page):
+    def __init__(self, page, origins=()):
         self.page = page
         self.complaints = []
         self.expects_refusals = False
-        self._origins = ("blob:", "about:")
+        self._origins = ("blob:", "about:", *origins)
         self._listeners = {
             "console": self._on_console,
             "pageerror": lambda error: self.complaints.append(str(error)),

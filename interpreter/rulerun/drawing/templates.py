@@ -1,5 +1,6 @@
 """HTML pages from templates, in which text from a rule file stays text."""
 
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -9,11 +10,16 @@ from rulerun.diagnostics import printable
 
 def fill(template: Path, /, **values: object) -> str:
     """Every value is escaped, unless it is `Markup`."""
-    environment = Environment(
-        loader=FileSystemLoader(template.parent),
+    found = _environment(template.parent).get_template(template.name)
+    return printable(found.render(values)) + "\n"
+
+
+@cache
+def _environment(folder: Path) -> Environment:
+    return Environment(
+        loader=FileSystemLoader(folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return printable(environment.get_template(template.name).render(values)) + "\n"

@@ -66,6 +66,7 @@ def cargo(games: Sequence[Game]) -> dict[str, object]:
         "editions": editions,
         "modules": [*map(_packed, modules)],
         "worker": _packed(bundle(PAGE / "worker.js").encode()),
+        "secrets": any(map(internal.has_secrets, games)),
         "longestLink": limits.PAGE_LINK.value,
     }
 

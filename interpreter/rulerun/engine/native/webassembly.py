@@ -8,6 +8,7 @@ kernels. Only the kernels have constants, which lie from address 0.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, get_type_hints
 
 import numpy as np
@@ -23,7 +24,7 @@ from rulerun.engine.native.emit.playing import write_playout
 from rulerun.engine.native.emit.stepping import write_moves
 from rulerun.engine.native.layout import Layout, set_words
 from rulerun.engine.native.restricted.translator import ENTRY, translate
-from rulerun.engine.native.restricted.values import type_of
+from rulerun.engine.native.restricted.values import Type, type_of
 from rulerun.engine.native.target import Target
 from rulerun.engine.native.threads import run_aside
 
@@ -106,8 +107,13 @@ class Bound:
 def bind(function: Callable[..., object], *arguments: Any) -> Bound:
     """Each argument is a named tuple of numbers, arrays, lists of numbers and such tuples."""
     arrays = [_with_arrays(argument) for argument in arguments]
-    text = translate(function, [*map(type_of, arrays)]).text
-    return Bound(_compile(text, (ENTRY,), thorough=True), [[*_fields(each)] for each in arrays])
+    module = _translated(function, tuple(map(type_of, arrays)))
+    return Bound(module, [[*_fields(each)] for each in arrays])
+
+
+@lru_cache
+def _translated(function: Callable[..., object], types: tuple[Type, ...]) -> bytes:
+    return _compile(translate(function, types).text, (ENTRY,), thorough=True)
 
 
 def _with_arrays(argument: Any) -> Any:

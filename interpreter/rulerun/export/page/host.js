@@ -13,6 +13,9 @@ const BUDGETS = {
   hint: { simulations: 100_000, milliseconds: 1_000 },
 };
 
+const named = ({ players, first, options }) =>
+  JSON.stringify([players, first, Object.entries(options).sort()]);
+
 export class Host {
   #cargo;
   #opened = new Map();
@@ -25,8 +28,7 @@ export class Host {
   /** The edition with some settings, or the usual one if those are not offered. */
   offered(settings) {
     const { editions } = this.#cargo;
-    const isSame = (each) => JSON.stringify(each.settings) === JSON.stringify(settings);
-    return editions.find(isSame) ?? editions[0];
+    return editions.find((each) => named(each.settings) === named(settings)) ?? editions[0];
   }
 
   /** An edition, its rules, and its line of play. */

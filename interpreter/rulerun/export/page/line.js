@@ -65,7 +65,8 @@ export class Line {
       const plight = stuck.seat === stage.seat ? `cannot use \`${move.text}\`` : "has no move";
       told.push(`${name(stuck.seat)} ${plight}.`);
     } else if (isOwnThrow && next && next.seat !== stage.seat) {
-      told.push(`\`${move.text}\` ends ${name(stage.seat)}'s turn.`);
+      const isWasted = !this.#changed(this.position, position).length;
+      if (isWasted) told.push(`\`${move.text}\` ends ${name(stage.seat)}'s turn.`);
     }
     const sights = this.#edition.out.length ? [this.position, position].map(this.#sight) : [];
     this.#edition.out.forEach((field, seat) => {
@@ -108,7 +109,7 @@ export class Line {
       dice: throws && !edition.kit.hollows ? dice(edition, throws) : null,
       thrown: Boolean(thrown.at(-1)?.length),
       cells: cells.map((cell) => cell.told),
-      last: shown ? this.#lastCells(shown, sight) : [],
+      last: shown ? this.#lastCells(shown) : [],
       seat: stage?.seat ?? null,
       chance: stage?.chance ?? false,
       actions: (stage?.actions ?? [])
@@ -162,13 +163,18 @@ export class Line {
     });
   }
 
-  /** The cells that the move chose and, if it only took a piece somewhere, both of its ends. */
-  #lastCells(shown, sight) {
-    const before = this.#positions[shown - 1];
-    const [had, has] = [this.#sight(before).piles, sight.piles];
-    const ends = this.#edition.cells
+  /** The names of the cells whose pieces differ. */
+  #changed(before, after) {
+    const [had, has] = [before, after].map((position) => this.#sight(position).piles);
+    return this.#edition.cells
       .filter(({ bit }) => JSON.stringify(had.get(bit)) !== JSON.stringify(has.get(bit)))
       .map(({ view }) => view.name);
+  }
+
+  /** The cells that the move chose and, if it only took a piece somewhere, both of its ends. */
+  #lastCells(shown) {
+    const before = this.#positions[shown - 1];
+    const ends = this.#changed(before, this.#positions[shown]);
     const chosen = this.cells(before, this.#plies[shown - 1].move).filter(Boolean);
     return [...new Set([...chosen, ...(ends.length <= 2 ? ends : [])])].sort();
   }

@@ -15,7 +15,6 @@ const SITTERS = {
   easy: "Easy bot",
   medium: "Medium bot",
   hard: "Hard bot",
-  [FRIEND]: "Friend, by link",
 };
 const MOST_TABS = 4; // whose games are kept
 
@@ -60,10 +59,15 @@ async function open() {
   const [host, [{ fingerprint, settings }]] = [new Host(cargo), cargo.editions];
   const store = storeFor(`rulerun game ${fingerprint}`);
   const sitting = new Sitting(store, { settings, seed: null });
-  const match = new Match(sitting, host.call, SITTERS, "medium");
+  const sitters = cargo.secrets ? SITTERS : { ...SITTERS, [FRIEND]: "Friend, by link" };
+  const match = new Match(sitting, host.call, sitters, "medium");
   new Table(match);
   match.addEventListener("change", () => {
     drawSeats(match);
+    host.open(match.here).then(({ edition: { facts, out } }) => {
+      const isTold = out.length > 0 || facts.some(({ owner }) => owner !== null);
+      $("seats").classList.toggle("told", isTold);
+    });
     drawKey(match.view);
     drawSettings(cargo, host, match);
   });

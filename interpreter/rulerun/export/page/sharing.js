@@ -9,7 +9,7 @@ export function wireSharing(cargo, host, match) {
   $("share").onclick = async () => {
     const { fingerprint: rules, name } = match.view.game;
     const game = { rules, name, seed: match.here.seed, seats: seats(), moves: match.moves };
-    $("link").value = await writeLink(location.href, game);
+    $("link").value = cargo.secrets ? "" : await writeLink(location.href, game);
     $("on-disk").hidden = location.protocol !== "file:";
     $("send").hidden = !navigator.share || location.protocol === "file:";
     $("copied").textContent = $("refusal").textContent = $("pasted").value = "";
@@ -38,6 +38,7 @@ export function wireSharing(cargo, host, match) {
 
   /** Says why, if the link is refused. The game on the table then stays. */
   async function open(address) {
+    if (cargo.secrets) return "This game has secrets, which a link would show.";
     try {
       await load(await readLink(address, cargo.longestLink));
       return null;

@@ -6,6 +6,8 @@ import { Zoom } from "./zoom.js";
 const ROUND = "M-45 0a45 45 0 1 1 90 0a45 45 0 1 1-90 0Z";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+const isLarge = (cell) => cell.radius > 20;
+
 /** What the list of moves, and a typed move, call a cell. */
 export const numberTag = (number, transform) =>
   shape(
@@ -76,6 +78,8 @@ export class Board {
     if (!this.hasFocus || !cells.some((cell) => cell.name === this.#cursor)) {
       this.#cursor = targets.keys().next().value ?? cells[0]?.name;
     }
+    // Edges and corners have small marks of their own, and do not crowd the cells.
+    const isCrowded = cells.filter((cell) => targets.has(cell.name) && isLarge(cell)).length > 20;
     const buttons = cells.map((cell) => {
       const marks = {
         target: targets.has(cell.name),
@@ -84,7 +88,7 @@ export class Board {
         refused: refused === cell.name,
         moved: last.includes(cell.name),
       };
-      return this.#button(cell, marks, targets.get(cell.name), targets.size > 20);
+      return this.#button(cell, marks, targets.get(cell.name), isCrowded && isLarge(cell));
     });
     refill(this.#buttons, buttons);
     this.#pieces.replaceChildren(...pieces.map((piece) => this.#pieceButton(piece)));
@@ -117,6 +121,7 @@ export class Board {
     const isDotted = marks.target && cell.bare && !marks.hinted && (!cell.tiled || isCrowded);
     const ring = cell.packed && !cell.tiled ? ROUND : d; // outlines that touch would merge
     const isRinged = !isDotted && (marks.target || marks.picked || marks.hinted);
+    const dot = isCrowded && !cell.tiled ? "dot faint" : "dot";
     const corner = 0.72 * cell.radius;
     const words = [cell.label, marks.picked && "picked", offer && `play ${offer.label}`];
     return shape(
@@ -134,7 +139,7 @@ export class Board {
       shape("path", { class: "hit", d }),
       isRinged && shape("path", { class: "halo", d: ring }),
       isRinged && shape("path", { class: "ring", d: ring }),
-      isDotted && shape("circle", { class: "dot", r: Math.min(11, 0.6 * cell.radius) }),
+      isDotted && shape("circle", { class: dot, r: Math.min(11, 0.6 * cell.radius) }),
       offer?.number && numberTag(offer.number, `translate(${-corner} ${-corner})`),
       marks.moved && lastMark(`translate(${-corner} ${corner - 5})`),
       marks.refused && shape("path", { class: "cross", d: "M-15-15 15 15M15-15-15 15" }),

@@ -140,7 +140,8 @@ export class Table {
     const main = { class: "main", "data-key": "main" };
     if (match.isAutomatic) return button("Play on from here", () => match.resume(), main);
     if (match.isWaiting) return button("Send the link", () => $("share").click(), main);
-    if (!position.chance || position.ending) return null;
+    if (position.ending) return button("Play again", () => match.restart(), main);
+    if (!position.chance) return null;
     const verb = position.actions.map((action) => spaced(action.name)).join(" or ");
     return button(verb, () => this.#leaveToChance(), main);
   }
