@@ -1,6 +1,6 @@
 """Measures exported pages: python -m tools.bench_page [GAME...]
 
-Each speed is the best of many short rounds, so that a busy machine spoils neither side's.
+Writing and random play are timed by the processor's clock, and clicks by the wall's.
 """
 
 import os
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from operator import truediv
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -22,12 +23,13 @@ from rulerun.export.webpage import cargo
 from rulerun.play import internal
 
 GAMES = ("sputnik", "totolospi", "connect-four", "reversi", "hex", "go", "chess")
-ROUND, ROUNDS = 0.004, 60  # seconds of native play in each
+ROUND, ROUNDS = 0.05, 9  # seconds of native play in each
 
 # From a click on the board to the frame that shows its answer, for as long as the bot thinks.
 CLICKS = """async () => {
     const delays = [];
-    while (document.querySelector("#turn").textContent.includes("thinking")) {
+    const isThinking = () => document.querySelector("#turn").textContent.includes("thinking");
+    while (isThinking() && delays.length < 60) {
         const before = performance.now();
         document.querySelector(".cell").dispatchEvent(new MouseEvent("click"));
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -39,31 +41,40 @@ CLICKS = """async () => {
 
 
 def write(name: str, page: Path) -> float:
-    """The processor's seconds for the whole command, with nothing cached."""
+    """The seconds for the whole command, with a cache that lies beside the page."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", "rulerun", "export", name, "--output", str(page)]
-    cache = {"RULERUN_CACHE": str(page.with_suffix(".cache"))}
+    cache = {"RULERUN_CACHE": str(page.with_name("cache"))}
     subprocess.run(command, check=True, capture_output=True, env=os.environ | cache)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def share_of_native(tab: Page, game: rulerun.Game) -> float:
+    """The median of some rounds, in each of which both sides play."""
     native, start = Native(internal.program(game)), internal.position(game.start())
+    tab.goto("about:blank")
+    tab.add_script_tag(content=bundle(Path(__file__).with_suffix(".js")))
+    tab.evaluate("prepare", cargo([game]))
+    session = tab.context.new_cdp_session(tab)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def play(games: int) -> tuple[int, float]:
+    def browser_time() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return float(next(each["value"] for each in metrics if each["name"] == "ThreadTime"))
+
+    def in_browser(games: int) -> float:
+        before = browser_time()
+        return int(tab.evaluate("play", games)) / (browser_time() - before)
+
+    def natively(games: int) -> tuple[int, float]:
         before = time.process_time()
         totals = native.simulate(start, 1, range(games), internal.move_limit(game))
         return sum(n * count for n, count in totals.lengths.items()), time.process_time() - before
 
     native.prepare("batch")
-    games = max(1, int(2_000 * ROUND / play(2_000)[1]))
-    # One long round as well, in which the cost of starting a batch is lost.
-    fastest = max(moves / seconds for moves, seconds in map(play, [games] * ROUNDS + [50 * games]))
-    tab.goto("about:blank")
-    tab.add_script_tag(content=bundle(Path(__file__).with_suffix(".js")))
-    speed: float = tab.evaluate("all => playAtRandom(...all)", [cargo([game]), games, ROUNDS])
-    return speed / fastest
+    games = int(4_000 * ROUND / natively(4_000)[1]) + 1
+    return statistics.median(in_browser(games) / truediv(*natively(games)) for _ in range(ROUNDS))
 
 
 def click_delays(tab: Page, page: Path) -> list[float]:
@@ -72,9 +83,6 @@ def click_delays(tab: Page, page: Path) -> list[float]:
     for menu in tab.locator("#seats select").all():
         menu.select_option("hard")
     tab.wait_for_selector("#turn:has-text('thinking')")
-    tab.evaluate(
-        "() => { setTimeout(() => document.querySelector('#offers button').click(), 5000) }"
-    )
     delays: list[float] = tab.evaluate(CLICKS)
     return delays
 
@@ -85,6 +93,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": 390, "height": 780})
+        first = write("tic-tac-toe", Path(folder, "first.html"))
         for name in sys.argv[1:] or GAMES:
             page = Path(folder, f"{Path(name).stem}.html")
             seconds, share = write(name, page), share_of_native(tab, rulerun.load(name))
@@ -94,6 +103,7 @@ def main() -> None:
                 f"| {statistics.median(delays):.0f}, {max(delays):.0f} |",
                 flush=True,
             )
+    print(f"\nBefore these, with an empty cache, tic-tac-toe took {first:.1f} s.")
 
 
 if __name__ == "__main__":
