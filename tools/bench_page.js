@@ -1,19 +1,14 @@
 // What bench_page.py runs in the browser: random games, with the page's own loader.
-import { fromHex, unpackEdition } from "../interpreter/rulerun/export/page/cargo.js";
+import { fromBase64, unpackEdition } from "../interpreter/rulerun/export/page/cargo.js";
 import { assemble } from "../interpreter/rulerun/export/page/machine.js";
 
 /** Defines `play`, which gives the number of moves in so many games. */
-globalThis.prepare = async (cargo) => {
+globalThis.prepare = async ([cargo, module, fields]) => {
   const edition = await unpackEdition(cargo, cargo.editions[0]);
-  const start = new BigInt64Array(fromHex(edition.start).buffer);
-  const { kernels, at, rng } = await assemble(edition, [], { at: start.length, rng: 1 });
-  const [limit, position, state] = [BigInt(edition.moveLimit), at.byteOffset, rng.byteOffset];
+  [edition.modules.play, edition.bound.play] = [fromBase64(module), fields];
+  const { play } = await assemble(edition, ["play"]);
   globalThis.play = (games) => {
-    let moves = 0;
-    for (let game = 0; game < games; game++) {
-      at.set(start);
-      moves += Number(kernels.playout(position, state, limit));
-    }
-    return moves;
+    play(games, edition.moveLimit);
+    return Number(play.fields[0].moves[0]);
   };
 };

@@ -11,13 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from base64 import b64encode
 from operator import truediv
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import Page, sync_playwright
 
 import rulerun
-from rulerun.engine.native import Native
+from rulerun.engine.native import Native, webassembly
+from rulerun.engine.native.restricted.primitives import CFunction, call
 from rulerun.export.scripts import bundle
 from rulerun.export.webpage import cargo
 from rulerun.play import internal
@@ -25,19 +28,37 @@ from rulerun.play import internal
 GAMES = ("sputnik", "totolospi", "connect-four", "reversi", "hex", "go", "chess")
 ROUND, ROUNDS = 0.05, 9  # seconds of native play in each
 
-# From a click on the board to the frame that shows its answer, for as long as the bot thinks.
+# From a click on the board to the frame that shows its answer, whenever a bot is thinking.
 CLICKS = """async () => {
     const delays = [];
     const isThinking = () => document.querySelector("#turn").textContent.includes("thinking");
-    while (isThinking() && delays.length < 60) {
+    for (let tries = 0; tries < 80; tries++) {
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        if (!isThinking()) continue;
         const before = performance.now();
         document.querySelector(".cell").dispatchEvent(new MouseEvent("click"));
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         delays.push(performance.now() - before);
-        await new Promise((resolve) => setTimeout(resolve, 50));
     }
     return delays;
 }"""
+
+
+class Games(NamedTuple):
+    playout: CFunction
+    start: list[int]
+    position: list[int]
+    rng: list[int]
+    moves: list[int]
+
+
+def play(games: Games, count: int, limit: int) -> None:
+    """In restricted Python, so that it calls the kernel as the page's search does."""
+    games.moves[0] = 0
+    for _ in range(count):
+        for word in range(len(games.start)):
+            games.position[word] = games.start[word]
+        games.moves[0] += call(games.playout, games.position, games.rng, limit)
 
 
 def write(name: str, page: Path) -> float:
@@ -55,7 +76,9 @@ def share_of_native(tab: Page, game: rulerun.Game) -> float:
     native, start = Native(internal.program(game)), internal.position(game.start())
     tab.goto("about:blank")
     tab.add_script_tag(content=bundle(Path(__file__).with_suffix(".js")))
-    tab.evaluate("prepare", cargo([game]))
+    words = memoryview(native.pack(start)).cast("B").cast("q").tolist()
+    bound = webassembly.bind(play, Games(webassembly.address("playout"), words, words, [0], [0]))
+    tab.evaluate("prepare", [cargo([game]), b64encode(bound.module).decode(), bound.arguments])
     session = tab.context.new_cdp_session(tab)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 

@@ -58,6 +58,8 @@ def use(rulerun: Path, folder: Path, *, has_llvm: bool) -> None:
         said = run(folder, rulerun, *command.split(), prints=prints)
         if command in HEAVY and said.count(FALLBACK) != (not has_llvm):
             sys.exit(f"{said}\nit should say `{FALLBACK}` once if that is so, and else never")
+    if has_llvm:
+        run(folder, rulerun, "export", "pig", prints="wrote pig.html")
 
 
 def missing_from(wheel: Path) -> set[str]:
