@@ -70,7 +70,7 @@ def test_the_search_picks_the_native_bots_move(ask):
 
 def test_the_search_with_secrets_infers_but_does_not_peek(ask):
     """Only the total of two throws is told. The likeliest first throw is 1 if that is 2."""
-    ask("open", cargo=cargo([rulerun.load(CASES.parents[1] / "search/games/weighted.game")]))
+    ask("open", cargo=cargo([rulerun.load(TESTS / "search/games/weighted.game")]))
     for first, second, guess in (0, 2, 1), (2, 0, 1), (0, 0, 0), (2, 2, 2):
         moves = [f"throw {first}", f"again {second}"]
         assert ask("search", moves=moves, simulations=5_000) == f"guess {guess}"
