@@ -52,7 +52,7 @@ def test_every_type_is_explained():
 
 
 def test_every_builtin_has_a_meaning():
-    nodes = {"it", "can", "afterwards", "reach"}  # of the typed tree
+    nodes = {"it", "can", "afterwards", "reach", "subsets"}  # of the typed tree
     assert BUILTINS.keys() - IMPLEMENTATIONS.keys() == nodes
     assert IMPLEMENTATIONS.keys() <= BUILTINS.keys()
 

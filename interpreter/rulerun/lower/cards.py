@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from rulerun import limits
 from rulerun.core import build, ir
 from rulerun.core.bits import mask_of
 from rulerun.core.cards import Deck
@@ -12,6 +13,8 @@ from rulerun.resolve import typed, types
 
 # With more different numbers than this, a loop over the cards is quicker than a count of each.
 _MOST_COUNTS = 4
+# A loop that is longer than the last of these runs out of steps, so no larger one is needed.
+_POWERS = [1 << n for n in range(limits.WORK.value.bit_length() + 1)]
 
 
 def named(name: typed.Name, deck: Deck, title: str) -> Value:
@@ -57,6 +60,23 @@ def having(traits: Members, deck: Deck) -> Cells:
 
 def number_of(trait: Members, deck: Deck) -> Number:
     return Number(build.lookup(deck.words.values(), trait.index, 0))
+
+
+def subset_numbers(cards: ir.Expr) -> ir.Range:
+    return ir.Range(build.ZERO, build.arithmetic("-", _power(build.count(cards)), build.ONE))
+
+
+def subset(cards: ir.Expr, number: ir.Expr, deck: Deck) -> ir.Expr:
+    """Has the n-th of the cards if the number has bit n."""
+    each, lower = scratch(cards), tuple((1 << card.bit) - 1 for card in deck.cards)
+    place = build.count(build.intersection(cards, ir.CellsLookup(lower, each)))
+    bit = build.arithmetic("mod", build.arithmetic("/", number, _power(place)), ir.Const(2))
+    picked = build.provided(build.compare("==", bit, build.ONE), build.single(each))
+    return build.simplify(ir.Gather(each, cards, picked))
+
+
+def _power(exponent: ir.Expr) -> ir.Expr:
+    return build.lookup(_POWERS, exponent, _POWERS[-1])
 
 
 def _total(cards: Operand, numbers: list[int]) -> ir.Expr:

@@ -40,7 +40,7 @@ from rulerun.optimise import SetForms
 from rulerun.resolve import Configuration, Resolved, declarations, typed
 from rulerun.resolve.errors import Budget, Errors, already_reported
 from rulerun.resolve.expressions import CIRCULAR
-from rulerun.resolve.types import NUMBER, WRONG_TYPE
+from rulerun.resolve.types import NUMBER, SUBSETS, WRONG_TYPE
 
 # The way to what a name stands for takes twice the stack that an operator does.
 _USES = (typed.TermUse, typed.BuiltinUse, typed.Can, typed.Owned, typed.Each)
@@ -270,6 +270,17 @@ class Expressions:
         return Cells(self._folder.folded(ir.Reach(each, start, onward)))
 
     def _aggregate(self, node: typed.Each, scope: Scope) -> ir.Expr:
+        def folded(loop: ir.Expr) -> ir.Expr:
+            return self._folder.folded(within_limits(loop, node.span))
+
+        origin = Origin(node.span, scope.term)
+        if isinstance(node.things, typed.BuiltinUse) and node.things.type == SUBSETS:
+            held = self.lower(node.things.arguments[0], scope).cells()
+            domain = cards.subset_numbers(held)
+            each = self.locals.over(node, domain, origin)
+            subset = Cells(cards.subset(held, each, self.equipment.deck))
+            body = self.lower(node.body, scope._replace(it=subset)).number()
+            return aggregates.of_loop(node.operator, each, domain, build.TRUE, body, folded)
         among = self.lower(node.things, scope)
         if isinstance(members := among.value, Members):
             cases = [
@@ -277,15 +288,11 @@ class Expressions:
                 for member, when in members.when.items()
             ]
             return aggregates.of_cases(node.operator, cases)
-        each = self.locals.over(node, among.domain(), Origin(node.span, scope.term))
+        each = self.locals.over(node, among.domain(), origin)
         numbers = among.value if isinstance(among.value, Numbers) else None
         it = Number(each) if numbers else Cell(each)
         body = self.lower(node.body, scope._replace(it=it)).number()
         counts = numbers.keeps(each) if numbers else build.TRUE
-
-        def folded(loop: ir.Expr) -> ir.Expr:
-            return self._folder.folded(within_limits(loop, node.span))
-
         return aggregates.of_loop(node.operator, each, among.domain(), counts, body, folded)
 
     def _owned(self, node: typed.Owned, scope: Scope) -> Value:

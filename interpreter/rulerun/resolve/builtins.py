@@ -20,6 +20,7 @@ from rulerun.resolve.types import (
     PIECES,
     PLAYER,
     PLAYERS,
+    SUBSETS,
     TRUTH,
     Type,
 )
@@ -592,4 +593,13 @@ _add(
     "The players who have any of the cards in a pile of their own.",
     "holder(my hand) is me",
     "whoever has {0}",
+)
+_add(
+    "subsets(cards)",
+    [CARDS],
+    SUBSETS,
+    "Every way to pick some, none or all of the cards, for `sum`, `min` or `max` to go through. "
+    "Each card doubles the work.",
+    "sum(subsets(my hand), 1 if rank of it is 5 else 0) is 2",
+    "every selection from {0}",
 )

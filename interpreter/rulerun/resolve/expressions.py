@@ -434,6 +434,13 @@ class ExpressionChecker:
                 return self._can(action, span, scope)
             case "afterwards", [value]:
                 return self._afterwards(value, span, scope)
+            case "subsets", _:
+                message = "`subsets` can only be gone through by `sum`, `min` or `max`"
+                raise WRONG_TYPE.error(span, message, f"write it as in `{builtin.example}`")
+            case "sum" | "min" | "max" as name, [among, number] if subsets := self._subsets(
+                among, scope
+            ):
+                return self._each(name, span, subsets, number, scope)
             case "sum", [among, number]:
                 return self._each("sum", span, self._countable(among, scope), number, scope)
             case "reach", [start, onward]:
@@ -478,6 +485,15 @@ class ExpressionChecker:
         )
         body = expect(self.check(node, inner, "cell" if type == CELLS else None), type)
         return typed.Each(span, unless_any(type, things, body), operator, things, body)
+
+    def _subsets(self, node: tree.Expression, scope: Scope) -> Expression | None:
+        """They are never a value, so the call has to stand right where they are gone through."""
+        match node:
+            case tree.Call(function=tree.Name(text="subsets") as name, arguments=[cards]):
+                if isinstance(builtin := self.meaning(name, scope, None, plain=False), Builtin):
+                    among = self.expect(cards, scope, CARDS)
+                    return typed.BuiltinUse(node.span, types.SUBSETS, builtin, (among,))
+        return None
 
     def _countable(
         self, node: tree.Expression, scope: Scope, also: frozenset[Type] = frozenset()

@@ -29,6 +29,7 @@ DIRECTION, DIRECTIONS = Type("direction"), Type("set of directions")
 KIND, KINDS = Type("kind of piece"), Type("set of kinds")
 CARD, CARDS = Type("card"), Type("set of cards")
 TRAIT, TRAITS = Type("trait"), Type("set of traits")
+SUBSETS = Type("set of subsets")
 TRUTH = Type("condition")
 TABLE, LIST = Type("table"), Type("list")
 DICE = Type("set of dice")
@@ -53,7 +54,7 @@ _PLURALS = {
     NUMBER: NUMBERS, CELL: CELLS, PLAYER: PLAYERS, DIRECTION: DIRECTIONS, KIND: KINDS,
     CARD: CARDS, TRAIT: TRAITS,
 }  # fmt: skip
-_SINGULARS = {PIECES: CELL} | {several: one for one, several in _PLURALS.items()}
+_SINGULARS = {PIECES: CELL, SUBSETS: CARDS} | {several: one for one, several in _PLURALS.items()}
 
 # What a place calls for, which settles a word that names things of two kinds.
 Want: TypeAlias = Literal["player", "direction", "number", "cell", "kind", "trait"] | None
