@@ -2,17 +2,21 @@
 
 A model shares no code with rulerun. It has:
 
-- `player`: whose turn it is;
+- `player`: whose turn it is, or None for chance if the model does not say;
 - `moves()`: the legal moves as a set of texts, or for chance a dict from text to probability;
 - `play(text)`;
 - `winners`: None until the end, then a set of names, empty for a draw;
-- optionally `ranks()`; `seen`, a Counter of the rules that came into play; and `parted`, true
-  once its rules and ours go different ways, which ends the comparison.
+- optionally `ranks()`; `scores()`; `seen`, a Counter of the rules that came into play; and
+  `parted`, true once its rules and ours go different ways, which ends the comparison;
+- in a game with secrets, `knowledge()`: all that the player who is to choose a move has seen.
 """
 
 import os
 import random
 from collections import Counter
+
+import rulerun
+from tests.look_alikes import moves_alike, variation
 
 
 def play_in_lockstep(game, new_model, games, prefer=None):
@@ -34,9 +38,43 @@ def play_in_lockstep(game, new_model, games, prefer=None):
             played += dice.choices(texts, weights)
             model.play(played[-1])
             state = state.play(played[-1])
+        if hasattr(model, "knowledge"):
+            seen += _compare_knowledge(game, new_model, played, dice)
         seen += getattr(model, "seen", Counter())
         seen["parted" if getattr(model, "parted", False) else state.result.status] += 1
     return seen
+
+
+def _compare_knowledge(game, new_model, played, dice):
+    """Both must agree on whether a player who is to choose can tell a game from a variation."""
+    match, seen = rulerun.Match(game, 0), Counter()
+    match.play_all(played)
+    known = dict(_decisions(new_model(), played))
+    for at in dice.sample(range(len(played)), min(3, len(played))):
+        if (other := variation(match, at, dice)) is None:
+            continue
+        moves = [*map(str, other.moves)]
+        alike = {p: moves_alike(match.knowledge(p), other.knowledge(p)) for p in game.players}
+        for (made, player), theirs in _decisions(new_model(), moves):
+            if made > at and (made, player) in known:
+                is_alike = theirs == known[made, player]
+                assert is_alike == (made <= alike[player]), (
+                    f"in the model, {player} {'cannot' if is_alike else 'can'} tell apart\n"
+                    f"{', '.join(played[:made])}\n{', '.join(moves[:made])}"
+                )
+                seen["alike" if is_alike else "told apart"] += 1
+    return seen
+
+
+def _decisions(model, moves):
+    """What the mover knows at each choice, by the number of moves made and the mover."""
+    for made, move in enumerate([*moves, None]):
+        if model.winners is not None or getattr(model, "parted", False):
+            return
+        if not isinstance(model.moves(), dict):
+            yield (made, model.player), model.knowledge()
+        if move:
+            model.play(move)
 
 
 def _difference(state, model, moves):
@@ -47,12 +85,14 @@ def _difference(state, model, moves):
         theirs = {"winners": model.winners, "status": "won" if model.winners else "drawn"}
         if hasattr(model, "ranks"):
             ours["ranks"], theirs["ranks"] = state.result.ranks, model.ranks()
+        if hasattr(model, "scores"):
+            ours["scores"], theirs["scores"] = state.result.scores, model.scores()
     else:
         listed = sorted(map(str, state.moves()))
         chances = {str(move): chance for move, chance in state.chances().items()}
         ours = {"player": state.player, "moves": listed, "chances": chances}
         theirs = {
-            "player": model.player,
+            "player": model.player or (state.player if state.is_chance else None),
             "moves": sorted(moves),
             "chances": moves if isinstance(moves, dict) else {},
         }
