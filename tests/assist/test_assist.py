@@ -176,3 +176,11 @@ def test_the_words_for_looking_ahead_and_back_are_offered():
     assert labels("then: rest", "then: give turn to bob in ‸") == {"main", "rest"}
     counted = "variables: {n: {start: false}}\nrepetition: {ignore: [‸]}\nterms:"
     assert labels("terms:", counted) == {"n"}
+
+
+def test_cards_piles_and_traits_are_offered():
+    cards = "cards: {traits: {suit: [sun]}, table: {Fool: {cost: 1}}}\npiles: {deck: {}}\n"
+    analysis, offset = at("end: if no empty", f"{cards}end: if no ‸")
+    offered = {item.label: item.kind for item in analysis.complete(offset).items}
+    kinds = [offered[name] for name in ("deck", "suit", "sun", "Fool", "cost")]
+    assert kinds == ["pile", "card trait", "trait", "card", "card trait"]

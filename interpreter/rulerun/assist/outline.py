@@ -14,6 +14,7 @@ from rulerun.source import Mapping, Node, Scalar, Sequence
 _SECTIONS = {
     ("options",): "option",
     ("pieces",): "piece",
+    ("piles",): "pile",
     ("dice",): "dice",
     ("tables",): "table",
     ("variables",): "variable",
@@ -55,6 +56,7 @@ def outline(root: Mapping) -> Iterator[Symbol]:
                 yield Symbol(parameter[0], "parameter", span, scope=(*path, name.text))
     for piece, body in _members(_at(root, "pieces")):
         yield from _traits(piece, _at(body, "traits"))
+    yield from _cards(_at(root, "cards"))
     for option, body in _members(_at(root, "options")):
         for choice, _ in _members(_at(body, "choices")):
             if isinstance(choice.value, str):
@@ -75,6 +77,21 @@ def _traits(piece: Scalar, traits: Node | None) -> Iterator[Symbol]:
     for words_of_kind in islice(product(*lists.values()), limits.KINDS.value * (len(lists) > 1)):
         name = "_".join(word.text for word in words_of_kind)
         yield Symbol(name, "piece", piece.span, f"A kind of `{piece.text}`.")
+
+
+def _cards(cards: Node | None) -> Iterator[Symbol]:
+    """The traits and their words, and the cards of the table whose names are one word."""
+    traits = [(key, [word for word, _ in _members(x)]) for key, x in _members(_at(cards, "traits"))]
+    for title, row in _members(_at(cards, "table")):
+        if title.text.isidentifier():
+            yield Symbol(title.text, "card", title.span, _about(row))
+        own = ((key, x) for key, x in _members(row) if key.text not in ("about", "copies"))
+        traits += ((key, [value]) for key, value in own if isinstance(value, Scalar))
+    for key, words in traits:
+        yield Symbol(key.text, "card trait", key.span, "A trait of a card.")
+        for word in words:
+            if isinstance(word.value, str) and word.text.isidentifier():
+                yield Symbol(word.text, "trait", word.span, f"The cards of this `{key.text}`.")
 
 
 def _action(name: Scalar, body: Node | None, path: tuple[PathItem, ...]) -> Iterator[Symbol]:

@@ -133,8 +133,8 @@ class StatementChecker:
                 source = values.expect(node.source, scope, types.CARDS)
                 return typed.Deal(span, amount, source, self._pile(node.pile, scope))
             case tree.Show():
-                players = values.expect(node.players, scope, PLAYERS)
-                return typed.Show(span, self._shown(node.thing, scope), players)
+                audience = values.expect(node.players, scope, PLAYERS)
+                return typed.Show(span, self._shown(node.thing, scope), audience)
             case tree.Move():
                 move = self._owner_last(node, scope)
                 piece, to = self._piece(move.piece, scope), values.expect(move.target, scope, CELL)

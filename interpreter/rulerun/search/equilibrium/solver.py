@@ -103,7 +103,8 @@ def _explore(state: State, runner: Runner, budget: Budget, form: Form, payoffs: 
     walk = Walk(
         np.zeros(depth, LEVEL),
         np.empty((depth, runner.words), np.int64),
-        *np.empty((2, room // 16), np.int64),
+        np.empty(room // 16, np.int64),
+        np.empty(room // 16, np.int64),
         np.empty(1, np.int64),
         payoffs,
     )
