@@ -6,7 +6,6 @@ part of it, and no search can take two lines for one because they meet on the sa
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 
 from rulerun.core import build, ir
 from rulerun.core.hashing import HASH_BITS
@@ -123,7 +122,10 @@ def _hashed(parts: Sequence[ir.Expr]) -> ir.Expr:
     if len(parts) > _LONGEST_CHAIN:
         firsts = range(0, len(parts), _LONGEST_CHAIN)
         return _hashed([_hashed(parts[at : at + _LONGEST_CHAIN]) for at in firsts])
-    return reduce(ir.Mix, parts, build.ZERO)
+    hashed: ir.Expr = build.ZERO
+    for part in parts:
+        hashed = ir.Mix(hashed, part)
+    return hashed
 
 
 def _packed(slot: ir.Slot, length: int) -> list[ir.Expr]:

@@ -39,7 +39,7 @@ __all__ = ["SetForms", "optimise", "optimise_block"]
 def optimise(program: Program) -> Program:
     origins = dict(program.origins)
     forms = SetForms(program.board.universe, origins)
-    trials = Trials(program)
+    trials = Trials(program, forms)
     factored, grouping = Factoring(forms).expression, Grouping(forms, program.locals, trials)
     sharing = Sharing(program.locals + SPARE_LOCALS, origins)
 

@@ -27,7 +27,7 @@ from rulerun.diagnostics import Span
 from rulerun.frozen import frozen
 from rulerun.optimise.estimates import estimate
 from rulerun.optimise.setwise import SetForms
-from rulerun.optimise.trials import Trials
+from rulerun.optimise.trials import Doubt, Trials
 
 SPARE_LOCALS = 2
 
@@ -44,7 +44,7 @@ class _Pick:
     domain: ir.Domain
     span: Span | None = None
     copies: int = 1  # that writing out the earlier choices has made of it
-    passed: tuple[ir.Expr, ir.Expr] | None = None  # a test, and cells that are known to pass it
+    doubt: Doubt | None = None  # for a last choice of a cell, which a look-ahead may narrow
 
 
 class Grouping:
@@ -53,7 +53,7 @@ class Grouping:
     def __init__(self, forms: SetForms, spare: int, trials: Trials | None = None) -> None:
         self._forms, self._spare, self._trials = forms, spare, trials
         self._done: dict[ir.Expr, ir.Expr] = {}
-        self._cells: set[ir.Local] = set()  # the choices of cells, while an action is laid out
+        self._is_quiet = ir.Local(spare + 1, high=1)
 
     def moves(self, block: ir.Block) -> tuple[ir.Block, ir.Block, dict[int, ir.Expr]]:
         """Takes the moves as they are lowered: for each action, loops round a test and an offer.
@@ -71,13 +71,11 @@ class Grouping:
                 inner = inner.then[0]
             assert isinstance(inner, ir.Offer)
             made = replace(inner, choices=()) if picks else inner
-            self._cells = {pick.local for pick in picks if not isinstance(pick.domain, ir.Range)}
             exact += self._if_in_reach(picks, groups := self._exact(made, picks, tests))
             if costly := [test for test in tests if picks and self._is_costly(test, picks[-1])]:
                 untested[made.action] = build.all_of(costly)
                 groups = self._groups(made, picks, [test for test in tests if test not in costly])
             candidates += self._if_in_reach(picks, groups)
-        self._cells = set()
         return tuple(exact), tuple(candidates), untested
 
     def _is_costly(self, test: ir.Expr, last: _Pick) -> bool:
@@ -89,38 +87,30 @@ class Grouping:
 
     def _exact(self, made: ir.Offer, picks: Sequence[_Pick], tests: Sequence[ir.Expr]) -> ir.Block:
         """With what is the same for every move, such as the best value, worked out just once."""
+        cells = tuple(pick.local for pick in picks if not isinstance(pick.domain, ir.Range))
+        if cells and cells[-1] is picks[-1].local:
+            picks = *picks[:-1], replace(picks[-1], doubt=Doubt(cells[:-1]))
         match tests, picks:
             case [*others, ir.Compare("==", ir.Call() as tried, once)], _ if not locals_in(once):
                 held = ir.Local(self._spare, False, *bounds(once))
                 tests = [*others, ir.Compare("==", tried, held)]
             case [*_, ir.Call() as tried], [first, last] if found := self._quiet(tried, *picks):
-                (once, origins, targets), held = found, ir.Local(self._spare + 1, high=1)
-                passed = build.provided(
-                    build.both_of(held, build.has(origins, first.local)), targets
-                )
-                picks = first, replace(last, passed=(tried, passed))
+                held, (once, doubt) = self._is_quiet, found
+                picks = first, replace(last, doubt=doubt)
             case _:
                 return self._groups(made, picks, tests)
-        return (
-            ir.For(held, ir.Range(once, once), self._groups(made, picks, tests), span=made.span),
-        )
+        body = self._groups(made, picks, tests)
+        return (ir.For(held, ir.Range(once, once), body, span=made.span),)
 
-    def _quiet(
-        self, test: ir.Call, origin: _Pick, target: _Pick
-    ) -> tuple[ir.Expr, ir.Expr, ir.Expr] | None:
-        """Whether most pieces pass the test on any empty cell; those pieces; and those cells."""
-        if not self._trials or ir.Range in (type(origin.domain), type(target.domain)):
+    def _quiet(self, test: ir.Call, origin: _Pick, target: _Pick) -> tuple[ir.Expr, Doubt] | None:
+        if isinstance(origin.domain, ir.Range) or not target.doubt or self._is_confined(target):
             return None
-        assert not isinstance(origin.domain, ir.Range)
-        if facts(origin.domain).has_loop or self._is_out_of_the_way(target):
+        if not self._trials or facts(origin.domain).has_loop:
             return None
-        origins = build.difference(origin.domain, self._trials.singled_out(test, origin.domain))
-        among: dict[ir.Expr, ir.Expr] = {origin.local: origins, target.local: self._trials.empty}
-        passes = self._trials.passes_all(test, among)
-        return passes and (passes, origins, self._trials.empty)
+        return self._trials.quiet(test, origin.local, origin.domain, target.local, self._is_quiet)
 
-    def _is_out_of_the_way(self, pick: _Pick) -> bool:
-        """Whether it is confined to a small part of the board."""
+    def _is_confined(self, pick: _Pick) -> bool:
+        """To a small part of the board."""
         if isinstance(pick.domain, ir.Range):
             return False
         return 4 * possible(pick.domain).bit_count() <= self._forms.board.bit_count()
@@ -128,11 +118,13 @@ class Grouping:
     def _if_in_reach(self, picks: Sequence[_Pick], groups: ir.Block) -> ir.Block:
         """Skips a loop over pieces that seldom have a target, if together they have none."""
         match groups, picks:
-            case [ir.For(origin, origins)], [first, second, *_] if origin is first.local:
-                if not isinstance(origins, ir.Range) and self._is_out_of_the_way(second):
-                    assert not isinstance(second.domain, ir.Range)
-                    targets = estimate(second.domain, {origin: first.domain}).most
-                    return build.branch(build.some(targets), groups)
+            case [ir.For(origin)], [first, second, *_] if origin is first.local:
+                origins, targets = first.domain, second.domain
+                if isinstance(origins, ir.Range) or isinstance(targets, ir.Range):
+                    return groups
+                if self._is_confined(second) and facts(targets).size <= _MOST_UNROLLED_SIZE:
+                    together = estimate(targets, {origin: origins}).most
+                    return build.branch(build.some(together), groups)
         return groups
 
     def expression(self, expr: ir.Expr) -> ir.Expr:
@@ -202,7 +194,10 @@ class Grouping:
         local, domain, rest = picks[0].local, picks[0].domain, picks[1:]
         if not isinstance(domain, ir.Range):
             own, tests = _split(tests, rest)
-            domain = self._filtered(made, picks[0], domain, own)
+            if self._trials and (doubt := picks[0].doubt):
+                domain = self._trials.filtered(domain, local, own, doubt)
+            else:
+                domain = self._forms.filtered(domain, local, own)
             if len(rest) == 1 and (found := self._by_distance(made, local, domain, rest[0], tests)):
                 return found
         if not domain_size(domain):
@@ -223,29 +218,6 @@ class Grouping:
                     return self._unrolled(made, local, range(low, high + 1), rest, tests)
         body = self._groups(_then(made, local), rest, tests)
         return (ir.For(local, domain, body, span=picks[0].span),) if body else ()
-
-    def _filtered(
-        self, made: ir.Offer, pick: _Pick, cells: ir.Expr, tests: Sequence[ir.Expr]
-    ) -> ir.Expr:
-        """The cells that pass the tests. Any that looks ahead is asked about all of them first."""
-        forms, local, waiting = self._forms, pick.local, list[ir.Expr]()
-        cells, left = forms.narrow(cells, local, tests)
-        earlier = {each: build.single(each) for each in made.choices if each in self._cells}
-        for test in left:
-            among: dict[ir.Expr, ir.Expr] = {**earlier, local: cells}
-            is_worth_it = local in self._cells and facts(cells).most > 2
-            if not (is_worth_it and self._trials and self._trials.passes_all(test, among)):
-                waiting.append(test)
-                continue
-            cells, waiting = forms.filtered(cells, local, waiting), []
-            passed = pick.passed[1] if pick.passed and pick.passed[0] is test else build.NO_CELLS
-            doubtful = build.difference(cells, passed)
-            together = self._trials.passes_all(test, {**earlier, local: doubtful})
-            assert together is not None
-            is_sure = build.both_of(build.compare("<", build.ONE, build.count(doubtful)), together)
-            rest = build.select(is_sure, doubtful, forms.filtered(doubtful, local, [test]))
-            cells = forms.derived(build.union(build.intersection(cells, passed), rest), test)
-        return forms.filtered(cells, local, waiting)
 
     def _unrolled(
         self,

@@ -4,11 +4,11 @@ LLVM would share repeated instructions by itself, but not repeated loops, and it
 write them twice.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rulerun.core import ir
-from rulerun.core.facts import locals_in, slots_in
+from rulerun.core.facts import children, locals_in, slots_in, subexpressions
 from rulerun.engine.native.emit.values import Value
 
 # Scopes copy what is known, so this keeps the time to write a long rule in proportion to it.
@@ -51,3 +51,17 @@ class Available:
         before = self._known.copy()
         yield
         self._known = before
+
+
+def invariants(exprs: Iterable[ir.Expr], is_opaque: Callable[[ir.Expr], bool]) -> Iterator[ir.Expr]:
+    """The largest unions and steps among them that are made of nothing but slots."""
+    waiting, seen = list(exprs), set[ir.Expr]()
+    while waiting:
+        if (expr := waiting.pop()) in seen or isinstance(expr, ir.Load):
+            continue
+        seen.add(expr)
+        nodes = subexpressions([expr])
+        if all(isinstance(node, ir.Union | ir.Spread | ir.Load) for node in nodes):
+            yield expr
+        elif not is_opaque(expr):
+            waiting += children(expr)

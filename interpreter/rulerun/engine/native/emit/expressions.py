@@ -13,27 +13,24 @@ from rulerun.core.facts import (
     is_set,
     possible,
     steps_per_cell,
-    subexpressions,
 )
 from rulerun.core.steps import round_steps
 from rulerun.engine.native.emit import attacks, counters, geometry, hashing, tables
 from rulerun.engine.native.emit.assembly import FLAG, WORD
-from rulerun.engine.native.emit.available import Available
+from rulerun.engine.native.emit.available import Available, invariants
 from rulerun.engine.native.emit.cases import by_kind
 from rulerun.engine.native.emit.frame import Frame
 from rulerun.engine.native.emit.meter import Meter
 from rulerun.engine.native.emit.outlining import Outline, Part, parameters
 from rulerun.engine.native.emit.sets import Sets
 from rulerun.engine.native.emit.values import Number, Set, Value
-from rulerun.engine.native.emit.words import floor_division, floor_division_by
+from rulerun.engine.native.emit.words import arithmetic
 
 # About the operations that fit in the time lost to a branch that is wrongly predicted.
 _CHEAP = 24
-_SMALL = 1 << 32
 _LONGEST_CYCLE = 256  # a table that repeats so far is quicker than dividing
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
-_OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
 _COSTLY = ir.Loop | ir.Call | ir.Let | ir.Flood | ir.Ray | ir.Beyond | ir.Enclosed | ir.Line
 
 
@@ -161,24 +158,9 @@ class Expressions:
 
     def _hoist(self, exprs: Iterable[ir.Expr]) -> None:
         """Works out simple sets before a loop that cannot change them, where LLVM would not."""
-        if not self.frame.is_in_memory and self.sets.words <= 2:
-            return
-        waiting, seen = list(exprs), set[ir.Expr]()
-        while waiting:
-            if (expr := waiting.pop()) in seen:
-                continue
-            seen.add(expr)
-            if (
-                isinstance(expr, ir.Union | ir.Spread)
-                and not facts(expr).locals
-                and all(
-                    isinstance(node, ir.Union | ir.Spread | ir.Load)
-                    for node in subexpressions([expr])
-                )
-            ):
+        if self.frame.is_in_memory or self.sets.words > 2:
+            for expr in invariants(exprs, self._is_called):
                 self.value(expr)
-            elif not self._is_called(expr):
-                waiting += children(expr)
 
     def how_many(self, low: str, high: str) -> str:
         """The size of a range."""
@@ -232,8 +214,10 @@ class Expressions:
                 return self._lookup(expr)
             case ir.CellsLookup(table, index):
                 return sets.lookup(*self._entries(table, index, 0))
-            case ir.Arithmetic():
-                return Number(counters.as_word(self, expr) or self._arithmetic(expr))
+            case ir.Arithmetic(_, left, right):
+                if word := counters.as_word(self, expr):
+                    return Number(word)
+                return Number(arithmetic(code, expr, self.number(left).ref, self.number(right).ref))
             case ir.Compare(operator, left, right):
                 sides = self.number(left).ref, self.number(right).ref
                 return self._truth(code.compare(_RELATIONS[operator], *sides))
@@ -276,10 +260,7 @@ class Expressions:
             case ir.Intersection():
                 return sets.intersection(cells(expr.left), cells(expr.right))
             case ir.Difference(left, right) if self._is_seldom_needed(right, left):
-                kept = code.variable((first := cells(left)).ref, sets.type)
-                with code.when(sets.some(first)), self.available.detour():
-                    code.set(kept, sets.difference(first, cells(right)).ref)
-                return Set(code.get(kept), first.may)
+                return self._unless_empty(cells(left), right)
             case ir.Difference(left, right):
                 return sets.difference(cells(left), cells(right))
             case ir.Spread(origins, steps):
@@ -329,6 +310,13 @@ class Expressions:
             return False
         return facts(gone).steps > 4 * _CHEAP and not self.is_cheap([gone])
 
+    def _unless_empty(self, cells: Set, gone: ir.Expr) -> Set:
+        code, sets = self.code, self.sets
+        kept = code.variable(cells.ref, sets.type)
+        with code.when(sets.some(cells)), self.available.detour():
+            code.set(kept, sets.difference(cells, self.cells(gone)).ref)
+        return Set(code.get(kept), cells.may)
+
     def _truth(self, flag: str) -> Number:
         return Number(self.code.cast("zext", flag, FLAG, WORD), flag=flag)
 
@@ -350,24 +338,6 @@ class Expressions:
                     place = self.code.op("sub", self.number(whole).ref, low)
                     return tables.look_up_within(self.sets, cycle, place)
         return tables.look_up(self.sets, *self._entries(expr.table, expr.index, expr.default))
-
-    def _arithmetic(self, expr: ir.Arithmetic) -> str:
-        code, left, right = self.code, self.number(expr.left).ref, self.number(expr.right).ref
-        match expr.operator:
-            case "+" | "-" | "*":
-                return code.op(_OPERATIONS[expr.operator], left, right)
-            case "min" | "max":
-                return code.extreme("smin" if expr.operator == "min" else "smax", left, right)
-            case "/" | "mod":
-                least, by = bounds(expr.left)[0], expr.right
-                if isinstance(by, ir.Const) and -_SMALL < least < 0 < by.value < _SMALL:
-                    return floor_division_by(code, left, least, by.value)[expr.operator == "mod"]
-                if least < 0 or bounds(by)[0] < 1:
-                    return floor_division(code, left, right)[expr.operator == "mod"]
-                divisor = code.extreme("umax", right, 1)
-                return code.op("udiv" if expr.operator == "/" else "urem", left, divisor)
-            case _:
-                assert_never(expr.operator)
 
     def _connective(self, expr: ir.And | ir.Or) -> str:
         code, left, is_and = self.code, self.flag(expr.left), isinstance(expr, ir.And)

@@ -36,13 +36,13 @@ def assembly(
             assert_never(kernel)
     if whole:
         write_parts(module, program, layout)
-    return module.text()
+    return PLAIN * (Outline.of(program).is_huge and not whole) + module.text()
 
 
 def parts_assemblies(program: Program, features: Features) -> list[str]:
     """The modules that hold every part; none if there are none.
 
-    Most of a huge program is statements, which gain little from LLVM's slower passes.
+    Most of a huge program is kernels and statements, which gain least from LLVM's slower passes.
     """
     outline, layout = Outline.of(program), Layout(program)
     plain = [part for part in outline.names if outline.is_huge and isinstance(part, int | tuple)]

@@ -1,10 +1,15 @@
-"""Arithmetic on one word that takes more than an instruction."""
+"""Arithmetic on one word."""
 
 from functools import cache
+from typing import assert_never
 
+from rulerun.core import ir
 from rulerun.core.bits import bits
+from rulerun.core.facts import bounds
 from rulerun.engine.native.emit.assembly import FLAG, WORD, Function
 
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul"}
+_SMALL = 1 << 32
 _BYTES = 0x0101010101010101
 
 
@@ -44,6 +49,25 @@ def _bits_of_bytes() -> bytes:
     return b"".join(bytes(bits(byte)).ljust(8, b"\0") for byte in range(256))
 
 
+def arithmetic(code: Function, expr: ir.Arithmetic, left: str, right: str) -> str:
+    """`left` and `right` are the values of its operands."""
+    match expr.operator:
+        case "+" | "-" | "*":
+            return code.op(_OPERATIONS[expr.operator], left, right)
+        case "min" | "max":
+            return code.extreme("smin" if expr.operator == "min" else "smax", left, right)
+        case "/" | "mod":
+            least, by = bounds(expr.left)[0], expr.right
+            if isinstance(by, ir.Const) and -_SMALL < least < 0 < by.value < _SMALL:
+                return _floor_division_by(code, left, least, by.value)[expr.operator == "mod"]
+            if least < 0 or bounds(by)[0] < 1:
+                return floor_division(code, left, right)[expr.operator == "mod"]
+            divisor = code.extreme("umax", right, 1)
+            return code.op("udiv" if expr.operator == "/" else "urem", left, divisor)
+        case _:
+            assert_never(expr.operator)
+
+
 def floor_division(code: Function, left: str, right: str) -> tuple[str, str]:
     """The quotient rounded down, and what remains. No operands can make it trap."""
     negates = code.compare("eq", right, -1)
@@ -59,7 +83,7 @@ def floor_division(code: Function, left: str, right: str) -> tuple[str, str]:
     )
 
 
-def floor_division_by(code: Function, left: str, least: int, divisor: int) -> tuple[str, str]:
+def _floor_division_by(code: Function, left: str, least: int, divisor: int) -> tuple[str, str]:
     """By a positive constant. Adding a multiple of it lifts the `least` that `left` can be to 0."""
     lifted = code.op("add", left, -(least // divisor) * divisor)
     quotient = code.op("add", code.op("udiv", lifted, divisor), least // divisor)
