@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import rulerun
 from rulerun import limits
+from rulerun.export import webpage
 from rulerun.table.description import fingerprint
 from tests.cli import commands
 
@@ -132,6 +133,16 @@ def test_a_bad_link_is_refused_with_its_cause_and_loses_nothing(export, device, 
         expect(phone["#trouble[open]"]).to_contain_text(cause)
         phone.page.keyboard.press("Escape")
     assert phone.moves() == ["walk a1 b1"]
+
+
+def test_with_secrets_the_page_says_why_there_is_no_link(export, device, own_file, monkeypatch):
+    cargo = webpage.cargo
+    monkeypatch.setattr(webpage, "cargo", lambda games: cargo(games) | {"secrets": True})
+    phone = device(export(own_file))
+    phone.press("Share")
+    expect(phone["#sharing"]).to_contain_text("could see what is hidden from them")
+    assert (phone["#link"].is_visible(), phone["#link"].input_value()) == (False, "")
+    assert "Friend, by link" not in phone["#seats option"].all_inner_texts()
 
 
 def test_the_offered_settings_each_have_their_rules_and_dice_are_thrown(export, device):

@@ -81,7 +81,7 @@ def address(kernel: str) -> int:
 
 
 def kernels(program: Program, probes: Sequence[Probe]) -> Kernels:
-    module, layout = Module(Features(wide_product=False)), Layout(program)
+    module, layout = Module(Features(counts=True, wide_product=False)), Layout(program)
     module.faults = {}
     for write in write_moves, write_noting_apply, write_playout, write_choices:
         write(module, program, layout)

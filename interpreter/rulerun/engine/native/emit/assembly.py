@@ -27,6 +27,7 @@ class Features:
 
     deposit: bool = False  # BMI2's `pdep`
     lanes: bool = False  # shifting each word of a vector by its own amount
+    counts: bool = False  # counting the bits of a word
     wide_product: bool = True  # the high word of a product, which WebAssembly lacks
 
 

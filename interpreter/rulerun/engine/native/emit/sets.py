@@ -164,7 +164,7 @@ class IntegerSets(Sets):
         code = self.code
         words = self.split(self.clean(cells).ref)
         if self.words == 1:
-            place, bit = nth_bit(code, words[0], rank)
+            place, bit = nth_bit(code, words[0], rank, self.width)
             return Number(place, single=bit, is_bit=True)
         in_low = population(code, words[0])
         is_low = code.compare("ult", rank, in_low)

@@ -21,12 +21,23 @@ def trailing_zeros(code: Function, word: str) -> str:
     return code.intrinsic(WORD, "cttz.i64", (WORD, word), (FLAG, "false"))
 
 
-def nth_bit(code: Function, word: str, rank: str) -> tuple[str, str]:
-    """The place and the value of the bit of `word` that has `rank` bits below it."""
+def nth_bit(code: Function, word: str, rank: str, width: int = 64) -> tuple[str, str]:
+    """The place and the value of the bit that has `rank` bits below it, among the low `width`."""
     if code.module.features.deposit:
         wanted = code.op("shl", 1, code.op("and", rank, 63))
         bit = code.intrinsic(WORD, "x86.bmi.pdep.64", (WORD, wanted), (WORD, word))
         return trailing_zeros(code, bit), bit
+    if code.module.features.counts and width <= 32:
+        # So few bytes are quicker to count one by one.
+        base = "0"
+        for below in range(8, width, 8):
+            is_past = code.compare(
+                "uge", rank, population(code, code.op("and", word, 2**below - 1))
+            )
+            base = code.op("add", base, code.cast("zext", is_past, FLAG, WORD))
+        base = code.op("shl", base, 3)
+        above = population(code, code.op("lshr", word, base))
+        return _in_byte(code, word, rank, base, code.op("sub", population(code, word), above))
     # Running counts of the bytes, compared all at once, find the byte; a table finds the bit.
     pairs = code.op("sub", word, code.op("and", code.op("lshr", word, 1), 0x55 * _BYTES))
     halves = [code.op("and", part, 0x33 * _BYTES) for part in (pairs, code.op("lshr", pairs, 2))]
@@ -36,7 +47,11 @@ def nth_bit(code: Function, word: str, rank: str) -> tuple[str, str]:
     ranks = code.op("or", code.op("mul", rank, _BYTES), 0x80 * _BYTES)
     passed = code.op("lshr", code.op("and", code.op("sub", ranks, running), 0x80 * _BYTES), 7)
     base = code.op("and", code.op("lshr", code.op("mul", passed, _BYTES), 53), 56)
-    before = code.op("lshr", code.op("shl", running, 8), base)
+    return _in_byte(code, word, rank, base, code.op("lshr", code.op("shl", running, 8), base))
+
+
+def _in_byte(code: Function, word: str, rank: str, base: str, before: str) -> tuple[str, str]:
+    """The bit is in the byte at `base`, below which `before` bits are set."""
     byte = code.op("and", code.op("lshr", word, base), 255)
     index = code.op("or", code.op("shl", byte, 3), code.op("and", code.op("sub", rank, before), 7))
     within = code.load(code.item(code.module.table(_bits_of_bytes()), index, "i8"), "i8")
