@@ -18,7 +18,8 @@ from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import RuleError
 from rulerun.engine.rng import fresh_seed
 from rulerun.play import internal
-from rulerun.play.match import Match
+from rulerun.play.audience import Audience
+from rulerun.play.match import Match, without_moves
 from rulerun.resolve import configure
 from rulerun.search.agents import parse_agents
 
@@ -38,6 +39,7 @@ from rulerun.search.agents import parse_agents
 @shared.move_limit_option
 @click.option("--save", metavar="FILE", help="Write the game's record to this new file.")
 @click.option("--resume", metavar="FILE", help="Go on with a saved game; GAME is not needed.")
+@click.option("--see-all", is_flag=True, help="Show what the rules hide from the people playing.")
 @shared.force_option
 @shared.format_option()
 def command(
@@ -52,6 +54,7 @@ def command(
     move_limit: int | None,
     save: str | None,
     resume: str | None,
+    see_all: bool,
     force: bool,
     output_format: str,
 ) -> int:
@@ -87,12 +90,12 @@ def command(
     usual = "human" + ",mcts" * (count - 1) if at_terminal else "random"
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's bot may print too
         seats = Seats(match, parse_agents(usual if agents is None else agents, count))
-        narrator = None
+        narrator, audience = None, Audience(match.game, () if see_all else seats.people)
         if seats.has_people or not as_json:
-            narrator = Narrator(match, Screen(match.game, sys.stdout))
+            narrator = Narrator(match, Screen(match.game, sys.stdout), audience)
         status = _play_and_keep(seats, narrator, keeper, agents)
     if as_json:
-        print_json(summary(match))
+        print_json(summary(match, audience))
     return status
 
 
@@ -111,6 +114,10 @@ def _play_and_keep(
     except OutputError:
         while keeper.path and not (seats.has_people or match.is_over):
             seats.move()  # nobody watches any more, but the record was asked for
+        raise
+    except RuleError as error:
+        if narrator and not narrator.audience.sees_all:
+            raise without_moves(error, "to see the moves, resume it with --see-all") from None
         raise
     except EOFError:
         pass
@@ -132,11 +139,15 @@ def _play(seats: Seats, narrator: Narrator | None, keeper: Keeper) -> None:
     if narrator and seats.has_people:
         from rulerun.cli.terminal.session import Session
 
-        Session(seats, narrator, keeper).play()
+        session = Session(seats, narrator, keeper)
+        try:
+            session.play()
+        finally:
+            session.cover()
     while not match.is_over:
         mover = match.state.player
         seats.move()
-        if narrator and match.state.player != mover:
+        if narrator and match.state.player != mover and not internal.is_deal(match.state):
             narrator.catch_up()
     if narrator:
         narrator.ending()

@@ -7,8 +7,10 @@ whatever draws or observes a position can be given a view. A game without secret
 What a seat *knows* is not one view but all that it has seen: each `seen_move`, and the view after.
 """
 
+from itertools import islice
 from typing import TypeAlias
 
+from rulerun.core.bits import bits, mask_of
 from rulerun.core.ir import Slot
 from rulerun.core.program import Position, Program, RawMove, Secret, value
 
@@ -39,6 +41,19 @@ def unseen(program: Program, position: Position) -> dict[Secret, int]:
     counts = position[len(program.slots) + 1 :]
     pairs = zip(program.secrets, counts, strict=False)
     return {secret: count for secret, count in pairs if isinstance(count, int) and count}
+
+
+def supposed(program: Program, seen: Position) -> Position:
+    """A position that a view could be of, as far as cards go: the hidden ones fill their piles."""
+    items, free = list(seen[: len(program.slots) + 1]), program.deck.mask
+    for pile in program.deck.piles:
+        free &= ~value(seen, pile.slot)
+    cards = iter(bits(free))
+    for secret, count in unseen(program, seen).items():
+        if secret.kind == "pile":
+            [slot] = secret.slots
+            items[slot.index] = value(seen, slot) | mask_of(islice(cards, count))
+    return tuple(items)
 
 
 def seen_move(program: Program, stage: int, move: RawMove, seat: int | None) -> SeenMove:

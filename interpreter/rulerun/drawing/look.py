@@ -18,7 +18,7 @@ from rulerun.source.nodes import Mapping, Node, Scalar, Sequence
 
 LOOK_NAME = Code(
     "look-name",
-    "`look` styles a player, piece, region, dice or table that the game does not have. "
+    "`look` styles a player, piece, region, dice, table or trait that the game does not have. "
     "The entry is ignored.",
     "warning",
 )
@@ -34,7 +34,7 @@ _REGION_COLOURS = ("orange", "teal", "purple", "green", "pink")
 _EMBLEMS: tuple[Shape, ...] = ("crown", "star", "diamond", "triangle", "square", "cross")
 _TRAIT_SHAPES: tuple[Shape, ...] = ("disc", "square", "triangle", "hexagon", "diamond", "star")
 _NEUTRAL_GLYPHS = "#*+%&@=~"
-_WALNUT, _GAP = "#7d5534", "#3f2b1b"
+_WALNUT, _GAP, _BAIZE = "#7d5534", "#3f2b1b", "#2b6a4d"
 _A_LINE = "name the cells that it runs through, with spaces between, as in `a1 c3`"
 _HEAP = 6  # a neutral piece that stacks higher than this is drawn as a handful
 
@@ -69,6 +69,19 @@ class Arrow:
 
 
 @frozen
+class CardLook:
+    """`texts` and `colours` are by a trait's word. `corner`, `pips` and `order` name traits."""
+
+    texts: dict[str, str]
+    colours: dict[str, str]
+    corner: tuple[str, ...]
+    pips: tuple[str, ...]
+    order: tuple[str, ...]
+    back: str
+    cloth: str
+
+
+@frozen
 class Look:
     """`players` is by seat and `pieces` by a layer's kind and owner.
 
@@ -90,6 +103,7 @@ class Look:
     clicks: str
     added_lines: tuple[tuple[int, int], ...]
     omitted_lines: tuple[tuple[int, int], ...]
+    cards: CardLook
 
 
 def read_look(root: Mapping, program: Program) -> Look:
@@ -190,6 +204,33 @@ class _Reader:
             clicks.text if isinstance(clicks, Scalar) else "cells",
             tuple(self.lines(entry_at(board, "lines", "add"))),
             tuple(self.lines(entry_at(board, "lines", "omit"))),
+            self.cards(background),
+        )
+
+    def cards(self, background: str | None) -> CardLook:
+        deck, node = self.program.deck, entry_at(self.root, "look", "cards")
+        held = (str(each) for card in deck.cards for each in card.traits.values())
+        entries = self.section("cards", "trait", dict.fromkeys(held), "traits")
+        plain = Style("", "?")
+        styles = {word: self.styled(plain, entry) for word, entry in entries.items()}
+
+        def traits(key: str) -> Iterator[str]:
+            for name in scalars(entry_at(node, key)):
+                if name.text in deck.traits:
+                    yield name.text
+                else:
+                    message = f"the cards have no `{name.text}`"
+                    hint = did_you_mean(name.text, deck.traits)
+                    self.diagnostics.append(LOOK_NAME.at(name.span, message, hint))
+
+        return CardLook(
+            {word: style.text for word, style in styles.items() if style.text},
+            {word: style.colour for word, style in styles.items() if style.colour},
+            tuple(traits("corner")),
+            tuple(traits("pips")),
+            tuple(traits("order")),
+            self.colour(entry_at(node, "back")) or colours.NAMED["navy"],
+            background or _BAIZE,
         )
 
     def lines(self, node: Node | None) -> Iterator[tuple[int, int]]:
@@ -204,8 +245,8 @@ class _Reader:
             else:
                 yield from pairwise(cells[name].bit for name in names)
 
-    def section(self, key: str, what: str, known: Iterable[str]) -> dict[str, Node]:
-        node, names = entry_at(self.root, "look", key), list(known)
+    def section(self, key: str, what: str, known: Iterable[str], *under: str) -> dict[str, Node]:
+        node, names = entry_at(self.root, "look", key, *under), list(known)
         if not isinstance(node, Mapping):
             return {}
         for name, written in node.keys.items():

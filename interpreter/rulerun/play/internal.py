@@ -168,6 +168,11 @@ def stage(state: State) -> Stage | None:
     return state._stage
 
 
+def is_deal(state: State) -> bool:
+    """Whether the next move deals a card, which nobody is asked to do."""
+    return state._stage is not None and state._stage.is_deal
+
+
 def seat(state: State) -> int | None:
     """That of `state.player`."""
     return state._seat

@@ -17,6 +17,8 @@ from rulerun.play.settings import Settings
 from rulerun.play.state import State
 from rulerun.play.view import View
 
+_AGAIN = "to see it again, play with:"
+
 
 class Match:
     """`states[n]` is the state after `n` of the `moves`.
@@ -170,5 +172,13 @@ def reached_by(error: RuleError, start: State, moves: Iterable[Move | str]) -> R
     if position := start_text(start):
         flags.append(f'--position "{position}"')
     flags.append(f'--moves "{", ".join(map(str, moves))}"')
-    note = f"to see it again, play with: {' '.join(flags)}"
+    note = f"{_AGAIN} {' '.join(flags)}"
     return RuleError(replace(each, notes=(*each.notes, note)) for each in error.diagnostics)
+
+
+def without_moves(error: RuleError, instead: str) -> RuleError:
+    """With other words for the note that `reached_by` adds, since that tells every secret."""
+    return RuleError(
+        replace(each, notes=tuple(instead if n.startswith(_AGAIN) else n for n in each.notes))
+        for each in error.diagnostics
+    )

@@ -54,6 +54,16 @@ def remarks(state: State, move: Move) -> list[Remark]:
     return told
 
 
+def public_remarks(state: State, move: Move, following: State) -> list[Remark]:
+    """Only who goes out, for a game with secrets: why a player is stuck may tell what they hold."""
+    game, action = state.game, internal.action_of(state, move)
+    seen = internal.seen_move(state, move, None)
+    return [
+        Remark(f"{game.players[seat]} is out after `{seen}`.", action.span)
+        for seat in _gone_out(game._program, state._position, following._position)
+    ]
+
+
 def _gone_out(program: Program, before: Position, after: Position) -> list[int]:
     return [
         seat

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from rulerun.core.program import RawMove
+from rulerun.core.secrets import supposed
 from rulerun.play.knowledge import Knowledge
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.state import State
@@ -51,10 +52,13 @@ class View(State):
     def chances(self) -> dict[Move, Fraction]:
         return {}
 
-    def move(self, move: Move | str) -> Move:
+    def _turn(self, move: Move | str) -> list[Move]:
         if not self._legal and not self.is_over:
             raise IllegalMove(str(move), "it is not this player's move")
-        return super().move(move)
+        # With the hidden piles empty, a refusal could blame a rule that only counts them.
+        state = State(self._game, supposed(self._game._program, self._position))
+        state._legal = self._legal
+        return state._turn(move)
 
     def _after(self, raw: RawMove) -> State:
         raise ValueError("a view lacks what a move would lead to; play the move in the match")

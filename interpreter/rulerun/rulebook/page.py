@@ -10,9 +10,11 @@ from markupsafe import Markup
 from rulerun.core.bits import bits
 from rulerun.core.ir import Const
 from rulerun.core.program import Program
+from rulerun.drawing.cards import Faces
 from rulerun.drawing.colours import lighter, luminance
 from rulerun.drawing.look import Look
 from rulerun.drawing.svg import svg
+from rulerun.drawing.svg.cards import HEIGHT, card_picture, card_width
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.templates import fill
 from rulerun.english import Step, Wording, spaced
@@ -22,7 +24,14 @@ from rulerun.resolve.entries import text_at
 from rulerun.rulebook import cards, equipment
 from rulerun.rulebook.diagrams import marked, named_board
 from rulerun.rulebook.examples import Example, examples
-from rulerun.rulebook.sheets import cell_size_for, is_better_turned, sheets, turned
+from rulerun.rulebook.sheets import (
+    CARD_HEIGHT,
+    card_sheets,
+    cell_size_for,
+    is_better_turned,
+    sheets,
+    turned,
+)
 
 
 class _Diagram(NamedTuple):
@@ -59,6 +68,8 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
     if printed and not cell_size:
         cell_size = cell_size_for(printed)
     inherited = {key for key, node in root.entries.items() if node.span.source != root.span.source}
+    faces = Faces(program.deck, look.cards).by_bit.values()
+    deck: list[str] = [Markup(card_picture(look.cards, face)) for face in faces]
     return fill(
         Path(__file__).with_name("page.html"),
         game=game,
@@ -96,6 +107,8 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
         cell_size=cell_size,
         is_turned=is_turned,
         sheets=sheets(printed, cell_size) if printed and cell_size else [],
+        card_sheets=card_sheets(deck, card_width(look.cards) / HEIGHT),
+        card_height=CARD_HEIGHT,
     )
 
 
@@ -106,6 +119,7 @@ def _sparing(look: Look) -> Look:
         look,
         colour=lighter(colour, 0.9) if luminance(colour) < 0.3 else colour,
         background=lighter(background, 0.6) if luminance(background) < 0.3 else background,
+        cards=replace(look.cards, cloth=lighter(look.cards.cloth, 0.85)),
     )
 
 

@@ -1,4 +1,4 @@
-"""A board at full size, cut into as many sheets of paper as it needs."""
+"""A board or a deck at full size, on as many sheets of paper as it needs."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -9,6 +9,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 # In millimetres. This area fits both A4 and US Letter inside the page's margins.
 _WIDTH, _HEIGHT = 184, 240
 _SMALLEST_CELL, _LARGEST_CELL = 20, 35
+CARD_HEIGHT = 79  # three rows to a sheet
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,9 @@ def sheets(box: Box, cell_size: float) -> list[Sheet]:
         for row in range(rows)
         for column in range(columns)
     ]
+
+
+def card_sheets(pictures: list[str], shape: float) -> list[list[str]]:
+    """Cards of `CARD_HEIGHT`, which are `shape` times as wide, as many to a sheet as fit."""
+    most = int(_WIDTH / (shape * CARD_HEIGHT)) * int(_HEIGHT / CARD_HEIGHT)
+    return [pictures[at : at + most] for at in range(0, len(pictures), most)]

@@ -39,6 +39,10 @@ class Keyboard:
         self._completer = _NextWord()
         self._session: PromptSession[str] | None = None
         self._echoes = sys.stdin.isatty() and stream.isatty()
+        self.forget()
+
+    def forget(self) -> None:
+        """Starts afresh, so that the arrow keys bring back nothing that was typed before."""
         if self._echoes and os.environ.get("TERM") not in ("dumb", "unknown"):
             # The prompt has no menu to place, so it need not ask where the cursor is.
             os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
@@ -46,7 +50,7 @@ class Keyboard:
                 completer=self._completer,
                 complete_style=CompleteStyle.READLINE_LIKE,
                 reserve_space_for_menu=0,
-                output=create_output(stream),
+                output=create_output(self._stream),
             )
 
     def read(self, prompt: str, phrases: Sequence[str] = ()) -> str:

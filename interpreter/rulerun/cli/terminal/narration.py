@@ -1,20 +1,27 @@
 """Telling a game in words: its heading, each turn, and how it ended."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from rulerun.cli.terminal.screen import Screen
 from rulerun.diagnostics import counted
 from rulerun.drawing.text.canvas import FAINT, Run, StyledLine, flowed
 from rulerun.play import Move, State, internal
+from rulerun.play.audience import Audience
+from rulerun.play.knowledge import UNSEEN
 from rulerun.play.match import Match
-from rulerun.play.narration import ending, remarks
+from rulerun.play.narration import ending
 from rulerun.play.settings import Settings
 
 _MARGIN = " " * 6  # as wide as a move's number
+_MOST_NAMED = 3  # of the cards that one deal gives to a player
 
 
-def summary(match: Match) -> dict[str, object]:
-    """The JSON document of `play` and `replay`."""
+def summary(match: Match, audience: Audience | None = None) -> dict[str, object]:
+    """The JSON document of `play` and `replay`. Until the end it keeps secrets from an audience."""
+    if audience and not (audience.sees_all or match.is_over):
+        moves = [*map(audience.move, match.states, match.moves)]
+        return summary(match) | {"seed": None, "position": None, "moves": moves}
     return {
         "game": match.game.name,
         "players": list(match.game.players),
@@ -30,37 +37,48 @@ def summary(match: Match) -> dict[str, object]:
 class Narrator:
     """`told` counts the moves that it has told."""
 
-    def __init__(self, match: Match, screen: Screen) -> None:
+    def __init__(self, match: Match, screen: Screen, audience: Audience | None = None) -> None:
         self.match = match
+        self.audience = audience or Audience(match.game)
         self.screen = screen
         self.told = 0
 
     def heading(self, agents: Sequence[str] = ()) -> None:
         game, screen = self.match.game, self.screen
         settings = [f"{name}={value}" for name, value in Settings.of(game).options]
-        screen.say(", ".join([game.name, *settings, f"seed {self.match.seed}"]), "bold")
+        settings += [f"seed {self.match.seed}"] * self.audience.sees_all
+        screen.say(", ".join([game.name, *settings]), "bold")
         seats = ((screen.player(seat), Run(f" ({agent})")) for seat, agent in enumerate(agents))
         screen.show(flowed(seats, screen.width, gap=" "))
 
     def catch_up(self, *, boards: bool = False) -> None:
         """Tells the moves not yet told. A line has one player's run of them, up to a remark."""
-        match = self.match
+        match, audience = self.match, self.audience
         while self.told < len(match.moves):
             start, before = self.told, match.states[self.told]
-            state, words = before, []
+            state, words, dealt = before, [], internal.is_deal(before)
             while True:
                 move = match.moves[self.told]
-                words.append((Run(str(move)), Run(_faces(state, move), FAINT)))
-                remarked = remarks(state, move)
+                seen = audience.move(state, move)
+                words.append((Run(seen), Run(_faces(state, move) * (seen == str(move)), FAINT)))
                 self.told += 1
-                state = match.states[self.told]
-                if remarked or self.told == len(match.moves) or state.player != before.player:
+                remarked = audience.remarks(state, move, state := match.states[self.told])
+                goes_on = state.player == before.player and internal.is_deal(state) == dealt
+                if remarked or self.told == len(match.moves) or not goes_on:
                     break
-            self._tell(start + 1, internal.seat(before), words)
+            if dealt:
+                self._tell(start + 1, None, [*_deal([line[0].text for line in words])])
+            else:
+                self._tell(start + 1, internal.seat(before), words)
             for remark in remarked:
                 self._show([(Run(word),) for word in (_MARGIN[1:], *remark.text.split())])
             if boards and self.told < len(match.moves):
-                self.screen.board(state, internal.changed_cells(before, state))
+                self.board(state, before)
+
+    def board(self, state: State, before: State | None = None) -> None:
+        """What has changed since `before` is marked."""
+        view = self.audience.view
+        self.screen.board(view(state), internal.changed_cells(view(before or state), view(state)))
 
     def _tell(self, number: int, seat: int | None, moves: Sequence[StyledLine]) -> None:
         opening: StyledLine = (Run(f"{number:>4}.", FAINT),)
@@ -74,7 +92,7 @@ class Narrator:
     def ending(self) -> None:
         match, screen = self.match, self.screen
         self.catch_up()
-        screen.board(match.state)
+        self.board(match.state)
         if why := ending(match.state):
             screen.say(f"By the rule: {why}", indent=2)
         line = f"Result: {match.result} after {counted(len(match.moves), 'move')}"
@@ -87,6 +105,19 @@ class Narrator:
             screen.say(f"Places: {', '.join(places)}")
         if scores := match.result.scores:
             screen.say(f"Scores: {', '.join(f'{name} {score}' for name, score in scores.items())}")
+        if not self.audience.sees_all:
+            screen.say(f"The seed was {match.seed}.")
+
+
+def _deal(moves: Sequence[str]) -> Iterator[StyledLine]:
+    """What each player was dealt, by name if that is seen and short."""
+    dealt: dict[str, list[str]] = defaultdict(list)
+    for _, *receiver, card in map(str.split, moves):
+        dealt["".join(f" to {name}" for name in receiver)].append(card)
+    for index, (receiver, cards) in enumerate(dealt.items()):
+        is_named = len(cards) <= _MOST_NAMED and UNSEEN not in cards
+        what = " ".join(cards) if is_named else counted(len(cards), "card")
+        yield (Run("deal " * (index == 0) + what + receiver),)
 
 
 def _faces(state: State, move: Move) -> str:

@@ -18,6 +18,7 @@ _PAGE = (100, 28)  # assumed of a stream that is no terminal
 _NARROWEST = 12
 _TALK = 5  # lines left under the board for what happened, the moves and the prompt
 _LINES_AND_SIGNS = "┼·○▸↑"
+_WIPE = "\x1b[H\x1b[2J\x1b[3J"
 
 
 def _shows_unicode(stream: TextIO) -> bool:
@@ -77,6 +78,12 @@ class Screen:
             break_on_hyphens=False,
         )
         self.show((Run(line, style),) for line in wrapper.wrap(text) or [""])
+
+    def clear(self) -> None:
+        """Wipes a terminal, with what has scrolled off it. A stream only gets a gap."""
+        can_wipe = self.stream.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+        gap = "\n" * (self._size().lines if self.stream.isatty() else 1)
+        write(self.stream, _WIPE if can_wipe else gap)
 
     def board(self, state: State, marked: int = 0) -> None:
         height = max(self._size().lines - _TALK, 19)

@@ -19,7 +19,8 @@ class Seats:
     def __init__(self, match: Match, specs: Sequence[AgentSpec]) -> None:
         self.match = match
         self.specs = specs
-        self.has_people = any(spec.kind == "human" for spec in specs)
+        self.people = [seat for seat, spec in enumerate(specs) if spec.kind == "human"]
+        self.has_people = bool(self.people)
         self._all_chance = all(stage.is_chance for stage in internal.program(match.game).stages)
         self.reseat()
 
@@ -34,7 +35,7 @@ class Seats:
     def asks_person(self, state: State) -> bool:
         """Dice throw themselves, except in a game where a person has nothing else to do."""
         seat = internal.seat(state)
-        if seat is None or self.specs[seat].kind != "human":
+        if seat is None or self.specs[seat].kind != "human" or internal.is_deal(state):
             return False
         return self._all_chance or not state.is_chance
 
@@ -59,9 +60,9 @@ class Seats:
                 self.specs[seat], simulations=_OPENING_SIMULATIONS, seconds=_OPENING_SECONDS
             )
             bot = make_agent(hasty, match.game, match.seed, seat=seat, engine="reference")
-            match.play(bot(state))
+            match.play(bot(match.view(state.player)))
         else:
-            match.play(self._bot(seat)(state))
+            match.play(self._bot(seat)(match.view(state.player)))
 
     def _past(self) -> Iterator[State]:
         """The states in which a move has been made, one at a time."""

@@ -12,7 +12,7 @@ from rulerun.cli.terminal.narration import Narrator
 from rulerun.cli.terminal.seats import Seats
 from rulerun.diagnostics import closest, printable
 from rulerun.drawing.text.canvas import FAINT, Run, StyledLine, flowed
-from rulerun.play import IllegalMove, MalformedMove, Move, internal
+from rulerun.play import IllegalMove, MalformedMove, Move, State, internal
 from rulerun.play.notation import usage
 from rulerun.search import agents
 
@@ -35,9 +35,11 @@ class Session:
         self.seats = seats
         self.narrator = narrator
         self.screen = narrator.screen
+        self.audience = narrator.audience
         self.keeper = keeper
         self.keyboard = Keyboard(self.screen.stream)
         self._seen = self.match.state
+        self._told: dict[int, int] = {}  # how many moves each who shares the screen has been told
         self._cold = any(spec.kind == "mcts" for spec in seats.specs)
 
     def play(self) -> None:
@@ -63,6 +65,8 @@ class Session:
         """Shows the position, and prompts until it changes."""
         state = self.match.state
         self.seats.person_was_asked()
+        if self.audience.is_shared and self.audience.seat != internal.seat(state):
+            self._hand_over()
         self._show()
         if self._cold:
             self._cold = False
@@ -72,12 +76,35 @@ class Session:
         while self.match.state is state:
             self._obey(self.keyboard.read(f"{state.player}> ", phrases))
 
+    def _hand_over(self) -> None:
+        """Covers one person's view before the next one's is shown."""
+        state, audience, narrator = self.match.state, self.audience, self.narrator
+        if audience.seat is not None:
+            narrator.catch_up()  # such as the card that they have just drawn
+            self._told[audience.seat] = narrator.told
+            self.keyboard.read(f"{self.match.game.players[audience.seat]}: press Enter to cover ")
+            self.cover()
+        if self.keyboard.read(f"Pass to {state.player}, who presses Enter ") in ("quit", "exit"):
+            raise EOFError
+        audience.seat = seat = internal.seat(state)
+        assert seat is not None
+        narrator.told = min(self._told.get(seat, 0), len(self.match.moves))
+
+    def cover(self) -> None:
+        if self.audience.is_shared and self.audience.seat is not None:
+            self.audience.seat = None
+            self.keyboard.forget()
+            self.screen.clear()
+
+    @property
+    def _view(self) -> State:
+        return self.audience.view(self.match.state)
+
     def _show(self) -> None:
         state, screen = self.match.state, self.screen
-        marked = internal.changed_cells(self._seen, state)
-        self._seen = state
         # What happened goes under the board, where a short terminal still shows it.
-        screen.board(state, marked)
+        self.narrator.board(state, self._seen)
+        self._seen = state
         self.narrator.catch_up()
         seat = internal.seat(state)
         assert seat is not None
@@ -115,12 +142,18 @@ class Session:
                 match.play(state.moves()[0])
         else:
             try:
-                match.play(text)
+                self._play(text)
             except IllegalMove as refusal:
                 if command is None:
                     self._refuse(refusal, word)
                 else:
                     command(rest.strip())
+
+    def _play(self, text: str) -> None:
+        if self.audience.sees_all:
+            self.match.play(text)
+        else:  # read in the view, so that no refusal tells more than that does
+            self.match.play_all(internal.turn(self._view, text))
 
     def _refuse(self, refusal: IllegalMove, word: str) -> None:
         self.screen.say(str(refusal), "bold red")
@@ -145,12 +178,14 @@ class Session:
         }
 
     def _moves(self, _: str) -> None:
-        moves = self.match.state.moves()
+        if not (moves := self._view.moves()):
+            self.screen.say("There is nothing to choose: chance decides.")
+            return
         texts = [f"{move}," for move in moves[:-1]] + [str(moves[-1])]
         self.screen.show(flowed(((Run(text),) for text in texts), self.screen.width, " "))
 
     def _position(self, _: str) -> None:
-        if internal.has_secrets(self.match.game):
+        if not self.audience.sees_all:
             self.screen.say("Its text would show what is hidden from you.")
             return
         for text in internal.position_texts(self.match.state):
@@ -161,7 +196,7 @@ class Session:
             self.screen.say("There is nothing to choose: chance decides.")
             return
         self.screen.say("Thinking...", FAINT)
-        self.screen.say(str(agents.hint(self.match.state, self.match.seed)))
+        self.screen.say(str(agents.hint(self.match.view(self.match.state.player), self.match.seed)))
 
     def _undo(self, _: str) -> None:
         match = self.match
@@ -170,7 +205,8 @@ class Session:
         if asked is None:
             self.screen.say("You have made no move to take back.")
             return
-        self.screen.say(f"Took back {', '.join(map(str, match.moves[asked:]))}.")
+        taken = map(self.audience.move, match.states[asked:], match.moves[asked:])
+        self.screen.say(f"Took back {', '.join(taken)}.")
         match.undo(len(match.moves) - asked)
         self.narrator.told = len(match.moves)
         self.seats.reseat()
@@ -204,9 +240,9 @@ class Session:
         screen.say("Moves (the first word may be left out):", "bold")
         for form, about in actions.items():
             screen.say(f"  {form}: {about}" if about else f"  {form}", indent=4)
-        state = self.match.state
-        if (written := state.written(move := state.moves()[0])) != str(move):
-            screen.say(f"  Or as players write it: `{written}` is `{move}`.", indent=4)
+        for move in self._view.moves()[:1]:
+            if (written := self._view.written(move)) != str(move):
+                screen.say(f"  Or as players write it: `{written}` is `{move}`.", indent=4)
 
         wording, variables = internal.wording(game), internal.resolved(game).named("variable")
         if kept := {name: text for name in variables if (text := wording.about("variables", name))}:

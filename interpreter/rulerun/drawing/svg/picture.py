@@ -15,7 +15,9 @@ from rulerun.drawing.svg.ground import ground, region_mark
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.markup import badge, document, element, label, placed
 from rulerun.drawing.svg.pieces import piece
+from rulerun.drawing.svg.piles import WIDTH, cloth
 from rulerun.drawing.svg.scores import reading, scoreboard
+from rulerun.drawing.unseen import UNKNOWN, unseen_in_stores
 
 _LONGEST_SIDE = 480  # pixels, unless the page says otherwise
 _COLD, _HOT = "#fff6d6", "#b3200e"
@@ -30,14 +32,20 @@ def svg(
     heat: Mapping[int, float] | None = None,
     throws: Sequence[Throw] = (),
     zoom: float | None = None,
+    with_cards: bool = True,
 ) -> str:
-    """The board, bare if there is no position.
+    """The board, bare if there is no position, and under it any cards.
 
     `heat` shades cells, by bit, in proportion to the largest of its numbers. `throws` are shown if
     the board has a hollow middle. At a `zoom` of 1, a cell is 100 pixels wide.
     """
+    has_cards = with_cards and program.deck.piles
+    cards, height = cloth(program, look, position) if position and has_cards else ([], 0)
     if not program.board.cells:
+        if cards:
+            return document(cards, (0, 0, WIDTH, height), program.name, 0.6)
         return scoreboard(program, look, position)
+    hidden = unseen_in_stores(program, position) if position else {}
     layout = BoardLayout(program, look)
     parts, contents = list(ground(layout, position)), Contents(layout)
     hottest = max(heat.values(), default=0) if heat else 0
@@ -48,6 +56,8 @@ def svg(
             drawn += contents.drawn(cell, piles_on(program, position, cell.bit))
             if values := " ".join(_cell_values(program, position, cell).values()):
                 drawn.append(values_badge(values))
+        if cell.name in hidden:
+            drawn.append(unseen_badge(str(hidden[cell.name])))
         if heat is not None:
             amount = heat.get(cell.bit, 0)
             tip += f" ({amount:,.10g})"
@@ -58,12 +68,18 @@ def svg(
         parts.append(in_hollow(layout, faces, fallen(program, look, throws)))
         if len(throws) == 1 and first.is_thrown:
             parts.append(in_hollow(layout, faces, [score_badge(str(first.score))]))
-    return framed(layout, parts, zoom)
+    left, top, across, down = layout.box
+    if cards:
+        parts.append(placed(cards, left, top + down, across / WIDTH))
+    return framed(layout, parts, zoom, height * across / WIDTH)
 
 
-def framed(layout: BoardLayout, parts: Iterable[Element], zoom: float | None = None) -> str:
-    zoom = zoom or min(0.7, _LONGEST_SIDE / max(layout.box[2:]))
-    return document(parts, layout.box, layout.program.name, zoom)
+def framed(
+    layout: BoardLayout, parts: Iterable[Element], zoom: float | None = None, below: float = 0
+) -> str:
+    left, top, width, height = layout.box
+    zoom = zoom or min(0.7, _LONGEST_SIDE / max(width, height))
+    return document(parts, (left, top, width, height + below), layout.program.name, zoom)
 
 
 def hover_area(layout: BoardLayout, cell: Cell) -> Element:
@@ -72,6 +88,13 @@ def hover_area(layout: BoardLayout, cell: Cell) -> Element:
 
 def values_badge(text: str) -> Element:
     return placed([badge(text, 0, 0, "#f8f6f0")], -26, -30, 0.8)
+
+
+def unseen_badge(count: str) -> Element:
+    """It lies on a store whose pieces are hidden."""
+    lid = element("circle", r=36, fill="#1c2852", stroke="#ffffff", stroke_width=3)
+    mark = label(UNKNOWN, 0, 0, 46, "#ffffff", font_weight=700)
+    return element("g", [lid, mark, badge(count, 30, 28)])
 
 
 def score_badge(text: str) -> Element:
@@ -121,6 +144,8 @@ def describe(program: Program, position: Position | None, cell: Cell) -> str:
         for pile in piles_on(program, position, cell.bit)
     ]
     held += [" ".join(item) for item in _cell_values(program, position, cell).items()]
+    if count := unseen_in_stores(program, position).get(cell.name):
+        held.append(f"{count} unseen")
     return f"{name}: {', '.join(held) or 'empty'}"
 
 

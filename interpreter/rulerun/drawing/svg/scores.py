@@ -7,6 +7,7 @@ from rulerun.core.program import Position, Program, Variable, value
 from rulerun.drawing.colours import darker, ink, mix
 from rulerun.drawing.look import Look
 from rulerun.drawing.svg.markup import document, element, label, placed
+from rulerun.drawing.unseen import UNKNOWN, unknown_slots
 from rulerun.engine.naming import value_name
 
 _WIDTH = 640
@@ -18,6 +19,12 @@ def reading(program: Program, variable: Variable, held: int) -> str:
     if variable.sort == "truth":
         return "yes" if held else "no"
     return value_name(program, variable.sort, held)
+
+
+def seen_reading(program: Program, position: Position, variable: Variable) -> str:
+    if variable.slot in unknown_slots(program, position):
+        return UNKNOWN
+    return reading(program, variable, value(position, variable.slot))
 
 
 def declared(program: Program) -> list[Variable]:
@@ -36,7 +43,10 @@ def scoreboard(program: Program, look: Look, position: Position | None) -> str:
         slot = variable.slot
         held = slot.start if position is None else value(position, slot)
         share = (held - slot.low) / (slot.high - slot.low) if _has_bar(variable) else 0
-        rows.append((reading(program, variable, held), BAR * share))
+        if position is not None and slot in unknown_slots(program, position):
+            rows.append((UNKNOWN, 0))
+        else:
+            rows.append((reading(program, variable, held), BAR * share))
     return filled_in(program, look, rows)
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from rulerun.core.board import Cell
 from rulerun.core.program import Position, Program
+from rulerun.drawing.cards import Faces
 from rulerun.drawing.look import read_look
 from rulerun.drawing.text import boxes, edges, graph, hexagons, triangles
 from rulerun.drawing.text.canvas import Canvas, StyledLine, beside, text_of, widest
 from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs
 from rulerun.drawing.text.legend import legend, store_boxes, store_list
+from rulerun.drawing.text.piles import pile_lines
 from rulerun.source import Document
 
 _GAP = 4
@@ -28,11 +30,17 @@ class TextDrawing:
     def __init__(self, program: Program, document: Document, *, unicode: bool = True) -> None:
         self.program = program
         self.glyphs = Glyphs(program, read_look(document.root, program), unicode=unicode)
+        self._faces = Faces(program.deck, self.glyphs.look.cards)
 
     def lines(
         self, position: Position, width: int = 100, height: int = 23, marked: int = 0
     ) -> list[StyledLine]:
-        """The board and its legend. `height` is a wish; the set `marked` is underlined."""
+        """The board, its legend and any cards. `height` is a wish; `marked` is underlined."""
+        board = self._board(position, width, height, marked)
+        piles = pile_lines(self.program, self.glyphs, self._faces, position, width)
+        return [*board, (), *piles] if piles else board
+
+    def _board(self, position: Position, width: int, height: int, marked: int) -> list[StyledLine]:
         contents = Contents(self.program, position, self.glyphs, marked)
         cells = [cell for cell in self.program.board.cells if not cell.is_store]
         stores = [cell for cell in self.program.board.cells if cell.is_store]

@@ -8,6 +8,7 @@ from rulerun.core.piles import piles_on
 from rulerun.core.program import Position, Program, Variable, counter, value
 from rulerun.drawing.text.canvas import Run, StyledLine, centred, joined, width_of
 from rulerun.drawing.text.glyphs import Glyphs, legible
+from rulerun.drawing.unseen import UNKNOWN, unseen_in_stores
 from rulerun.engine.naming import value_name
 
 _ROOMIEST = 11  # columns of a cell, however many values it may hold
@@ -29,6 +30,7 @@ class Contents:
         self.crowded: list[Cell] = []
         self.position = position
         self._marked = marked
+        self._unseen = unseen_in_stores(program, position)
         self._tokens = {cell.bit: self._read(cell.bit) for cell in program.board.cells}
         self._arrows = {arrow.start: arrow for arrow in glyphs.look.arrows}
 
@@ -38,6 +40,8 @@ class Contents:
         for pile in piles_on(self.program, self.position, bit):
             run = self.glyphs.piece(pile.layer, pile.count)
             tokens.append(_Token(run, pile.layer.capacity > 1))
+        if count := self._unseen.get(self.program.board.by_bit[bit].name):
+            tokens.append(_Token(Run(f"{count}{UNKNOWN}" if count > 1 else UNKNOWN), True))
         return tokens
 
     def _packed(self, bit: int) -> StyledLine:

@@ -17,9 +17,10 @@ from rulerun.drawing.text.canvas import (
 )
 from rulerun.drawing.text.contents import Contents
 from rulerun.drawing.text.glyphs import Glyphs
+from rulerun.drawing.unseen import UNKNOWN, unknown_slots, unseen_pieces
 from rulerun.engine.naming import value_name
 
-_UNSET = {"truth": 0, "cell": NOWHERE, "cells": 0, "player": NOBODY}
+_UNSET = {"truth": 0, "cell": NOWHERE, "cells": 0, "player": NOBODY, "card": -1, "cards": 0}
 
 
 def legend(contents: Contents, position: Position, width: int) -> list[StyledLine]:
@@ -29,6 +30,7 @@ def legend(contents: Contents, position: Position, width: int) -> list[StyledLin
     for seat in range(len(program.players)):
         lines += flowed(_player(program, position, glyphs, seat), width, indent=indent)
     shared = [_reading(program, position, v) for v in _shown(program, position) if v.owner is None]
+    shared += [(Run(text, FAINT),) for text in unseen_pieces(program, position, None)]
     crowds = [
         (Run(glyphs.crowded, "bold"), Run(f" {cell.name}: "), *contents.in_full(cell))
         for cell in contents.crowded
@@ -52,6 +54,7 @@ def _player(
     for variable in _shown(program, position):
         if variable.owner == seat:
             yield _reading(program, position, variable)
+    yield from ((Run(text, FAINT),) for text in unseen_pieces(program, position, seat))
     if stage == OVER and value(position, program.verdict.winners) >> seat & 1:
         yield (Run("wins", "bold"),)
     elif program.out and value(position, program.out[seat]):
@@ -80,14 +83,17 @@ def _shown(program: Program, position: Position) -> Iterator[Variable]:
     """All but those per cell or unset, and rolls or choices that no longer matter."""
     stage = stage_of(position)
     stale = program.remembered if stage == OVER else program.stages[stage].forgets
+    unknown = unknown_slots(program, position)
     for variable in program.variables:
         if variable.per_cell or variable.slot in stale:
             continue
-        if value(position, variable.slot) != _UNSET.get(variable.sort):
+        if variable.slot in unknown or value(position, variable.slot) != _UNSET.get(variable.sort):
             yield variable
 
 
 def _reading(program: Program, position: Position, variable: Variable) -> StyledLine:
+    if variable.slot in unknown_slots(program, position):
+        return (Run(f"{variable.name} "), Run(UNKNOWN, "bold"))
     if variable.sort == "truth":
         return (Run(variable.name),)
     held = value_name(program, variable.sort, value(position, variable.slot))
