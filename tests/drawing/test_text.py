@@ -53,8 +53,10 @@ def test_every_game_fits_any_width_and_has_an_ascii_form(name):
 def test_different_positions_look_different_without_colour(name):
     states = sample(name).states[-1:] + sample(name).states[-3:-2]
     states += [sample(name).states[-2].play(move) for move in sample(name).states[-2].moves()[:4]]
-    # The phase is not drawn: the prompt tells it.
-    positions = {(state.player, state._position[1:]): state for state in states}
+    # The phase is not drawn: the prompt tells it. Nor is who has been shown what.
+    program = load(name)._program
+    drawn = [slot.index for slot in program.slots if slot not in {n.slot for n in program.notes}]
+    positions = {(s.player, *(s._position[at] for at in drawn)): s for s in states}
     assert len({str(state) for state in positions.values()}) == len(positions)
 
 
