@@ -1,6 +1,6 @@
 """Measures the native engine beside its peers, in uniformly random whole games from the start.
 
-    python tools/benchmark.py [speed perft threads compile memory size]
+    python tools/benchmark.py [speed cards perft threads compile memory size]
     python tools/benchmark.py --against CHECKOUT
 
 Contestants take turns, round after round, and each keeps its best rate. Times are CPU times,
@@ -126,8 +126,8 @@ def timed(
     return paced(measure)
 
 
-def native(game: rulerun.Game) -> Callable[[int], float]:
-    engine, start, seeds = Native.of(game._program), game.start()._position, count()
+def native(game: rulerun.Game, state: rulerun.State | None = None) -> Callable[[int], float]:
+    engine, start, seeds = Native.of(game._program), (state or game.start())._position, count()
     engine.prepare("batch")
     limit = game._program.move_limit
     return lambda games: engine.simulate(start, next(seeds), range(games), limit).moves / games
@@ -148,7 +148,6 @@ def reference(game: rulerun.Game) -> Callable[[int], float]:
 
 
 def open_spiel(name: str) -> Callable[[int], float]:
-    """A search of one simulation does nothing but its rollouts, in C++. It reports no lengths."""
     game, dice, lengths = pyspiel.load_game(name), random.Random(0), []
     while sum(lengths) < 60_000:
         state = game.new_initial_state()
@@ -158,6 +157,11 @@ def open_spiel(name: str) -> Callable[[int], float]:
     length, start = mean(lengths), game.new_initial_state()
     while start.is_chance_node():  # a search from a throw crashes
         start.apply_action(dice.choice(start.legal_actions()))
+    return rolled_out(game, start, length)
+
+
+def rolled_out(game: pyspiel.Game, start: pyspiel.State, length: float) -> Callable[[int], float]:
+    """A search of one simulation does nothing but its rollouts, in C++. It reports no lengths."""
 
     def play(games: int) -> float:
         rollouts = pyspiel.RandomRolloutEvaluator(games, 0)
@@ -271,6 +275,33 @@ def speed(arguments: argparse.Namespace, folder: Path) -> None:
     row("Geometric mean", *[""] * 4, *means)
 
 
+def cards(arguments: argparse.Namespace, folder: Path) -> None:
+    """OpenSpiel's rollouts cannot begin with a deal, so its whole games are played by its bots."""
+    game, peer = rulerun.load("hearts"), pyspiel.load_game("hearts")
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+
+    def by_bots(games: int) -> float:
+        moves = 0
+        for seed in range(games):
+            state = peer.new_initial_state()
+            pyspiel.evaluate_bots(state, bots, seed)
+            moves += state.move_number()
+        return moves / games
+
+    ours, theirs = game.start().play("direction 1"), peer.new_initial_state().child(1)
+    for dealt, card in enumerate(random.Random(0).sample(game._program.deck.cards, 52)):
+        ours = ours.play(f"deal {game.players[dealt % 4]} {card.name}")
+        theirs.apply_action(card.bit)  # both number the cards rank by rank
+    heading("Games of hearts a second (mean moves)", "Native", "OpenSpiel", "Ratio")
+    for title, sides in {
+        "Whole games, beside its random bots": (native(game), by_bots),
+        "After one deal, beside its rollouts": (native(game, ours), rolled_out(peer, theirs, 64)),
+    }.items():
+        best = race({"native": timed(sides[0]), "spiel": timed(sides[1])}, arguments)
+        ratio = best["native"].games / best["spiel"].games
+        row(title, shown(best["native"]), shown(best["spiel"]), f"{ratio:.1f}")
+
+
 def perft(arguments: argparse.Namespace, folder: Path) -> None:
     peer = shutil.which("fairy-stockfish") or shutil.which("fairy-stockfish", path="/usr/games")
     if not peer:
@@ -376,6 +407,7 @@ def against(arguments: argparse.Namespace) -> None:
 def main() -> None:
     parts = {
         "speed": speed,
+        "cards": cards,
         "perft": perft,
         "threads": threads,
         "compile": compiling,

@@ -154,9 +154,6 @@ class Goofspiel(Scored, InTurns):
     def winners(self):
         return None if self.unplayed else super().winners
 
-    def information(self, name):
-        return super().information(name), self.state.is_terminal() and tuple(self.unplayed)
-
     def text(self, action, theirs):
         seat = self.state.current_player()
         name = f"{self.order[action]}_{self.suits[seat + 1]}"
@@ -171,6 +168,9 @@ class Goofspiel(Scored, InTurns):
     def play(self, move):
         super().play(move)
         self.unplayed.remove(move)
+        if len(self.unplayed) == len(self.names) + 1:
+            for memory in self.memory.values():
+                memory.append(tuple(self.unplayed))
 
 
 class Battleship(SecretSpiel):
