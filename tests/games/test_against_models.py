@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 import rulerun
-from tests.models import classics, sputnik, totolospi
+from tests.models import classics, sputnik, totolospi, with_secrets
 from tests.models.lockstep import play_in_lockstep
 
 LARGE = ["1111", "12221", "123321", "1234321", "123321", "12221", "1111"]
@@ -138,3 +138,30 @@ def test_snakes_and_ladders(players):
     model = partial(classics.SnakesAndLadders, game.players)
     seen = play_in_lockstep(game, model, 40 // players)
     assert seen.keys() >= {*classics.LADDERS, *classics.SNAKES, 101}
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_cairns(players):
+    game, model = rulerun.load("cairns", players), partial(with_secrets.Cairns, players)
+    seen = play_in_lockstep(game, model, 3) + play_in_lockstep(game, model, 6, stacking_low)
+    assert seen["won"]
+    assert seen["lost"]
+    assert seen["signal"]
+
+
+def stacking_low(model, moves):
+    """Random players seldom build the cairns high enough."""
+    gaps = {move: model.gap(move[6:]) for move in moves if move.startswith("stack")}
+    return [move for move in gaps if gaps[move] == min(gaps.values())] or moves
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_farmers_market(players):
+    game = rulerun.load("farmers-market", players)
+    assert play_in_lockstep(game, partial(with_secrets.FarmersMarket, players), 8)["won"]
+
+
+@pytest.mark.parametrize("players", [2, 3, 6])
+def test_secret_sputnik(players):
+    game = rulerun.load("sputnik-secret", players)
+    assert play_in_lockstep(game, partial(with_secrets.SecretSputnik, players), 4)["missed"]

@@ -6,9 +6,12 @@ A model shares no code with rulerun. It has:
 - `moves()`: the legal moves as a set of texts, or for chance a dict from text to probability;
 - `play(text)`;
 - `winners`: None until the end, then a set of names, empty for a draw;
-- optionally `ranks()`; `scores()`; `seen`, a Counter of the rules that came into play; and
-  `parted`, true once its rules and ours go different ways, which ends the comparison;
-- in a game with secrets, `knowledge()`: all that the player who is to choose a move has seen.
+- optionally `ranks()`; `scores()`; `seen`, a Counter of the rules that came into play;
+  `is_cooperative`; and `parted`, true once its rules and ours go different ways, which ends the
+  comparison;
+- in a game with secrets, `knowledge()`: all that the player who is to choose a move has seen; or
+  `sight(player)`: what they see now of each pile or variable, by its name and owner, as a list
+  with None for each thing that is hidden.
 """
 
 import os
@@ -82,7 +85,8 @@ def _difference(state, model, moves):
         return f"the rules give the result {state.result}, the model {model.winners}"
     if state.is_over:
         ours = {"winners": set(state.result.winners), "status": state.result.status}
-        theirs = {"winners": model.winners, "status": "won" if model.winners else "drawn"}
+        unwon = "lost" if getattr(model, "is_cooperative", False) else "drawn"
+        theirs = {"winners": model.winners, "status": "won" if model.winners else unwon}
         if hasattr(model, "ranks"):
             ours["ranks"], theirs["ranks"] = state.result.ranks, model.ranks()
         if hasattr(model, "scores"):
@@ -96,6 +100,12 @@ def _difference(state, model, moves):
             "moves": sorted(moves),
             "chances": moves if isinstance(moves, dict) else {},
         }
+        for viewer in state.game.players if hasattr(model, "sight") and not chances else ():
+            view = state.view(viewer)
+            for (name, owner), held in model.sight(viewer).items():
+                key, shown = f"{viewer} sees in {name} of {owner}", view.value(name, of=owner)
+                ours[key] = Counter(shown if isinstance(shown, tuple) else [shown])
+                theirs[key] = Counter(held)
     for key in ours:
         if ours[key] != theirs[key]:
             return f"{key}: the rules give {ours[key]}, the model {theirs[key]}"
