@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import rulerun
+from rulerun.cli import run
 from rulerun.english import plain
 from rulerun.play import internal
 from rulerun.play.narration import ending
@@ -50,6 +51,7 @@ words:
   regions: {mud: MUD}
   tables: {boosts: BOOSTS}
   terms: {stride: STRIDE, landing: LANDING, far: FAR}
+  steps: {race: {run: [STEP]}}
   stuck: {race: STUCK}
   end: [WIN, DRAW]
   score: SCORE
@@ -73,19 +75,19 @@ def lost(game):
     [
         ("name: Same", ""),
         ("terms: {stride: boosts(pips)}", ""),
-        ("terms: {stride: pips}", "STRIDE LANDING RUN"),
-        ("tables: {boosts: [2, 2]}", "BOOSTS STRIDE LANDING RUN"),
+        ("terms: {stride: pips}", "STRIDE LANDING RUN STEP"),
+        ("tables: {boosts: [2, 2]}", "BOOSTS STRIDE LANDING RUN STEP"),
         ("options: {goal: {default: 4}}", "FAR WIN DRAW"),
-        ("board: {path: 0..7}", "PATHS LANDING RUN"),
-        ("board: {regions: {mud: field(5)}}", "MUD RUN"),
+        ("board: {path: 0..7}", "PATHS LANDING RUN STEP"),
+        ("board: {regions: {mud: field(5)}}", "MUD RUN STEP"),
         ("dice: {die: {faces: 1..3}}", "DIE THROW"),
-        ("turn: {race: {run: {do: move my runner to landing}}}", "RUN RUNS"),
+        ("turn: {race: {run: {do: move my runner to landing}}}", "RUN STEP RUNS"),
         ("turn: {race: {stuck: end turn}}", "STUCK"),
         ("turn: {race: {wait: {}}}", "STUCK"),
         ("end: if far then I lose", "WIN DRAW"),
         ("score: 0 - runs", "SCORE"),
         ("setup: put runner of players on field(1)", "SETUP"),
-        ("terms: {stride: pips}\nwords: {terms: {landing: LANDING}}", "STRIDE RUN"),
+        ("terms: {stride: pips}\nwords: {terms: {landing: LANDING}}", "STRIDE RUN STEP"),
     ],
 )
 def test_a_variant_loses_just_the_words_that_it_outdates(tmp_path, variant, outdated):
@@ -94,13 +96,13 @@ def test_a_variant_loses_just_the_words_that_it_outdates(tmp_path, variant, outd
 
 def test_they_stay_lost_in_the_merged_rules_that_records_hold(tmp_path):
     game = pickle.loads(pickle.dumps(load(tmp_path, "terms: {stride: pips}")))
-    assert lost(game) == {"STRIDE", "LANDING", "RUN"}
+    assert lost(game) == {"STRIDE", "LANDING", "RUN", "STEP"}
 
 
 def test_a_further_variant_may_still_remove_them(tmp_path):
     load(tmp_path, "terms: {stride: pips}")
     (tmp_path / "b.game").write_text("extends: a.game\nturn: {race: {run: {about: null}}}\n")
-    assert lost(rulerun.load(tmp_path / "b.game")) == {"STRIDE", "LANDING", "RUN"}
+    assert lost(rulerun.load(tmp_path / "b.game")) == {"STRIDE", "LANDING", "RUN", "STEP"}
 
 
 def test_another_option_sets_words_aside_and_marks_an_about(tmp_path):
@@ -132,3 +134,19 @@ def test_the_end_is_told_in_the_words_of_its_rule(tmp_path, variant, moves, why)
     for move in moves.split():
         state = state.play(move)
     assert ending(state) == why
+
+
+def test_steps_give_way_to_english_under_another_option():
+    def told(ko):
+        return plain(
+            internal.wording(rulerun.load("go", options={"ko": ko})).action("play", "place")
+        )
+
+    assert "before your opponent's last move" in told("simple")
+    assert told("positional").startswith("Choose the spot: an empty cell.")
+
+
+def test_check_warns_of_steps_for_no_action(tmp_path, capsys):
+    load(tmp_path, "words: {steps: {race: {ran: [Go.]}}}")
+    run(["check", str(tmp_path / "a.game")])
+    assert "`ran`, which is no action of `race`" in "".join(capsys.readouterr())

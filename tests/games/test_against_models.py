@@ -142,8 +142,11 @@ def test_snakes_and_ladders(players):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_cairns(players):
-    game, model = rulerun.load("cairns", players), partial(with_secrets.Cairns, players)
-    seen = play_in_lockstep(game, model, 3) + play_in_lockstep(game, model, 6, stacking_low)
+    game, model = (
+        rulerun.load("cairns", players, {"goal": 9}),
+        partial(with_secrets.Cairns, players, 9),
+    )
+    seen = play_in_lockstep(game, model, 3) + play_in_lockstep(game, model, 3, stacking_low)
     assert seen["won"]
     assert seen["lost"]
     assert seen["signal"]

@@ -70,8 +70,8 @@ def _own(pile, held, viewer, shown=()):
 class Cairns(CardGame):
     is_cooperative = True
 
-    def __init__(self, players):
-        self.cairns, self.rubble, self.shown = [], [], []
+    def __init__(self, players, goal):
+        self.goal, self.cairns, self.rubble, self.shown = goal, [], [], []
         super().__init__(players)
 
     def script(self):
@@ -92,7 +92,7 @@ class Cairns(CardGame):
             hand.remove(card)
             (self.cairns if action == "stack" else self.rubble).append(card)
             yield from self.draw(name)
-            if len(self.cairns) >= 14:
+            if len(self.cairns) >= self.goal:
                 return self.names
             if not any(self.hands.values()):
                 break

@@ -60,8 +60,31 @@ def test_it_gives_the_options_in_force_the_set_up_and_the_authors_words():
     assert "rescue anytime When the pad may rescue its rocket." in text
     assert "galaxy 37 at the start" in text  # 40 tiles, three of them pads
     assert "Move your rocket to a neighbouring galaxy or pad" in text
-    assert 'no legal "fly" move' not in text
-    assert 'no legal "fly" move' in Page(rulebook(rulerun.load("sputnik"))).text
+    assert not re.search('no legal "fly" move|cannot fly', text)
+    assert "only if you cannot fly" in Page(rulebook(rulerun.load("sputnik"))).text
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "told"),
+    [
+        ("cairns", {}, "win or lose as one. The first to play is ann."),  # it opens with a deal
+        ("cairns", {"first": "bo"}, "The first to play is bo."),
+        ("sputnik", {}, "Draw lots for who starts."),
+        ("cairns", {}, "one for each rock and height. The rock is slate, chalk or flint."),
+        ("farmers-market", {}, "Card Copies Sort Price Likes Text Plum 4 fruit 2 Melon 2 fruit 4"),
+        ("hearts", {}, "jack is 11, queen is 12, king is 13 and ace is 14."),
+        ("dominoes", {}, "named by their low and high: 0 0, 0 1,"),
+        ("totolospi", {}, "from step 1 to step 41: 0, 39 to 1, home."),
+    ],
+)
+def test_it_tells_who_starts_and_with_what(name, settings, told):
+    assert told in Page(rulebook(rulerun.load(name, **settings))).text
+
+
+def test_it_leaves_out_what_no_printed_rule_needs():
+    assert "share a side or a corner" not in Page(rulebook(rulerun.load("go"))).text
+    assert "True when" not in Page(rulebook(rulerun.load("backgammon"))).text
+    assert "To compare or count" not in Page(rulebook(rulerun.load("farmers-market"))).text
 
 
 def test_an_action_that_the_options_rule_out_is_left_out():

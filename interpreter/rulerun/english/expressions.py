@@ -335,6 +335,9 @@ class Phrases:
         if builtin.name == "count":
             is_table = node.arguments[0].type in types.TABLES
             parts["0"] = f"entries in {parts['0']}" if is_table else parts["0"].removeprefix("the ")
+            parts["0"] = re.sub(
+                r"^cards in anyone's (\*[^*]*\*)$", r"cards in every \1 together", parts["0"]
+            )
         if builtin.name == "field" and parts["0"] == "the number of the last field":
             return "the last field"
         if builtin.name == "kinds" and arguments:
@@ -375,6 +378,8 @@ class Phrases:
         match node.operator:
             case "+" | "-" | "*":
                 first = self.inner(left)
+                if first == "0" and node.operator == "-":
+                    return f"minus {self.inner(right)}"
                 first = f"({first})" if first.startswith("the number of ") else first
                 return f"{first} {_ARITHMETIC[node.operator]} {self.inner(right)}"
             case "/":
@@ -404,6 +409,8 @@ class Phrases:
         quality = "not " * no + self._quality(right)
         if node.type in types.HELD and quality.startswith(("matching", "not matching")):
             return f"{things} {quality}"
+        if as_one and node.type in types.HELD and " that is " not in things:
+            return f"{things} that is {quality}"
         if as_one:
             return f"{things}, {'but' if no else 'and'} {quality}"
         if left.node.type in _SINGLE:

@@ -11,7 +11,8 @@ from rulerun.resolve.typed import Expression
 
 
 class Sentences:
-    def __init__(self, phrases: Phrases, has_phases: bool) -> None:
+    def __init__(self, phrases: Phrases, has_phases: bool, players: int) -> None:
+        self._ties = "If both are level" if players == 2 else "Ties share the win; if all are level"
         self._has_phases = has_phases
         self._phrases, self._reader = phrases, phrases.reader
 
@@ -87,12 +88,18 @@ class Sentences:
                 return f"move {cards}{origin} to {self._pile(node.pile, context)}"
             case typed.Deal():
                 owner = node.pile.owner.type if isinstance(node.pile, typed.Owned) else None
-                each = " each" * (owner == types.PLAYERS)
                 source, pile = (self._pile(part, context) for part in (node.source, node.pile))
                 amount = self._phrases.inner(Read(node.amount, context))
-                return f"deal {amount}{each} at random from {source} to {pile}"
+                amount += " card" if amount == "1" else " cards" * amount.isdigit()
+                if pile.startswith("the players' "):
+                    pile = pile.replace("the players'", "each player's", 1)
+                elif owner == types.PLAYERS:
+                    amount += " each"
+                return f"deal {amount} at random from {source} to {pile}"
             case typed.Show():
-                return f"show {noun(node.thing)} to {noun(node.players)}"
+                until = "moved" if node.thing.type in types.HELD else "set"
+                shown = f"show {noun(node.thing)} to {noun(node.players)}"
+                return f"{shown}, to stay in view until next {until}"
             case typed.Assign():
                 return self._assign(node, context)
             case typed.Eliminate():
@@ -159,7 +166,7 @@ class Sentences:
             measure = self._phrases.noun(Read(node.subject, replace(context, it=types.PLAYER)))
             return (
                 f"the game ends, and is won by the player for whom this is {node.kind}: {measure}. "
-                "If all are level, it is a draw"
+                f"{self._ties}, it is a draw"
             )
         players = self._phrases.noun(Read(node.subject, context))
         said = _doing(players, node.subject, node.kind)

@@ -43,8 +43,12 @@ class Wording:
         self._game, self._setting, self._root = game, setting, game.rules.root
         worded = frozenset(name for name in game.named("term") if self.words("terms", name))
         self._reader = Reader(setting, worded)
-        self._phrases = Phrases(game, self._reader, single - _added(game))
-        self._sentences = Sentences(self._phrases, has_phases=len(game.phases) > 1)
+        self._lone = single - _added(game)
+        self._phrases = Phrases(game, self._reader, self._lone)
+        self._sentences = self._speaker(self._phrases)
+
+    def _speaker(self, phrases: Phrases) -> Sentences:
+        return Sentences(phrases, len(self._game.phases) > 1, self._setting.players)
 
     def words(self, *part: str) -> str:
         """What the author says of a part. That is written for the options' defaults."""
@@ -126,8 +130,10 @@ class Wording:
             return ""
         told = sentence(f"{_SEEN[seen_by].format(owner='its owner')} may see it")
         if isinstance(held, Pile | Piece):
-            told += " How many there are is " + (
-                "known to all." if held.is_counted else "secret too."
+            told += (
+                " Everyone knows how many there are."
+                if held.is_counted
+                else " How many there are is secret too."
             )
         return told
 
@@ -135,6 +141,8 @@ class Wording:
         """When two positions are the same, if a rule asks."""
         if (rule := self._game.repetition) is None:
             return ()
+        if words := self.words("repetition"):
+            return (Step(words, is_authors=True),)
         kept = [defined(name) for name in self._game.named("variable") if name not in rule.ignored]
         same = ["the pieces", *kept, *["the player to move"] * rule.with_mover]
         turns = self._phrases.inner(Read(rule.turns, Context()))
@@ -164,8 +172,10 @@ class Wording:
         if len(texts) != len(block):
             texts = [" ".join(texts)] * len(block)
         rules = []
+        # Terms that only the unprinted English would name stay out of the glossary.
+        unheard = self._speaker(Phrases(self._game, self._reader, self._lone))
         for statement, text in zip(block, texts, strict=True):
-            steps = self._sentences.block((statement,), Context())
+            steps = (unheard if text else self._sentences).block((statement,), Context())
             rules.append((statement, (Step(text, is_authors=True),) if text and steps else steps))
         return rules
 
@@ -200,6 +210,9 @@ class Wording:
 
     def action(self, phase: str, name: str) -> Steps:
         """The whole rule, step by step."""
+        if self.words("steps", phase, name):
+            texts = self._written(("steps", phase, name))
+            return tuple(Step(text, is_authors=True) for text in texts)
         action = self._game.phases[phase].actions[name]
         steps = [
             *self._conditions("you may do this only if", action.when),
@@ -207,7 +220,8 @@ class Wording:
             *self._conditions("it is allowed only if", action.require),
         ]
         if action.choices and (seen := _SEEN.get(action.seen_by)):
-            steps.append(Step(f"Keep that secret: {seen.format(owner='you')} may see it."))
+            what = "the result" if action.is_roll else "your choice"
+            steps.append(Step(f"Keep {what} secret: {seen.format(owner='you')} may see it."))
         if action.must:
             steps.append(Step(f"Of these moves, make one after which {self._best(action.must)}."))
         return (*steps, *self._sentences.block(action.effect, Context()))
@@ -256,7 +270,8 @@ class Wording:
             entries |= {term.name: self._definition(term) for term in waiting}
         for name in self._game.named("term"):
             if words := self.words("terms", name):
-                entries[name] = Step(self._heading(name), (Step(words, is_authors=True),))
+                heading = self._heading(name) if name in named else defined(name)
+                entries[name] = Step(heading, (Step(words, is_authors=True),))
         return tuple(entries[name] for name in self._game.named("term") if name in entries)
 
     def _heading(self, term: str) -> str:

@@ -2,42 +2,86 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import prod
 
 from rulerun.core.bits import bits
-from rulerun.core.cards import Deck
+from rulerun.core.cards import Card, TraitSort
 from rulerun.core.program import value
 from rulerun.diagnostics import counted
 from rulerun.drawing.svg.picture import piece_name
 from rulerun.english import Wording, joined, spaced
 from rulerun.play import Game, State, internal
-from rulerun.resolve import declarations
+from rulerun.resolve import declarations, typed, types
 
 
 def card_facts(game: Game) -> Iterator[str]:
-    deck = internal.program(game).deck
-    cards = [deck.cards[bit] for bit in bits(deck.mask)]
-    if not cards:
+    deck, copies = internal.program(game).deck, _copies(game)
+    if not copies:
         return
-    named = []
-    for card in cards:
-        # A name such as `queen_hearts` already gives the traits.
-        more = [
-            f"{t} {held}" for t, held in card.traits.items() if f"_{held}_" not in f"_{card.name}_"
+    yield f"There are {counted(sum(copies.values()), 'card')}."
+    if plain := [card for card in copies if _is_plain(card)]:
+        traits = {t: [*dict.fromkeys(c.traits.get(t) for c in plain)] for t in plain[0].traits}
+        named, each = joined([*map(spaced, traits)]), copies[plain[0]]
+        if len(plain) == prod(map(len, traits.values())) and {*map(copies.get, plain)} == {each}:
+            yield f"There {'is one' if each == 1 else f'are {each}'} for each {named}."
+            for trait, held in traits.items():
+                yield f"The {spaced(trait)} is {joined([*map(spaced, held)], 'or')}."
+        else:
+            names = [spaced(c.title) + f" ({copies[c]} copies)" * (copies[c] > 1) for c in plain]
+            yield f"These are named by their {named}: {joined(names)}."
+    if max(copies.values()) > 1:
+        yield "In a written move, the copies of a card are told apart by a number."
+    for trait in _counted_traits(game):
+        words = {card.traits.get(trait) for card in copies}
+        counts = [
+            f"{spaced(w)} is {n}" for w, n in deck.words.items() if w in words and w != str(n)
         ]
-        told = "; ".join(filter(None, [spaced(", ".join(more)), card.about.strip().rstrip(".")]))
-        named.append(spaced(card.name) + (f" ({told})" if told else ""))
-    yield f"There are {counted(len(cards), 'card')}: {joined(named)}."
-    for trait, sort in deck.traits.items():
-        if sort == "word":
-            yield _order(
-                deck, trait, {str(card.traits[trait]) for card in cards if trait in card.traits}
-            )
+        if counts:
+            yield f"To compare or count the {spaced(trait)}, {joined(counts)}."
 
 
-def _order(deck: Deck, trait: str, words: set[str]) -> str:
-    listed = [word for word in deck.words if word in words]
-    counts = [w if w == str(deck.words[w]) else f"{spaced(w)} ({deck.words[w]})" for w in listed]
-    return f"A card's {spaced(trait)}, with what it counts as a number, is {joined(counts, 'or')}."
+def card_table(game: Game) -> list[list[str]]:
+    """Headings, and a row for each card whose name does not say all; nothing if there is none."""
+    copies = {card: count for card, count in _copies(game).items() if not _is_plain(card)}
+    columns = [
+        ["card", *(spaced(card.title) for card in copies)],
+        ["copies", *map(str, copies.values())],
+        *(
+            [spaced(trait), *(_trait(card, trait, sort) for card in copies)]
+            for trait, sort in internal.program(game).deck.traits.items()
+        ),
+        ["text", *(card.about.strip() for card in copies)],
+    ]
+    return [list(row) for row in zip(*(each for each in columns if any(each[1:])), strict=True)]
+
+
+def _copies(game: Game) -> dict[Card, int]:
+    """One card of each title, and how many there are."""
+    deck, titled = internal.program(game).deck, defaultdict(list)
+    for bit in bits(deck.mask):
+        titled[deck.cards[bit].title].append(deck.cards[bit])
+    return {cards[0]: len(cards) for cards in titled.values()}
+
+
+def _is_plain(card: Card) -> bool:
+    """Whether its name, such as `queen_hearts`, says all."""
+    return not card.about and spaced(card.title) == " ".join(map(spaced, card.traits.values()))
+
+
+def _trait(card: Card, trait: str, sort: TraitSort) -> str:
+    held = card.traits.get(trait, "")
+    return "yes" * bool(held) if sort == "truth" else spaced(held)
+
+
+def _counted_traits(game: Game) -> list[str]:
+    """The traits whose words a rule may take as numbers."""
+    resolved = internal.resolved(game)
+    rules = [*typed.expressions_in(resolved.phases), *filter(None, [resolved.score])]
+    numbers = [each for each in typed.walk(rules, into_terms=True) if each.type == types.NUMBER]
+    named = {each.trait for each in numbers if isinstance(each, typed.TraitOf)}
+    is_any = any(isinstance(each, typed.Taken) for each in numbers)
+    traits = internal.program(game).deck.traits
+    return [name for name, sort in traits.items() if sort == "word" and (is_any or name in named)]
 
 
 def piles(game: Game, wording: Wording) -> Iterator[tuple[str, str]]:
@@ -45,7 +89,7 @@ def piles(game: Game, wording: Wording) -> Iterator[tuple[str, str]]:
         if isinstance(pile, declarations.Pile):
             told = [
                 wording.about("piles", name),
-                "Each player has this pile." if pile.is_per_player else "A pile that all share.",
+                "Each player has one." * pile.is_per_player,
                 "Every card starts here." * pile.is_first,
                 wording.secrecy(name) or "It lies face up.",
             ]

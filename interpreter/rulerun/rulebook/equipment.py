@@ -1,5 +1,6 @@
 """What a game is played with, in sentences: the board, the pieces, the dice and what is counted."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,6 +29,7 @@ from rulerun.resolve.entries import field, scalars
 from rulerun.rulebook.diagrams import route
 from rulerun.syntax import tree
 
+_FACED = ("forward", "backward", "left", "right")
 _MOST_THROWS = 12  # pictured for one set of dice
 _MOST_LISTED = 150  # cells, links or entries, beyond which the picture must do
 
@@ -43,11 +45,13 @@ class Thing(NamedTuple):
 class Route(NamedTuple):
     players: str
     picture: Markup
-    steps: list[tuple[int, str]]
+    steps: range
+    places: str
     is_circular: bool
 
 
-def board_facts(game: Game, wording: Wording) -> Iterator[str]:
+def board_facts(game: Game, wording: Wording, told: str) -> Iterator[str]:
+    """Of a square grid, only what is needed to follow the rules as they are `told`."""
     program = internal.program(game)
     board, size = program.board, len(program.board.fields)
     if board.kind == "track":
@@ -63,11 +67,13 @@ def board_facts(game: Game, wording: Wording) -> Iterator[str]:
             yield "Two are next to each other if they share a side."
             if near:
                 yield f"So {middle.name} is next to {joined([cell.name for cell in near])}."
-        else:
+        elif "next to" in told:
             yield "Two are next to each other if they share a side or a corner."
     if board.kind in ("square", "hex"):
-        yield "North is up the page. Rows are counted from the bottom, and columns from the left."
-    if board.kind == "square":
+        if board.has_edges or re.search("north|south|east|west|ward|orthogonal", told):
+            yield "North is up the page."
+        yield "Rows are counted from the bottom, and columns from the left."
+    if board.kind == "square" and "orthogonal" in told:
         yield "To go orthogonally is to go north, east, south or west."
     if board.has_edges:
         yield (
@@ -85,14 +91,14 @@ def board_facts(game: Game, wording: Wording) -> Iterator[str]:
     for name in shape.seen_by if isinstance(shape, declarations.Board) else ():
         if secrecy := wording.secrecy(name):
             yield f'As for what is in "{spaced(name)}": {secrecy}'
-    yield from _each_players(game)
+    yield from _each_players(game, told)
 
 
-def _each_players(game: Game) -> Iterator[str]:
+def _each_players(game: Game, told: str) -> Iterator[str]:
     """Their seats, and the way that they face if a rule asks."""
     resolved, program = internal.resolved(game), internal.program(game)
     used = {each.name for each in resolved.references if each.kind == "builtin"}
-    is_faced = any(name.startswith(("forward", "backward", "left", "right")) for name in used)
+    is_faced = any(way in told for way in _FACED) and any(name.startswith(_FACED) for name in used)
     for name, opening, is_wanted in (
         ("seat", "The seats are", SEATS in resolved.equipment),
         ("forward", "Forward is", is_faced),
@@ -133,10 +139,24 @@ def routes(game: Game, look: Look) -> list[Route]:
     found = []
     for path, players in travellers.items():
         cells = [program.board.by_bit[bit] for bit in path]
-        steps = [(n, spaced(cell.name)) for n, cell in enumerate(cells, not cells[0].is_store)]
+        first = int(not cells[0].is_store)
+        steps, places = range(first, first + len(cells)), _in_runs([c.name for c in cells])
         picture = route(program, look, path + path[:1] * is_circular)
-        found.append(Route(joined(players), picture, steps, is_circular))
+        found.append(Route(joined(players), picture, steps, places, is_circular))
     return found
+
+
+def _in_runs(names: list[str]) -> str:
+    """With numbered fields that follow one another as "39 to 1"."""
+    runs: list[list[str]] = []
+    for before, name in zip(["", *names], names, strict=False):
+        if before.isdigit() and name.isdigit() and abs(int(name) - int(before)) == 1:
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    return ", ".join(
+        f"{run[0]} to {run[-1]}" if run[2:] else spaced(", ".join(run)) for run in runs
+    )
 
 
 def key(game: Game, look: Look, wording: Wording) -> list[Thing]:

@@ -17,7 +17,7 @@ from rulerun.drawing.svg import svg
 from rulerun.drawing.svg.cards import HEIGHT, card_picture, card_width
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.templates import fill
-from rulerun.english import Step, Wording, spaced
+from rulerun.english import Step, Wording, joined, plain, spaced
 from rulerun.play import Game, internal
 from rulerun.play.settings import option_text
 from rulerun.resolve.entries import text_at
@@ -70,6 +70,17 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
     inherited = {key for key, node in root.entries.items() if node.span.source != root.span.source}
     faces = Faces(program.deck, look.cards).by_bit.values()
     deck: list[str] = [Markup(card_picture(look.cards, face)) for face in faces]
+    players, phases = resolved.rules.players, list(_phases(game, look, wording))
+    rules = {
+        "setup": wording.setup(),
+        "end": wording.end(),
+        "repetition": wording.repetition(),
+        "score": wording.score(),
+        "glossary": wording.glossary(),  # last, when all the terms have been named
+    }
+    steps = [*rules.values(), *(phase.stuck for phase in phases)]
+    actions = [action for phase in phases for action in phase.actions]
+    told = " ".join([*map(plain, steps), *(f"{a.about} {plain(a.steps)}" for a in actions)])
     return fill(
         Path(__file__).with_name("page.html"),
         game=game,
@@ -77,31 +88,31 @@ def rulebook(game: Game, cell_size: float | None = None) -> str:
         source=text_at(root, "source"),
         inherited=inherited,
         teams=_teams(program),
-        first=start.player,
+        is_cooperative=players.is_cooperative,
+        counts=joined([*map(str, players.counts)], "or") if players.counts[1:] else "",
+        first=_first(game),
         options=[
             (name, option_text(held), internal.rules(game).options[name].about)
             for name, held in game.options.items()
         ],
         words=wording.words,
-        board_facts=list(equipment.board_facts(game, wording)) if box else [],
+        board_facts=list(equipment.board_facts(game, wording, told)) if box else [],
         named_board=named_board(program, look) if program.board.fields else "",
         routes=equipment.routes(game, look),
         key=equipment.key(game, look, wording),
         start=Markup(internal.picture(start, look)),
-        setup=wording.setup(),
         layout=equipment.layout(start),
         dice=list(equipment.dice(game, look, wording)),
         records=[*equipment.variables(game, wording), *equipment.tables(game, wording)],
         card_facts=list(cards.card_facts(game)),
+        card_table=cards.card_table(game),
         piles=list(cards.piles(game, wording)),
         opening=resolved.opening,
-        phases=list(_phases(game, look, wording)),
-        end=wording.end(),
-        repetition=wording.repetition(),
-        score=wording.score(),
+        usual_phase=phases[0].name,
+        phases=_from_opening(phases, resolved.opening),
+        **rules,
         has_stakes=resolved.has_scores and not resolved.score,
         eliminates=bool(program.out),
-        glossary=wording.glossary(),  # last, when all the terms have been named
         board=Markup(svg(program, look, zoom=1)),
         box=box,
         cell_size=cell_size,
@@ -121,6 +132,19 @@ def _sparing(look: Look) -> Look:
         background=lighter(background, 0.6) if luminance(background) < 0.3 else background,
         cards=replace(look.cards, cloth=lighter(look.cards.cloth, 0.85)),
     )
+
+
+def _first(game: Game) -> str | None:
+    """Who starts, unless that is left to the lot. The first state may be a deal, and not say."""
+    players, chosen = internal.rules(game).players, internal.configuration(game).first
+    if chosen or players.by_lot:
+        return chosen
+    return players.first.text if players.first else game.players[0]
+
+
+def _from_opening(phases: list[_Phase], opening: str) -> list[_Phase]:
+    at = [phase.name for phase in phases].index(opening)
+    return phases[at:] + phases[:at]
 
 
 def _teams(program: Program) -> list[list[str]]:
@@ -169,15 +193,10 @@ def _diagram(example: Example, look: Look) -> _Diagram:
         for bit in bits(changed)
     ] + [f"{name}: {was[name]} → {now[name]}" for name in was if was[name] != now[name]]
     changes += cards.moved(before, after)
-    outcome = f"Next: {after.player}, at {spaced(after.phase).capitalize()}"
-    if (stage := internal.stage(after)) and stage.is_deal:
-        outcome = "Cards are then dealt"
-    if after.result:
-        outcome = f"The game is over: {after.result}"
     caption = [
         f"{equipment.earlier_choices(before)}{before.player} plays “{move}”",
         "; ".join(changes),
-        outcome,
+        f"The game is over: {after.result}" if after.result else "",
     ]
     pictures = marked(before, look, changed, _way(example, changed)), marked(after, look, changed)
     if pictures[0] == pictures[1]:

@@ -117,7 +117,7 @@ def _rules(root: Mapping) -> dict[Part, object]:
             if name == "stuck":
                 rules["stuck", phase] = _content(node), dict.fromkeys(dict(_entries(actions)))
             else:
-                rules["turn", phase, name] = _described(node)
+                rules["turn", phase, name] = rules["steps", phase, name] = _described(node)
     starting = [rule for part, rule in rules.items() if part[0] in ("pieces", "variables")]
     rules["setup",] = _content(_at(root, "setup")), starting
     # What a variable means lies in the statements that change it.

@@ -41,6 +41,12 @@ def stray_words(game: Resolved) -> Iterator[Diagnostic]:
                     f"these words are for `{key.text}`, which is not among the game's `{section}`",
                     hint,
                 )
+    for phase, actions in pairs(entry_at(root, "words", "steps")):
+        for key, _ in pairs(actions):
+            if ("steps", phase.text, key.text) not in parts and key.span.source == root.span.source:
+                known = sorted(p[2] for p in parts if p[:2] == ("steps", phase.text))
+                message = f"these steps are for `{key.text}`, which is no action of `{phase.text}`"
+                yield STRAY_WORDS.at(key.span, message, did_you_mean(key.text, known))
     texts, count = entry_at(root, "words", "end"), len(game.phases[game.opening].end)
     if isinstance(texts, Sequence) and len(texts.items) != count:
         message = (
