@@ -161,12 +161,12 @@ def missing_game_explained() -> Iterator[None]:
         raise Failure(f"{name}: no such file or shipped game", hint, USAGE) from None
 
 
-def choose_seed(seed: int | None) -> int:
+def choose_seed(seed: int | None, is_secret: bool = False) -> int:
     """The seed asked for, or else a fresh one, which is printed on standard error."""
     from rulerun.engine.rng import fresh_seed
 
     if seed is None:
-        seed = fresh_seed()
+        seed = fresh_seed(is_secret)
         note(f"seed {seed}")
     return seed
 

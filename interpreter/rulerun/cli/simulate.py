@@ -102,6 +102,7 @@ def command(
     Several games, or --sweep, give one table that marks the differences from the first. Ctrl-C
     prints what is complete.
     """
+    from rulerun.play import internal
     from rulerun.playtest.sweep import SweepError, variants
     from rulerun.search.agents import parse_agents
 
@@ -132,7 +133,8 @@ def command(
         settings["games"] = _RANDOM_GAMES if is_random else _BOT_GAMES
     if isinstance(which, int) and which >= settings["games"]:
         raise click.UsageError(f"there will be no game {which}: they are numbered from 0")
-    settings["seed"] = shared.choose_seed(settings["seed"])
+    has_secrets = any(internal.has_secrets(each.game) for each in planned)
+    settings["seed"] = shared.choose_seed(settings["seed"], has_secrets)
 
     if settings["cluster"] is not None:
         from rulerun.playtest.cluster import connect

@@ -23,7 +23,12 @@ def show_playtest(playtest: Playtest) -> None:
         say(_PARTIAL)
     if not playtest.games:
         return
-    others = (tables.lengths(playtest), tables.actions(playtest), tables.endings(playtest))
+    others = (
+        tables.lengths(playtest),
+        tables.actions(playtest),
+        tables.cards(playtest),
+        tables.endings(playtest),
+    )
     for table in (
         *(table for _, table in tables.wins(playtest)),
         *tables.scores(playtest),

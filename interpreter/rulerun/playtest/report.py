@@ -126,6 +126,8 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
         for table in (tables.actions(playtest), tables.endings(playtest))
         if table.rows
     ]
+    if (cards := tables.cards(playtest)).rows:
+        part.sections["How each card fares"] = [_Panel(table=cards)]
     return part
 
 

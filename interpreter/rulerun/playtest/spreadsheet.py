@@ -67,6 +67,12 @@ def _row(playtest: Playtest, label: str) -> dict[tuple[int, str], object]:
         for name, mean in means.items():
             for part, number in mean.as_dict().items():
                 row[7, f"{whose}_{part}:{name}"] = number and round(number, 6)
+    for card in playtest._cards:
+        row[8, f"card_per_game:{card.card}"] = round(card.per_game, 6)
+        put(8, "card_played", card.card, card.games)
+        for whose, wins in ("player", card.player_wins), ("holder", card.holder_wins):
+            if wins.total:
+                put(8, f"card_{whose}_wins", card.card, wins)
     return row
 
 

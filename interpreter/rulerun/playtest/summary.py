@@ -37,6 +37,7 @@ class Playtest:
         self._agents = standings.by_agent(plan, tally)
         self._scores, self._agent_scores = standings.mean_scores(plan, tally)
         self._usages = usages(internal.program(plan.game), tally.details)
+        self._cards = tally.details.cards.usages(internal.program(plan.game), tally.details.games)
         self._lengths = Distribution(tally.lengths)
         self._turns = Distribution(tally.details.turns)
         self._branching = Distribution(tally.details.branching)
@@ -178,6 +179,7 @@ class Playtest:
                 "forced": self._forced.value,
             },
             "actions": [usage.as_dict() for usage in self._usages],
+            **({"cards": [card.as_dict() for card in self._cards]} if self._cards else {}),
             "cells": {cell.name: cells[cell.bit] for cell in board.cells if cells[cell.bit]},
         }
 

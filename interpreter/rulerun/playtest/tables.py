@@ -1,7 +1,7 @@
 """A playtest as tables of text, which the terminal and the report both show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import PurePath
 
@@ -121,6 +121,32 @@ def actions(playtest: Playtest) -> ReportTable:
     note = f"Turns, branching and actions are from the first {counted(sampled, 'game')}."
     header = ("Action", "a game", "in games", "95% interval", "first user wins")
     return ReportTable(header, rows, "" if whole else note)
+
+
+def cards(playtest: Playtest) -> ReportTable:
+    """Without the columns that no card has a figure for."""
+
+    def fate(wins: Share) -> str:
+        return percent(wins.value) + _margin(wins, 100) if wins.total else "-"
+
+    every = playtest._cards
+    rows = [
+        (
+            c.card,
+            f"{c.per_game:,.2f}",
+            percent(c.games.value),
+            *map(fate, (c.player_wins, c.holder_wins)),
+        )
+        for c in every
+    ]
+    header = ("Card", "plays a game", "in games", "its player wins", "its holder wins")
+    columns = [1, 2, 3] * any(c.plays for c in every) + [4] * any(
+        c.holder_wins.total for c in every
+    )
+    note = "A card's holder is whoever was dealt it." * (4 in columns)
+    if (sampled := playtest._tally.details.games) < playtest.games:
+        note += f" Cards are from the first {counted(sampled, 'game')}."
+    return replace(ReportTable(header, rows).part(columns), note=note.strip())
 
 
 def endings(playtest: Playtest) -> ReportTable:

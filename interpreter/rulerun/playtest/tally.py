@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulerun.core.program import Ply, Program, RawMove
+from rulerun.playtest.cards import CardCounts
 
 NOTABLE = ("longest", "shortest", "drawn", "unfinished")
 
@@ -40,6 +41,7 @@ class Details:
     games_using: Counter[str] = field(default_factory=Counter)
     won_by_user: Counter[str] = field(default_factory=Counter)
     cells: Counter[tuple[str, int]] = field(default_factory=Counter)
+    cards: CardCounts = field(default_factory=CardCounts)
 
     def add(self, other: "Details") -> None:
         self.games += other.games
@@ -49,6 +51,7 @@ class Details:
         self.games_using.update(other.games_using)
         self.won_by_user.update(other.won_by_user)
         self.cells.update(other.cells)
+        self.cards.add(other.cards)
 
 
 class Scorer:
@@ -56,7 +59,7 @@ class Scorer:
 
     def __init__(self, program: Program) -> None:
         self.details = Details()
-        self._stages = program.stages
+        self._program, self._stages = program, program.stages
         # A move's place on the board is the last cell that it names: where a piece lands.
         self._actions = [
             [
@@ -95,6 +98,8 @@ class Scorer:
         for name, seat in users.items():
             details.games_using[name] += 1
             details.won_by_user[name] += winners >> seat & 1
+        if self._program.deck.cards:
+            details.cards.enter(self._program, steps, winners)
 
 
 @dataclass
