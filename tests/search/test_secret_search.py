@@ -110,8 +110,8 @@ def test_worlds_are_as_likely_as_enumeration_says(name, moves):
     expected, bot, sampled = posterior(match), bot_for(match), Counter()
     think(bot, match, 1)
     for draw in range(1, 4_001):
-        bot._search(2 * draw, 2**62)
-        sampled[bot._tree.world.positions[len(match.moves)].tobytes()] += 1 / 4_000
+        bot._search(4 * draw, 2**62)
+        sampled[bot._tree.root.tobytes()] += 1 / 4_000
     found = {bot._runner.layout.unpack(np.frombuffer(k, np.int64)): n for k, n in sampled.items()}
     assert found.keys() == expected.keys()
     assert len(expected) > 1
@@ -121,7 +121,7 @@ def test_worlds_are_as_likely_as_enumeration_says(name, moves):
 def test_both_engines_search_alike():
     match = played("suits", f"{DEALT}, pass 2_black")
     bots = [bot_for(match, engine) for engine in ("native", "reference")]
-    assert think(bots[0], match, 4) == think(bots[1], match, 4)
+    assert think(bots[0], match, 6) == think(bots[1], match, 6)
     assert bots[0]._tree.entries.tobytes() == bots[1]._tree.entries.tobytes()
 
 
@@ -164,7 +164,7 @@ def test_a_game_may_start_at_any_position():
     match.play("bet")
     bot = bot_for(match)
     assert str(think(bot, match, 200).move) == "call"
-    assert bot._tree.counters["guesses"] == 200
+    assert bot._tree.counters["guesses"] == 100
 
 
 def test_it_beats_random_play_in_a_playtest():

@@ -58,10 +58,9 @@ class RandomPlayout(NamedTuple):
                 values[seat] = playouts["par"]
         return made
 
-    def restart(self, rng_state: int) -> None:
-        """Forgets all earlier playouts."""
-        self.rng.view(np.uint64)[0] = rng_state
-        self.playouts["horizon"] = self.playouts["longest"]
+    def restart(self) -> None:
+        """Forgets the lengths of earlier playouts."""
+        self.playouts[0]["horizon"] = self.playouts[0]["longest"]
 
 
 def random_playout(rng_state: int, move_limit: int, par: float) -> RandomPlayout:

@@ -34,7 +34,7 @@ PILE = np.dtype([("place", "i8"), ("secret", "i8"), ("seers", "i8"), ("is_counte
 STAGE = np.dtype([("first", "i8"), ("mask", "i8")])
 # Moves of one kind have the same `seers` and run of fields. Others see the bits that are `public`.
 KIND = np.dtype([("seers", "i8"), ("public", "i8"), ("first", "i8"), ("count", "i8")])
-FIELD = np.dtype([("shift", "i8"), ("mask", "i8"), ("low", "i8")])
+FIELD = np.dtype([("shift", "i8"), ("mask", "i8"), ("low", "i8"), ("is_card", "i8")])
 
 
 class Sight(NamedTuple):
@@ -83,6 +83,14 @@ def seen_key(sight: Sight, position: Words, move: int, after: Words, seat: int) 
 
 def is_set(position: Words, place: int) -> bool:
     return bool(position[place >> 6] >> (place & 63) & 1)
+
+
+def is_in_a_pile(sight: Sight, position: Words, card: int) -> bool:
+    """Of a view: whether the card can be seen."""
+    is_found = False
+    for pile in sight.piles:
+        is_found |= is_set(position, pile["place"] + card)
+    return is_found
 
 
 def kind_of(sight: Sight, stage: int, move: int) -> int:

@@ -108,7 +108,7 @@ def _piles(program: Program, layout: Layout) -> Iterator[tuple[int, int, int, bo
             yield place, NONE, _ALL, False
 
 
-def _kinds(stage: Stage) -> Iterator[tuple[int, int, list[tuple[int, int, int]]]]:
+def _kinds(stage: Stage) -> Iterator[tuple[int, int, list[tuple[int, int, int, bool]]]]:
     """For each value of the bits that tell an action and its receiver: seers, public and fields."""
     form = move_format(stage)
     if form is None or not stage.actions:  # a move is its place in the list: all is seen or none
@@ -117,11 +117,15 @@ def _kinds(stage: Stage) -> Iterator[tuple[int, int, list[tuple[int, int, int]]]
     receivers = [f[0] for a, f in zip(stage.actions, form.choices, strict=True) if a.seers[1:]]
     for bits in range(2 ** (form.action.size + max((f.size for f in receivers), default=0))):
         index = min(form.action.read(bits), len(stage.actions) - 1)
-        seers, fields = stage.actions[index].seers, form.choices[index]
+        seers, pairs = (
+            stage.actions[index].seers,
+            zip(form.choices[index], stage.actions[index].choices, strict=True),
+        )
+        fields = [(f.start, f.mask, f.low, choice.sort == "card") for f, choice in pairs]
         if seers[1:]:
-            seers, fields = seers[fields[0].read(bits) :], fields[1:]
-        public = (1 << fields[0].start) - 1 if fields else _ALL
-        yield seers[0] if seers else _ALL, public, [(f.start, f.mask, f.low) for f in fields]
+            seers, fields = seers[form.choices[index][0].read(bits) :], fields[1:]
+        public = (1 << fields[0][0]) - 1 if fields else _ALL
+        yield seers[0] if seers else _ALL, public, fields
 
 
 def _signed(word: int) -> int:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rulerun.search.runner import Runner
-from rulerun.search.secret import ismcts, worlds
+from rulerun.search.secret import ismcts, racing, worlds
 from rulerun.search.secret.ismcts import Tree
+from rulerun.search.secret.racing import Race
 from rulerun.search.secret.worlds import Known, Scratch, World
 
 _DEEPEST = 256
@@ -23,6 +24,7 @@ class Sizes(NamedTuple):
 def lay_out(runner: Runner, sizes: Sizes) -> tuple[Known, Scratch, World, Tree]:
     """The world is the one to `find`."""
     (length, room, entries), seats = sizes, len(runner.program.players)
+    cards = len(runner.program.deck.cards)
 
     def words(*shape: int) -> np.ndarray:
         return np.zeros(shape, np.int64)
@@ -36,13 +38,21 @@ def lay_out(runner: Runner, sizes: Sizes) -> tuple[Known, Scratch, World, Tree]:
     views = words(length, runner.words + len(runner.program.secrets))
     known = Known(seat=words(1), moves=np.zeros(length, worlds.SEEN), views=views)
     work = Scratch(
-        runner.attempt, trial=world(), hidden=words(length), moves=words(room), weights=words(room)
+        runner.attempt,
+        trial=world(),
+        hidden=words(length),
+        moves=words(room),
+        weights=words(room),
+        unseen=words(cards + 1),
+        since=words(cards),
+        partners=words(cards),
     )
     tree = Tree(
-        legal=words(room),
-        entries=np.zeros(room + entries, ismcts.ENTRY),
+        race=Race(words(room), np.zeros(room, racing.RUNNER), np.zeros(1, racing.TOTALS)),
+        entries=np.zeros(entries, ismcts.ENTRY),
         world=world(),
         keys=words(seats),
+        root=words(runner.words),
         leaf=words(runner.words),
         values=np.zeros(seats),
         path=np.zeros(_DEEPEST, ismcts.STEP),

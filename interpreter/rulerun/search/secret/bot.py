@@ -13,12 +13,13 @@ from rulerun.search.bot import UNBOUNDED, Decision, check_choice
 from rulerun.search.evaluators import random_playout
 from rulerun.search.pace import Pace
 from rulerun.search.runner import Runner
-from rulerun.search.secret import ismcts, worlds
+from rulerun.search.secret import ismcts, racing, worlds
 from rulerun.search.secret.arrays import Sizes, lay_out
 from rulerun.search.secret.worlds import TooManyMoves
 from rulerun.search.sight_tables import packed_move, packed_view, sight_of
 
 _FIRST_LENGTH = 256  # moves
+_LEAST_PATIENCE = 3_000  # a search of few simulations should not wait long for its worlds
 _FEWEST_ENTRIES, _MOST_ENTRIES = 2**10, 2**21
 _SIMULATIONS_A_SECOND = 500_000  # only to size the table
 
@@ -48,26 +49,30 @@ class SecretBot:
         sizes = Sizes(
             max(self._sizes.length, _power_of_two(len(known.views))),
             max(self._sizes.room, _power_of_two(len(legal))),
-            max(_FEWEST_ENTRIES, _power_of_two(int(entries))),
+            max(self._sizes.entries, _power_of_two(int(entries))),
         )
         if sizes != self._sizes:
             self._lay_out(sizes)
+        patience = min(_LEAST_PATIENCE + 4 * simulations, worlds.PATIENCE)
         while True:
             try:
-                self._find_world(known, deadline - seconds / 2 if seconds < math.inf else deadline)
+                self._find_world(
+                    known, patience, deadline - seconds / 2 if seconds < math.inf else deadline
+                )
                 best = self._explore(view, simulations, deadline)
                 break
             except TooManyMoves:
                 self._lay_out(self._sizes._replace(room=2 * self._sizes.room))
-        move, mean = internal.named_move(view, legal[best]), self._tree.entries[best]["mean"]
+        move, mean = internal.named_move(view, legal[best]), self._tree.race.runners[best]["mean"]
         return Decision(move, float(mean), False, int(self._tree.counters[0]["simulations"]))
 
-    def _find_world(self, known: Knowledge, deadline: float) -> None:
+    def _find_world(self, known: Knowledge, patience: int, deadline: float) -> None:
         runner, old, totals = self._runner, self._noted, self._found.totals[0]
         since = len(old.views)
-        if old != (known.seat, known.views[:since], known.moves[: max(0, since - 1)]):
+        then = known.seat, known.views[:since], known.moves[: max(0, since - 1)]
+        if old != then or patience != totals["patience"]:
             since = 0
-            worlds.forget(self._found, self._seed)
+            worlds.forget(self._found, self._seed, patience)
         self._noted, self._known.seat[0] = known, known.seat
         for at in range(since, len(known.views)):
             self._known.views[at] = packed_view(runner, known.views[at])
@@ -85,9 +90,9 @@ class SecretBot:
         tree, legal, length = self._tree, internal.raw_moves(view), len(self._noted.moves)
         counters, form = tree.counters[0], self._formats[stage_of(self._noted.views[-1])]
         for index, move in enumerate(legal):
-            tree.legal[index] = packed_move(form, move)[0] if form else index
+            tree.race.legal[index] = packed_move(form, move)[0] if form else index
         self._begin(length, len(legal), self._seed)
-        self._playout.restart(stream(self._seed, length).state)
+        self._playout.restart()
         while True:
             effort = int(counters["effort"])
             try:
@@ -95,7 +100,7 @@ class SecretBot:
             except RuleError:
                 if not counters["guesses"] and not tree.world.totals[0]["errors"]:
                     raise
-                return ismcts.best_move(tree)  # the rules need not work where play cannot lead
+                return racing.leader(tree.race)  # the rules need not work where play cannot lead
             self._searching.record(int(counters["effort"]) - effort)
             if counters["simulations"] >= simulations or self._runner.now() >= deadline:
                 return best
@@ -106,7 +111,9 @@ class SecretBot:
         self._known, work, self._found, self._tree = lay_out(runner, sizes)
         given = runner.game, self._sight, self._known, work
         self._find = runner.bind(worlds.find, *given, self._found)
-        self._begin = runner.bind(ismcts.begin, self._found, self._tree)
+        self._begin = runner.bind(
+            ismcts.begin, self._sight, self._known, work, self._found, self._tree
+        )
         self._search = runner.bind(ismcts.search, *given, self._tree, self._playout)
 
 

@@ -1,7 +1,7 @@
 """A position from the present view alone, in restricted Python, for want of a history."""
 
 from rulerun.search.secret.worlds import World, below
-from rulerun.search.sight import FLAG, Sight, is_set
+from rulerun.search.sight import FLAG, Sight, is_in_a_pile
 from rulerun.search.words import NONE, Words, copy
 
 
@@ -19,19 +19,12 @@ def guess(sight: Sight, world: World, seat: int, view: Words, position: Words) -
             position[word] ^= (position[word] ^ nearest[word]) & part["mask"]
     unseen = 0
     for card in sight.cards:
-        unseen += int(not _is_placed(sight, position, card))
+        unseen += int(not is_in_a_pile(sight, position, card))
     for card in sight.cards:
-        if not _is_placed(sight, position, card):
+        if not is_in_a_pile(sight, position, card):
             place = _pile_for(sight, world, seat, counts, below(world, unseen)) + card
             position[place >> 6] |= 1 << (place & 63)
             unseen -= 1
-
-
-def _is_placed(sight: Sight, position: Words, card: int) -> bool:
-    is_placed = False
-    for pile in sight.piles:
-        is_placed |= is_set(position, pile["place"] + card)
-    return is_placed
 
 
 def _pile_for(sight: Sight, world: World, seat: int, counts: Words, drawn: int) -> int:

@@ -10,11 +10,11 @@ from rulerun.search.kernels import Kernels, mover_of, stage_of
 from rulerun.search.runner import Runner
 from rulerun.search.secret.arrays import Sizes, lay_out
 from rulerun.search.secret.ismcts import Tree, begin, search
-from rulerun.search.secret.worlds import Known, Scratch, World, find, forget, listed
+from rulerun.search.secret.worlds import PATIENCE, Known, Scratch, World, find, forget, listed
 from rulerun.search.sight import Sight, seen_bits, view_of
 from rulerun.search.sight_tables import sight_of
 from rulerun.search.verdict import GO_ON, Verdict
-from rulerun.search.words import Words, copy
+from rulerun.search.words import NONE, Words, copy
 
 _LONGEST, _ENTRIES = 2_048, 2**18
 _MOST_FINDING = 2_000_000  # moves replayed, which take about a second
@@ -57,22 +57,22 @@ def think(
     effort: int,
 ) -> None:
     """Searches for so much more effort: afresh, unless the seed is `GO_ON`."""
-    counters = tree.counters[0]
+    counters, legal, race = tree.counters[0], tree.race.legal, tree.race.totals[0]
     if seed != GO_ON:
-        counters["legal"] = _observe(game, sight, past, known, work, tree.legal)
-        counters["stirring"] = -1  # until the search begins
-        forget(found, seed)
-        evaluator.rng[0] = seed
-        evaluator.playouts[0]["horizon"] = evaluator.playouts[0]["longest"]
-        verdict.move[0], verdict.is_final[0], verdict.simulations[0] = tree.legal[0], 0, 0
-    if counters["stirring"] < 0:
+        race["count"] = _observe(game, sight, past, known, work, legal)
+        counters["length"] = NONE  # until the search begins
+        forget(found, seed, PATIENCE)
+        evaluator.restart()
+        verdict.move[0], verdict.is_final[0], verdict.simulations[0] = legal[0], 0, 0
+    if counters["length"] == NONE:
         is_found = find(game, sight, known, work, found, past.length[0], effort)
         if is_found or found.totals[0]["effort"] >= _MOST_FINDING:
-            begin(found, tree, past.length[0], counters["legal"], found.totals[0]["draws"])
+            drawn = found.totals[0]["draws"]
+            begin(sight, known, work, found, tree, past.length[0], race["count"], drawn)
         return
     effort += int(counters["effort"])
     best = search(game, sight, known, work, tree, evaluator, simulations, effort)
-    verdict.move[0], verdict.simulations[0] = tree.legal[best], counters["simulations"]
+    verdict.move[0], verdict.simulations[0] = legal[best], counters["simulations"]
     verdict.is_final[0] = counters["simulations"] >= simulations
 
 

@@ -1,6 +1,6 @@
 """Histories that agree with all that a seat has seen, in restricted Python.
 
-A **world** is a whole history, hidden moves and all. It is only ever changed in one way: a hidden
+A **world** is a whole history, hidden moves and all. It is changed in one way above all: a hidden
 move is drawn again, and the rest is replayed. A later hidden move stays if it is still legal, and
 else has the old and the new value exchanged. So two cards change places throughout, though nothing
 here knows what a card is. Now and then a second move is drawn again too.
@@ -10,6 +10,7 @@ here knows what a card is. Now and then a second move is drawn again too.
   that add none are kept, and a few that do. Half are aimed at a value that is in dispute.
 - **Sampling** goes on from there by Metropolis-Hastings, and keeps only changes that add no error.
   In the long run each world is as likely as chance, and other players who move at random, make it.
+  To move faster, most of its changes are **shuffles**, which exchange many unseen cards at once.
 
 What is found depends only on the seed and on what was seen, not on where the work was paused. So
 it can be carried from one move to the next, or done again, with the same result.
@@ -22,17 +23,29 @@ import numpy as np
 from rulerun.engine.native.abi import FAULT, NO_ROOM
 from rulerun.engine.native.restricted.primitives import CFunction, bit_count, call
 from rulerun.search.kernels import CHANCE, Kernels, list_moves, mover_of, stage_of
-from rulerun.search.sight import Sight, fields_of, is_either, last_choice, swapped, view_of
+from rulerun.search.sight import (
+    Sight,
+    choice_in,
+    fields_of,
+    is_either,
+    is_in_a_pile,
+    last_choice,
+    swapped,
+    view_of,
+)
 from rulerun.search.words import NONE, Records, Words, copy, mix, same
 
-# The moves that finding may replay for each move seen. What one does not use is left for the next.
-PATIENCE = 40_000
+# The most moves that finding may replay for each move seen: its **patience**. What one move does not
+# use is left for the next, up to so many moves' worth.
+PATIENCE, _SAVED = 40_000, 12
 
 # The errors of an illegal move, and of each move after one that cannot be made at all.
 _ILLEGAL, _UNREACHED = 2, 64
 # One change in so many may add a few errors, or any number: the ways out of a dead end.
 _SLIP, _LEAP = 24, 1_500
 _ANY = 2**40
+# In place of the choice that is wanted.
+_SHUFFLE = -(2**62)
 
 SEEN = np.dtype([("move", "i8"), ("mask", "i8")])
 STEP = np.dtype(
@@ -52,6 +65,8 @@ TOTALS = np.dtype(
         ("reached", "i8"),  # of those, how many could be made
         ("errors", "i8"),
         ("effort", "i8"),  # moves replayed
+        ("patience", "i8"),
+        ("limit", "i8"),  # the effort at which the next move is taken in, errors or not
         ("draws", "i8"),  # counts out the random numbers
     ]
 )
@@ -81,17 +96,20 @@ class Scratch(NamedTuple):
     hidden: Words
     moves: Words
     weights: Words
+    unseen: Words  # how many cards the present view lacks, then those cards
+    since: Words  # by card: after how many moves it was last seen
+    partners: Words  # by card: the one that it changes places with in a shuffle, or itself
 
 
 class TooManyMoves(Exception):
     """`Scratch.moves` and `Scratch.weights` must be longer."""
 
 
-def forget(world: World, seed: int) -> None:
+def forget(world: World, seed: int, patience: int) -> None:
     """Goes back to the start of the game."""
     totals = world.totals[0]
     totals["length"] = totals["hidden"] = totals["reached"] = totals["errors"] = 0
-    totals["effort"], totals["draws"] = 0, seed
+    totals["effort"], totals["limit"], totals["patience"], totals["draws"] = 0, 0, patience, seed
 
 
 def find(
@@ -104,7 +122,7 @@ def find(
         return True  # it began at a position of its own, which is hidden too
     while totals["effort"] < stop:
         first, second, wanted, allowed = int(totals["length"]), NONE, NONE, _ANY
-        is_patient = totals["effort"] < PATIENCE * first and totals["hidden"] > 0
+        is_patient = totals["effort"] < totals["limit"] and totals["hidden"] > 0
         is_repair = totals["errors"] > 0 and is_patient
         if is_repair:
             first, wanted = _aim(sight, known, work, world)
@@ -125,9 +143,27 @@ def find(
 def stir(game: Kernels, sight: Sight, known: Known, work: Scratch, world: World) -> None:
     """One step of sampling, in a world that has a hidden move and was replayed to its end."""
     totals = world.totals[0]
-    first = int(work.hidden[_recent(world, totals["hidden"])])
-    second = _second(work, world, first)
-    _change(game, sight, known, work, world, first, second, NONE, totals["errors"], True)
+    if work.unseen[0] > 1 and below(world, 4) != 0:
+        first, second = _shuffle(sight, known, work, world)
+        wanted = _SHUFFLE
+    else:
+        first = int(work.hidden[_recent(world, totals["hidden"])])
+        second, wanted = _second(work, world, first), NONE
+    if first != NONE:
+        _change(game, sight, known, work, world, first, second, wanted, totals["errors"], True)
+
+
+def note_unseen(sight: Sight, known: Known, work: Scratch, length: int) -> None:
+    """Prepares for sampling after so many moves."""
+    work.unseen[0] = 0
+    for card in sight.cards:
+        since = length
+        while since > 0 and not is_in_a_pile(sight, known.views[since], card):
+            since -= 1
+        work.since[card], work.partners[card] = since, card
+        if since < length:
+            work.unseen[0] += 1
+            work.unseen[work.unseen[0]] = card
 
 
 def copy_world(source: World, target: World) -> None:
@@ -173,6 +209,8 @@ def _lengthen(known: Known, work: Scratch, world: World) -> None:
         work.hidden[totals["hidden"]] = totals["length"]
         totals["hidden"] += 1
     totals["length"] += 1
+    saved = totals["effort"] + _SAVED * totals["patience"]
+    totals["limit"] = min(max(totals["limit"], totals["effort"]) + totals["patience"], saved)
     totals["errors"] += _UNREACHED
 
 
@@ -199,6 +237,39 @@ def _hidden_up_to(work: Scratch, world: World, step: int) -> int:
     while count > 0 and work.hidden[count - 1] > step:
         count -= 1
     return count
+
+
+def _shuffle(sight: Sight, known: Known, work: Scratch, world: World) -> tuple[int, int]:
+    """Pairs off some unseen cards. Gives the first and last steps that this changes, or `NONE`."""
+    unseen = work.unseen[1 : 1 + work.unseen[0]]
+    for card in unseen:
+        work.partners[card] = card
+    most = len(unseen) // 2
+    while most > 1 and below(world, 3) != 0:
+        most = (most + 1) // 2
+    for i in range(2 * most):
+        other = i + below(world, len(unseen) - i)
+        unseen[i], unseen[other] = unseen[other], unseen[i]
+        if i % 2 == 1:
+            work.partners[unseen[i]], work.partners[unseen[i - 1]] = unseen[i - 1], unseen[i]
+    first, last = NONE, NONE
+    for at in work.hidden[: world.totals[0]["hidden"]]:
+        move = world.steps[at]["move"]
+        if _shuffled(sight, known, work, at, move) != move:
+            first, last = int(at) if first == NONE else first, int(at)
+    return first, last
+
+
+def _shuffled(sight: Sight, known: Known, work: Scratch, at: int, move: int) -> int:
+    """A hidden move, with each card's partner in its place if neither has been seen since."""
+    fields = fields_of(sight, stage_of(known.views[at]), move)
+    for i in range(len(fields)):
+        card = choice_in(fields, i, move)
+        if fields[i]["is_card"] != 0 and card >= 0:
+            partner = work.partners[card]
+            if at >= max(work.since[card], work.since[partner]):
+                move = swapped(fields[i : i + 1], move, card, partner)
+    return move
 
 
 def _aim(sight: Sight, known: Known, work: Scratch, world: World) -> tuple[int, int]:
@@ -257,6 +328,7 @@ def _change(
 ) -> None:
     """Draws two steps again, and keeps the result unless it has more errors than are allowed.
 
+    If `_SHUFFLE` is wanted, those steps are the first and last that the `partners` change.
     In sampling, it keeps only a change that the same draws could undo, and only by its odds.
     """
     totals, trial = world.totals[0], work.trial
@@ -271,8 +343,12 @@ def _change(
             break
         totals["effort"] += 1
         moves = listed(game, work, position)
+        is_hidden = known.moves[at]["mask"] != -1
+        if is_hidden and wanted == _SHUFFLE:
+            move = _shuffled(sight, known, work, at, move)
+            step["ways"] = _count_ways(known, moves, at)
         index, is_aimed = index_of(moves, move), is_either(at, first, second)
-        if known.moves[at]["mask"] != -1:
+        if is_hidden and wanted != _SHUFFLE:
             is_drawn = is_aimed
             if index == NONE and not is_drawn:
                 index = index_of(moves, swapped(fields_of(sight, stage, move), move, one, other))
@@ -292,12 +368,12 @@ def _change(
             move = int(moves[index])
         step["move"], step["choice"] = move, last_choice(sight, stage, move)
         step["odds"] = _odds(game, known, work, position, len(moves), index)
-        must_return = is_sampling and move != old["move"] and not is_aimed
+        must_return = is_sampling and wanted != _SHUFFLE and move != old["move"] and not is_aimed
         if must_return and index_of(listed(game, work, world.positions[at]), move) != NONE:
             return  # on the way back it would stay as it is
         # An illegal move is made all the same: what follows shows how far off the world is.
         step["errors"] = _ILLEGAL if index == NONE else 0
-        if errors + step["errors"] > allowed:
+        if errors + step["errors"] > allowed or (is_hidden and index == NONE):
             return
         if call(work.attempt, position, move, trial.positions[at + 1]) == FAULT:
             break
