@@ -2,6 +2,7 @@
 
 `speed` counts simulations a second of CPU time over the openings of the same games. `strength`
 plays the two at equal time, swapping sides. `random` plays `mcts:2000` against random moves.
+`secrets` plays card games against OpenSpiel's information-set search, at equal CPU time.
 """
 
 import argparse
@@ -19,12 +20,14 @@ from rulerun.search.agents import make_agent
 from rulerun.search.bot import Bot
 from rulerun.search.runner import Runner
 from tests.models import spiel
+from tools import bench_secrets
 
 GAMES: dict[str, tuple[Any, str]] = {
     "connect-four": (spiel.ConnectFour, "connect_four"),
     "breakthrough": (spiel.Breakthrough, "breakthrough"),
 }
 UNBOUNDED = 10**9
+UCT = 2.0
 
 
 def peer(model: Any, uct: float, seed: int, simulations: int, seconds: float = -1) -> Any:
@@ -117,30 +120,42 @@ def score(result: rulerun.Result, player: str) -> float:
     return float(player in result.winners) if result.winners else 0.5
 
 
-def summary(points: list[float]) -> str:
+def with_secrets(name: str, uct: float | None, games: int, seconds: float) -> None:
+    points, costs = bench_secrets.contest(name, games // 2, seconds, uct)
+    print(f"{name}: {share(points)}; a move: {costs}")
+
+
+def share(points: list[float]) -> str:
     mean = sum(points) / len(points)
     error = 1.96 * math.sqrt(sum((each - mean) ** 2 for each in points)) / len(points)
+    return f"{mean:.1%} of the points (+-{error:.1%})"
+
+
+def summary(points: list[float]) -> str:
     record = f"{points.count(1)} won, {points.count(0.5)} drawn, {points.count(0)} lost"
-    return f"{mean:.1%} of the points (+-{error:.1%}): {record}"
+    return f"{share(points)}: {record}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["speed", "strength", "random"])
+    parser.add_argument("measure", choices=["speed", "strength", "random", "secrets"])
     parser.add_argument("--game", action="append", help="repeatable")
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=0.02, help="a move, for `strength`")
-    parser.add_argument("--uct", type=float, default=2.0, help="OpenSpiel's exploration constant")
+    parser.add_argument("--seconds", type=float, default=0.02, help="a move, at equal time")
+    parser.add_argument("--uct", type=float, help="OpenSpiel's exploration constant")
     given = parser.parse_args()
-    for name in given.game or (["sputnik"] if given.measure == "random" else GAMES):
+    known = bench_secrets.TABLES if given.measure == "secrets" else GAMES
+    for name in given.game or (["sputnik"] if given.measure == "random" else known):
         if given.measure == "random":
             against_random(name, given.games)
-        elif name not in GAMES:
-            parser.error(f"--game is one of {', '.join(GAMES)}")
+        elif name not in known:
+            parser.error(f"--game is one of {', '.join(known)}")
+        elif given.measure == "secrets":
+            with_secrets(name, given.uct, given.games, given.seconds)
         elif given.measure == "speed":
-            speed(name, given.uct)
+            speed(name, given.uct or UCT)
         else:
-            strength(name, given.uct, given.games, given.seconds)
+            strength(name, given.uct or UCT, given.games, given.seconds)
 
 
 if __name__ == "__main__":
