@@ -62,7 +62,7 @@ def test_every_world_is_a_legal_history_that_looks_the_same(name):
     player = match.game.players[1]
     match = cut(match, choices_of(match, player)[-2])
     bot = bot_for(match)
-    think(bot, match, 50)
+    think(bot, match, 2_000)
     other = rulerun.Match(match.game, 0)
     for word in bot._tree.world.steps["move"][: len(match.moves)]:
         listed = bot._runner.listed(bot._runner.pack(other.state._position))

@@ -19,7 +19,7 @@ from rulerun.search.secret.worlds import TooManyMoves
 from rulerun.search.sight_tables import packed_move, packed_view, sight_of
 
 _FIRST_LENGTH = 256  # moves
-_LEAST_PATIENCE = 3_000  # a search of few simulations should not wait long for its worlds
+_LEAST_PATIENCE = 5_000  # a search of few simulations should not wait long for its worlds
 _FEWEST_ENTRIES, _MOST_ENTRIES = 2**10, 2**21
 _SIMULATIONS_A_SECOND = 500_000  # only to size the table
 
@@ -42,7 +42,8 @@ class SecretBot:
         """Searches until either bound is reached."""
         check_choice(view)
         seconds = math.inf if seconds is None else seconds
-        deadline = self._runner.now() + seconds
+        now = self._runner.now()
+        halfway, deadline = now + seconds / 2, now + seconds
         simulations = UNBOUNDED if simulations is None else simulations
         known, legal = internal.knowledge_in(view), internal.raw_moves(view)
         entries = min(8 * simulations, 2 * _SIMULATIONS_A_SECOND * seconds, _MOST_ENTRIES)
@@ -56,9 +57,7 @@ class SecretBot:
         patience = min(_LEAST_PATIENCE + 4 * simulations, worlds.PATIENCE)
         while True:
             try:
-                self._find_world(
-                    known, patience, deadline - seconds / 2 if seconds < math.inf else deadline
-                )
+                self._find_world(known, patience, halfway)
                 best = self._explore(view, simulations, deadline)
                 break
             except TooManyMoves:

@@ -35,8 +35,8 @@ from rulerun.search.sight import (
 )
 from rulerun.search.words import NONE, Records, Words, copy, mix, same
 
-# The most moves that finding may replay for each move seen: its **patience**. What one move does not
-# use is left for the next, up to so many moves' worth.
+# The most moves that finding may replay for each move seen: its **patience**. What one does not use
+# is left for the next, up to so many moves' worth.
 PATIENCE, _SAVED = 40_000, 12
 
 # The errors of an illegal move, and of each move after one that cannot be made at all.
