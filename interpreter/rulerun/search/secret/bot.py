@@ -38,6 +38,17 @@ class SecretBot:
         self._finding, self._searching = Pace(runner), Pace(runner)
         self._lay_out(Sizes(_FIRST_LENGTH, FIRST_ROOM, _FEWEST_ENTRIES))
 
+    def _lay_out(self, sizes: Sizes) -> None:
+        """Makes the arrays, and so forgets all."""
+        runner, self._sizes, self._noted = self._runner, sizes, Knowledge(None, ())
+        self._known, work, self._found, self._tree = lay_out(runner, sizes)
+        given = runner.game, self._sight, self._known, work
+        self._find = runner.bind(worlds.find, *given, self._found)
+        self._begin = runner.bind(
+            ismcts.begin, self._sight, self._known, work, self._found, self._tree
+        )
+        self._search = runner.bind(ismcts.search, *given, self._tree, self._playout)
+
     def think(self, view: State, simulations: int | None, seconds: float | None) -> Decision:
         """Searches until either bound is reached."""
         check_choice(view)
@@ -72,6 +83,7 @@ class SecretBot:
         if old != then or patience != totals["patience"]:
             since = 0
             worlds.forget(self._found, self._seed, patience)
+        assert known.seat is not None  # its view has moves
         self._noted, self._known.seat[0] = known, known.seat
         for at in range(since, len(known.views)):
             self._known.views[at] = packed_view(runner, known.views[at])
@@ -103,17 +115,6 @@ class SecretBot:
             self._searching.record(int(counters["effort"]) - effort)
             if counters["simulations"] >= simulations or self._runner.now() >= deadline:
                 return best
-
-    def _lay_out(self, sizes: Sizes) -> None:
-        """Makes the arrays, and so forgets all."""
-        runner, self._sizes, self._noted = self._runner, sizes, Knowledge(None, ())
-        self._known, work, self._found, self._tree = lay_out(runner, sizes)
-        given = runner.game, self._sight, self._known, work
-        self._find = runner.bind(worlds.find, *given, self._found)
-        self._begin = runner.bind(
-            ismcts.begin, self._sight, self._known, work, self._found, self._tree
-        )
-        self._search = runner.bind(ismcts.search, *given, self._tree, self._playout)
 
 
 def _power_of_two(least: int) -> int:
