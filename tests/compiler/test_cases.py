@@ -174,3 +174,8 @@ end: if repetitions is 2 then draw
 """
     state = play.Game(source.parse(text, "quiet.game", None)).start().play("wait")
     assert (state.is_over, state.play("wait").is_over) == (False, True)
+
+
+def test_an_amount_may_touch_a_piece_whose_name_begins_with_an_underscore():
+    text = "extends: tic-tac-toe\npieces: {_dot: {stack: 3}}\nsetup: put 2_dot on a1\n"
+    assert len(play.Game(source.parse(text, "tight.game", None)).start().pieces("a1")) == 2

@@ -118,7 +118,8 @@ def test_the_end_has_a_full_result_and_no_moves(name):
 # Names of shipped games and pieces that are also plain words of programming or of any game.
 PLAIN_WORDS = """
     arrow box checker counter disc flat go hex line mark pad piece seed stone tile token wall
-    general gold silver one two three four five six hit hull miss paper
+    general gold silver one two three four five six hit hull miss paper black white
+    man
 """
 
 

@@ -4,9 +4,9 @@ Takes the typed tree and one setting of players and options, and gives `Wording`
 rulebook, the terminal and the studio all speak. What the setting decides is worked in, so with
 `goal` at `first`
 
-    if goal is first and home in our animal then my team wins
+    if goal is first and home in our token then my team wins
 
-becomes "If home holds one of your side's animals, your side wins.", and otherwise nothing.
+becomes "If home holds one of your side's tokens, your side wins.", and otherwise nothing.
 
 | Module | Job |
 |---|---|

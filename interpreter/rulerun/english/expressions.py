@@ -52,7 +52,7 @@ class Phrases:
         self._members: dict[Read, str] = {}
 
     def noun(self, read: Read) -> str:
-        """The value itself: "the cells next to your rocket"."""
+        """The value itself: "the cells next to your token"."""
         return self._nouns.get(read) or self._nouns.setdefault(read, self._noun(read))
 
     def _noun(self, read: Read) -> str:
@@ -116,7 +116,7 @@ class Phrases:
         return f"({phrase})" if is_open and self.reader.fixed(read) is None else phrase
 
     def member(self, read: Read) -> str:
-        """Any one of a set: "a cell next to your rocket", "one of your men"."""
+        """Any one of a set: "a cell next to your token", "one of your stones"."""
         return self._members.get(read) or self._members.setdefault(read, self._member(read))
 
     def _member(self, read: Read) -> str:
@@ -217,7 +217,7 @@ class Phrases:
         return None
 
     def pieces(self, read: Read, kind: str, amount: str = "1") -> str:
-        """So many pieces of a kind: "a seed", "3 of your animals", "all the seeds"."""
+        """So many pieces of a kind: "a seed", "3 of your stones", "all the seeds"."""
         is_owned = self._owner(read) is not None
         if self.is_lone(read) and amount in ("1", "all"):
             return self._owned(read, kind)
@@ -419,7 +419,7 @@ class Phrases:
         return f"{things if is_plain else f'those of {things}'} that are {quality}"
 
     def _quality(self, read: Read) -> str:
-        """What it is to be in a set: "empty", "next to your king", "occupied by a pawn"."""
+        """What it is to be in a set: "empty", "next to your token", "occupied by a stone"."""
         node, phrase = self.reader.settled(read).node, self.member(read)
         if isinstance(node, typed.Binary) and node.operator != "..":
             phrase = f"({phrase})"
@@ -552,7 +552,7 @@ def _belonging(thing: str, owner: str, is_place: bool = False) -> str:
 
 
 def _is_kinds(body: typed.Expression | tuple[typed.Expression, ...]) -> bool:
-    """Whether a term is just a name for several kinds, as `pawn or king` is."""
+    """Whether a term is just a name for several kinds, as `stone or tile` is."""
     return not isinstance(body, tuple) and all(
         (isinstance(each, typed.Name) and each.kind == "piece")
         or (isinstance(each, typed.Binary) and each.operator == "or")

@@ -89,7 +89,7 @@ class Trials:
         return call and ir.Call(call.routine, given, 0, 1, call.reads)
 
     def _singled_out(self, test: ir.Call, pieces: ir.Expr) -> ir.Expr:
-        """Those that the condition reads apart from any others, such as a king."""
+        """Those that the condition reads apart from any others, such as the one to protect."""
         statements = walk(self.routines[test.routine].body)
         nodes = subexpressions(each.value for each in statements if isinstance(each, ir.Return))
         alone = {part for n in nodes if not isinstance(n, ir.Union) for part in children(n)}

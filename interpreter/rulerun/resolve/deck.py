@@ -37,7 +37,7 @@ def declare_deck(node: Mapping, span: Span, declared: dict[str, Declared], index
         *reader.rows(entries.field(node, "table"), copies),
     ]
     if not rows:
-        hint = "list them, as in `traits: {rank: [2..10, jack, queen, king, ace]}`"
+        hint = "list them, as in `traits: {rank: [1..9]}`"
         raise BAD_CARDS.error(span, "there are no cards here", hint)
     if sum(row[2] for row in rows) > limits.CARDS.value:
         raise past_limit(span, limits.CARDS)
@@ -87,7 +87,7 @@ class _Reader:
         if node is None or not lists:
             return
         if not all(lists.values()):
-            hint = "list what each can be, as in `suit: [clubs, hearts]`"
+            hint = "list what each can be, as in `suit: [sun, moon]`"
             raise BAD_CARDS.error(node.span, "these traits make no card", hint)
         if math.prod(map(len, lists.values())) > limits.CARDS.value:
             raise past_limit(node.span, limits.CARDS)

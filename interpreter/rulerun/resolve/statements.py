@@ -1,5 +1,6 @@
 """Resolves and types blocks of statements, and finds those that cannot stand where they do."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, TypeVar, assert_never
@@ -245,6 +246,7 @@ class StatementChecker:
 
     def _owner_last(self, node: _Handling, scope: Scope) -> _Handling:
         """`white token` is parsed like `n token`, and only the first name can tell them apart."""
+        node = self._amount_apart(node)
         first = node.amount
         narrowed = node.piece if isinstance(node.piece, tree.Binary) else None
         kind = narrowed.left if narrowed else node.piece
@@ -259,6 +261,16 @@ class StatementChecker:
         return replace(
             node, amount=None, piece=replace(narrowed, left=owned) if narrowed else owned
         )
+
+    def _amount_apart(self, node: _Handling) -> _Handling:
+        """`2_stone` was once 2 of `_stone`, and still is unless a card has that name."""
+        name, declared = node.piece, self.expressions.names.declared
+        if node.amount or not isinstance(name, tree.Name) or name.text in declared:
+            return node
+        if not (parts := re.fullmatch("([0-9]{1,9})(_.*)", name.text)) or parts[2] not in declared:
+            return node
+        amount = tree.Number(name.span, int(parts[1]))
+        return replace(node, amount=amount, piece=replace(name, text=parts[2]))
 
     def _assign(self, node: tree.Assign, scope: Scope) -> typed.Statement:
         values, target = self.expressions, node.variable

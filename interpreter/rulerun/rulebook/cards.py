@@ -64,7 +64,7 @@ def _copies(game: Game) -> dict[Card, int]:
 
 
 def _is_plain(card: Card) -> bool:
-    """Whether its name, such as `queen_hearts`, says all."""
+    """Whether its name, such as `3_moons`, says all."""
     return not card.about and spaced(card.title) == " ".join(map(spaced, card.traits.values()))
 
 

@@ -1,6 +1,6 @@
 """The form that every game has: clauses with `;` between them, in the rule file's own names.
 
-    white to move; white king on e1; black pawn on a7 b7; castling = nowhere; quiet = 3
+    white to move; white token on e1; black stone on a7 b7; target = nowhere; quiet = 3
 
 Records hold it, so whatever it reads today it must read for ever. Each part of a position has a
 function in `write` and a case in `_read_clause`.

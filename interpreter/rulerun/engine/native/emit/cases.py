@@ -1,6 +1,6 @@
 """What one piece attacks, where a rule says it for every kind at once.
 
-    step(cell and knight, ...) or sight(cell and rook, ...)
+    step(cell and leaper, ...) or sight(cell and slider, ...)
 
 becomes a case for each kind, so that steps come from tables and most pieces cast no rays.
 """
