@@ -5,6 +5,7 @@ LOCKSTEP_GAMES=N plays N whole games of each, at every number of players.
 
 import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -21,7 +22,8 @@ TESTS = Path(__file__).parents[1]
 
 @pytest.fixture(scope="module")
 def ask():
-    with node() as ask:
+    # Rulebooks have tests of their own, and would take an eighth of the time here.
+    with node() as ask, mock.patch("rulerun.export.edition.rulebook", return_value=""):
         yield ask
 
 
