@@ -8,7 +8,8 @@ const { assemble } = await load("export/page/machine");
 const { searcher } = await load("export/page/search");
 const { choices } = await load("table/page/offers");
 
-const hex = (words) => Buffer.from(words.buffer, words.byteOffset, words.byteLength).toString("hex");
+const hex = (words) =>
+  Buffer.from(words.buffer, words.byteOffset, words.byteLength).toString("hex");
 
 let host;
 const settings = { options: {} }; // any will do where there is one edition
@@ -26,7 +27,11 @@ const JOBS = {
       const legal = rules.stage(position) ? rules.moves(position) : [];
       const drawn = rules.stage(position)?.chance ? randomMove(legal, seed, made).text : null;
       const seen = [hex(position), legal.map((move) => [move.text, move.weight]), drawn];
-      if (text) ({ position } = rules.after(position, legal.find((move) => move.text === text)));
+      if (text)
+        ({ position } = rules.after(
+          position,
+          legal.find((move) => move.text === text),
+        ));
       return seen;
     });
   },

@@ -74,19 +74,23 @@ export class Host {
   read({ rules, line }, { move }) {
     const { chance } = rules.stage(line.position);
     const words = move.toLowerCase().split(/\s+/).join(" ");
-    const fits = ({ text }) => [text, text.replace(/^\S+ /, "")].some((t) => t.toLowerCase() === words);
+    const fits = ({ text }) =>
+      [text, text.replace(/^\S+ /, "")].some((t) => t.toLowerCase() === words);
     const legal = rules.moves(line.position);
     const found = chance ? [] : legal.filter(fits);
     if (found.length === 1) return { move: found[0].text };
     if (chance) return { reason: "The next move is up to chance." };
-    return { reason: `That is not one of the moves here, such as \`${(found[0] ?? legal[0]).text}\`.` };
+    return {
+      reason: `That is not one of the moves here, such as \`${(found[0] ?? legal[0]).text}\`.`,
+    };
   }
 
   async bot(game, { seed, moves, bot }) {
     const { rules, line } = game;
     const legal = rules.moves(line.position);
     const fallback = { move: randomMove(legal, seed, moves.length).text };
-    if (bot === "random" || rules.stage(line.position).chance || legal.length === 1) return fallback;
+    if (bot === "random" || rules.stage(line.position).chance || legal.length === 1)
+      return fallback;
     return { ...fallback, ...(await this.#think("bot", game, BUDGETS[bot] ?? BUDGETS.medium)) };
   }
 

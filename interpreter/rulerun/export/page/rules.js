@@ -23,7 +23,11 @@ export class Rules {
     const [position, names] = [rules.start.length, ["object", "arrange"]];
     const sizes = { position, words: room, weights: room, rows: room * row, values: row };
     rules.#edition = edition;
-    rules.#machine = await assemble(edition, names.filter((name) => edition.bound[name]), sizes);
+    rules.#machine = await assemble(
+      edition,
+      names.filter((name) => edition.bound[name]),
+      sizes,
+    );
     const { kernels, values } = rules.#machine;
     rules.#notes = new BigInt64Array(values.buffer, Number(kernels.notes()), notes);
     rules.arrange = rules.#machine.arrange;

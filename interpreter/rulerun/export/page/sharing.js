@@ -51,7 +51,8 @@ export function wireSharing(cargo, host, match) {
   async function load({ rules, name, seed, seats: sent, moves }) {
     const { settings } = cargo.editions.find((each) => each.fingerprint === rules) ?? {};
     if (!settings) {
-      const other = name === match.view.game.name ? "another version or setting" : name.slice(0, 60);
+      const other =
+        name === match.view.game.name ? "another version or setting" : name.slice(0, 60);
       const advice = "Both players need the same page.";
       throw new BadLink(`This link was made for other rules (${other}). ${advice}`);
     }

@@ -22,7 +22,10 @@ export function contents({ kit, layers, sizes }, arrange, { bit, view }, piles) 
   const [made, tiled, lift] = Array.from(sketch.totals, Number);
   const runs = [];
   for (let at = 0; at < made * sizes.placement; at += sizes.placement) {
-    const [part, layer, variant, pile, ...place] = sketch.placements.slice(at, at + sizes.placement);
+    const [part, layer, variant, pile, ...place] = sketch.placements.slice(
+      at,
+      at + sizes.placement,
+    );
     const plates = kit.badges[`${part} ${layer}`];
     const drawn = plates ? written(plates, `${variant}`) : kit.parts[`${part} ${layer} ${variant}`];
     if (runs.at(-1)?.pile !== pile) runs.push({ pile, parts: "" });

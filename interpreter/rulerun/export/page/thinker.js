@@ -10,7 +10,7 @@ export class Thinker {
     this.#script = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   }
 
-  /** The answer has a `word` or an `error`. A later search ends this one, which then has neither. */
+  /** The answer has a `word` or an `error`. It has neither if a later search ends this. */
   think(edition, past, budget) {
     const { modules, bound, called } = edition;
     const isNew = this.#abandon || edition !== this.#edition;

@@ -1,4 +1,4 @@
-// Ways to keep what is on the table: as a record, as a test in the file, as a rulebook or as a page.
+// Ways to keep what is on the table: as a record, a test in the file, a rulebook or a page.
 import { cause } from "../../table/page/answers.js";
 import { $, counted, download } from "../../table/page/dom.js";
 import { PERSON } from "../../table/page/sitting.js";

@@ -36,7 +36,7 @@ export function choices(view, picked = []) {
 }
 
 /** An offer makes its `move` or, with none, adds its `key` to the clicks. `number` is what the
- * move calls its cell, if not by name, and `piece` names the picture of the kind that it chooses. */
+ * move calls its cell, if not by name, and `piece` names the picture of the kind it chooses. */
 function offersAfter({ game, position }, picked) {
   const [depth, isFollowing] = [picked.length, following(position, picked)];
   const groups = new Map();
