@@ -183,7 +183,8 @@ def _is_ruled_out(program: Program, phase: str, name: str) -> bool:
 
 
 def _diagram(example: Example, look: Look) -> _Diagram:
-    """It has no pictures if the move changes nothing that they would show."""
+    """It has no pictures if the move changes nothing that they would show, nor in a game of cards
+    alone, whose whole deck would be too small to read."""
     before, move, after = example
     board, changed = internal.program(before.game).board, internal.changed_cells(before, after)
     was, now = equipment.readings(before), equipment.readings(after)
@@ -199,7 +200,8 @@ def _diagram(example: Example, look: Look) -> _Diagram:
         f"The game is over: {after.result}" if after.result else "",
     ]
     pictures = marked(before, look, changed, _way(example, changed)), marked(after, look, changed)
-    if pictures[0] == pictures[1]:
+    is_of_cards = not board.cells and internal.program(before.game).deck.mask
+    if is_of_cards or pictures[0] == pictures[1]:
         pictures = Markup(), Markup()
     return _Diagram(*pictures, ". ".join(filter(None, caption)) + ".")
 
