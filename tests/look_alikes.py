@@ -95,3 +95,25 @@ def cut(match, length):
 def _is_unseen(match, at, player):
     move = match.moves[at]
     return internal.seen_move(match.states[at], move, match.game.players.index(player)) != str(move)
+
+
+def moments(name):
+    """One pair, or in a long run all, for the front ends, cut at the player's last choice."""
+    pairs = look_alikes(name)
+    for player, one, other in pairs if IS_LONG_RUN else pairs[:1]:
+        parted = next(n for n, move in enumerate(one.moves) if move != other.moves[n])
+        own = (
+            made
+            for made in range(len(one.moves), parted, -1)
+            if one.states[made].player == player and not one.states[made].is_chance
+        )
+        length = next(own, len(one.moves))
+        yield player, cut(one, length), cut(other, length)
+
+
+def attempts(one, other):
+    """Some moves to try in both matches, most of which will be refused."""
+    made = sorted({str(move) for move in (*one.moves, *other.moves) if move.action != "deal"})
+    cards, action = one.game._program.deck.by_name, str([*one.state.moves(), "none"][0]).split()[0]
+    tried = [*made, *(f"{action} {card}" for card in cards)]
+    return ["nonsense", *random.Random(0).sample(tried, min(6, len(tried)))]

@@ -31,7 +31,9 @@ def device(browser):  # noqa: F811
         )
         visitors.append(Visitor(context.new_page(), origins=("file:", "data:")))
         visitors[-1].page.goto(address)
-        visitors[-1].page.wait_for_selector("body:not(.waiting) :is(#board svg, main img)")
+        visitors[-1].page.wait_for_selector(
+            "body:not(.waiting) :is(#board svg, #cards svg, main img)"
+        )
         return visitors[-1]
 
     yield open

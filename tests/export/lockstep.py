@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import playwright
@@ -15,11 +16,12 @@ from rulerun.engine.native.layout import Layout
 from rulerun.engine.rng import Rng
 from rulerun.export.webpage import cargo
 from rulerun.play import records
+from rulerun.play.audience import Audience
 from rulerun.play.match import Match
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.offers import choices
 from rulerun.studio.replay import Replay
-from rulerun.studio.view import position_view
+from rulerun.studio.view import history, position_view
 from rulerun.table.description import game_view
 
 NODE = next((Path(playwright.__file__).parent / "driver").glob("node*"))
@@ -42,6 +44,11 @@ def node():
         yield ask
 
 
+@cache
+def cargo_of(game):
+    return cargo([game])
+
+
 def as_json(value):
     return json.loads(json.dumps(value))
 
@@ -55,7 +62,7 @@ def hold(ask, game, seeds, length, looks):
 
     Returns the faults that ended any.
     """
-    ask("open", cargo=cargo([game]))
+    ask("open", cargo=cargo_of(game))
     faults = []
     for seed in seeds:
         match, fault = Match(game, seed), None
@@ -71,7 +78,9 @@ def hold(ask, game, seeds, length, looks):
             assert stop == f"the rules fail at move {len(moves) + 1}: {fault}"
             faults.append(fault)
         for shown in {len(moves), *chooser.choices(range(len(moves) + 1), k=looks - 1)}:
-            _look(ask, match, shown, chooser)
+            seats = range(len(game.players))
+            for people in [(), seats, seats[:1], seats[-1:]] if game._program.secrets else [()]:
+                _look(ask, match, shown, chooser, people)
         record = ask("call", name="record", moves=moves, seed=str(seed))["record"]
         written = json.loads(records.dumps(match))
         del written["checksums"]
@@ -103,10 +112,15 @@ def _play_out(ask, game, seed, length):
     assert ask("playouts", states=[seed], limit=length, repeats=1)["ends"] == [end]
 
 
-def _look(ask, match, shown, chooser):
+def _look(ask, match, shown, chooser, people):
     game, state, moves = match.game, match.states[shown], [*map(str, match.moves[:shown])]
-    studio = as_json(position_view(Replay(match, game._look), shown))
-    page = ask("call", name="view", moves=moves, shown=shown)["position"]
+    replay, audience = Replay(match, game._look, [[]] * shown), Audience(game, people)
+    viewer, state = "all" if audience.sees_all else audience.seat, audience.view(state)
+    studio = as_json(position_view(replay, shown, audience))
+    answer = ask("call", name="view", moves=moves, shown=shown, viewer=viewer)
+    page, unremarked = answer["position"], {"remarks": []}
+    told = [each | unremarked for each in history(replay, audience)[:shown]]
+    assert [each | unremarked for each in answer["history"]] == told
     view = {"game": game_view(game), "position": dict(studio)}
     for name in "picture", "dice":
         _same_picture(page.pop(name) or "", studio.pop(name) or "")
@@ -115,14 +129,14 @@ def _look(ask, match, shown, chooser):
     if studio["ending"]:
         studio["ending"]["rule"] = None
     assert page == studio | ({"moves": []} if state.is_chance else {})
-    if studio["ending"] or not studio["cells"]:
+    if studio["ending"] or not studio["cells"] or not studio["moves"]:
         return
     clicks = Clicks(state)
     keys = chooser.choice(clicks.routes).keys
     for picked in (list(keys[:depth]) for depth in range(max(len(keys), 1))):
         assert ask("choices", view=view, picked=picked) == choices(clicks, picked)
         for cell in chooser.choices([cell["name"] for cell in studio["cells"]], k=3):
-            told = ask("call", name="click", moves=moves, picked=picked, cell=cell)
+            told = ask("call", name="click", moves=moves, picked=picked, cell=cell, viewer=viewer)
             assert told == {"reason": clicks.objection(picked, cell).reason}, (picked, cell)
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import rulerun
 from rulerun.play import internal
+from rulerun.play.audience import Audience
 from rulerun.play.match import Match
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.pinning import with_test
@@ -44,7 +45,9 @@ def after(name, *moves):
 
 
 def view(match):
-    return position_view(Replay(match, internal.look(match.game)), len(match.moves))
+    return position_view(
+        Replay(match, internal.look(match.game)), len(match.moves), Audience(match.game)
+    )
 
 
 def test_a_kind_is_chosen_by_a_button_with_its_picture(visit):

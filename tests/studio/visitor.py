@@ -34,7 +34,7 @@ class Visitor:
         self._origins += (f"http://127.0.0.1:{launch.port}/",)
         self.page.set_viewport_size({"width": width, "height": height})
         self.page.goto(launch.studio.address)
-        self.page.wait_for_selector("#board svg, #stale:not([hidden])")
+        self.page.wait_for_selector("#board svg, #cards svg, #stale:not([hidden])")
         return self
 
     def leave(self):

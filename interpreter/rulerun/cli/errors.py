@@ -24,7 +24,6 @@ _EXPLAINED = {
     ("rulerun.engine.perft", "EndlessTurn"): WRONG,
     ("rulerun.search.agents", "AgentFault"): WRONG,
     ("rulerun.search.agents", "UnknownAgent"): USAGE,
-    ("rulerun.export", "NotExportable"): USAGE,
     ("rulerun.engine.native", "NativeUnavailable"): USAGE,
 }
 

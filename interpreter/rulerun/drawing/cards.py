@@ -31,6 +31,11 @@ class Face(NamedTuple):
     lines: tuple[str, ...] = ()
     about: str = ""
 
+    @property
+    def gist(self) -> str:
+        """All that is written under its title."""
+        return ". ".join(filter(None, [", ".join(self.lines), self.about]))
+
 
 class ShownPile(NamedTuple):
     """`unseen` counts the cards that lie face down. It is None if their number is a secret."""

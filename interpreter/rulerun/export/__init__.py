@@ -6,6 +6,6 @@ arranges pieces, finds objections and searches. `edition` gathers what one setti
 """
 
 from rulerun.export.gallery import gallery
-from rulerun.export.webpage import NotExportable, web_page
+from rulerun.export.webpage import web_page
 
-__all__ = ["NotExportable", "gallery", "web_page"]
+__all__ = ["gallery", "web_page"]

@@ -6,7 +6,8 @@ from typing import get_args
 
 from rulerun import limits
 from rulerun.core import ir
-from rulerun.core.program import Program, Variable
+from rulerun.core.program import Program, Secret, Variable
+from rulerun.drawing.cards import Faces
 from rulerun.drawing.svg import arrangement, describe
 from rulerun.drawing.svg.contents import Contents
 from rulerun.drawing.svg.kit import kit
@@ -103,9 +104,11 @@ def _board(layout: BoardLayout) -> Json:
 
 
 def _position(game: Game, layout: Layout) -> Json:
-    """Where a packed position holds what a seat is shown. Other slots are left out."""
+    """Where a packed position holds what a seat is shown, and what it is not."""
     program = internal.program(game)
     verdict, stacks = program.verdict, program.stacks
+    is_scored = description.has_scoreboard(game)
+    faces = Faces(program.deck, internal.look(game).cards).by_bit
 
     def field(slot: ir.Slot | None) -> Json | None:
         if slot is None:
@@ -121,7 +124,31 @@ def _position(game: Game, layout: Layout) -> Json:
         bits = range(program.board.width)
         return [slot.start if slot.shape == "counters" else slot.start >> bit & 1 for bit in bits]
 
+    def hidden(slot: ir.Slot, secret: Secret) -> Json:
+        return {
+            "field": field(slot),
+            "shape": slot.shape,
+            "length": (slot.length or program.board.width) if slot.shape == "counters" else 1,
+            "start": str(slot.start),
+            "isCounted": slot in secret.counted,
+        }
+
     return {
+        "deck": [(bit, face.name) for bit, face in faces.items()],
+        "piles": [field(pile.slot) for pile in program.deck.piles],
+        "secrets": [
+            {
+                "name": secret.name,
+                "kind": secret.kind,
+                "owner": secret.owner,
+                "seers": secret.seers,
+                "bits": str(secret.bits),
+                "slots": [hidden(slot, secret) for slot in secret.slots],
+                "shown": [*map(field, secret.shown)],
+                "shownTo": field(secret.shown_to),
+            }
+            for secret in program.secrets
+        ],
         "layers": [
             {
                 "kind": layer.kind,
@@ -141,11 +168,11 @@ def _position(game: Game, layout: Layout) -> Json:
         },
         "facts": [
             variable(each) | {"name": description.fact_name(game, each), "owner": each.owner}
-            for each in (declared(program) if program.board.cells else ())
+            for each in (() if is_scored else declared(program))
         ],
         "scored": [
             variable(each) | {"low": each.slot.low, "high": each.slot.high}
-            for each in (() if program.board.cells else scored(program))
+            for each in (scored(program) if is_scored else ())
         ],
         "cellVariables": [
             variable(each) | {"isSet": each.slot.shape == "set", "starts": at_first(each.slot)}
@@ -171,10 +198,13 @@ def _moves(game: Game) -> Json:
             {
                 "seat": stage.player,
                 "chance": stage.is_chance,
+                "deal": stage.is_deal,
                 "first": first,
                 "actions": [
                     {
                         "view": description.action_view(game, stage, action),
+                        "seers": action.seers,
+                        "guards": [(g, rules.tests[g]) for g in range(*rules.guards[n : n + 2])],
                         "dice": [choice.dice for choice in action.choices],
                         "pointers": rules.pointers[rules.choices[n] : rules.choices[n + 1]],
                     }

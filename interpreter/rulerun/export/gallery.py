@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rulerun.diagnostics import RuleError
 from rulerun.drawing.templates import fill
-from rulerun.export.webpage import PAGE, NotExportable, web_page
+from rulerun.export.webpage import PAGE, web_page
 from rulerun.play import Game, internal
 from rulerun.play.match import Match
 
@@ -23,17 +23,11 @@ def gallery(
     files, cards = {}, []
     for path, settings in games.items():
         game, place = settings[0], f"games/{path.with_suffix('')}"
-        try:
-            files[f"{place}.html"] = web_page(settings)
-        except NotExportable as error:
-            notify(f"{path} is left out: {error}")
-            continue
+        files[f"{place}.html"] = web_page(settings)
         notify(f"{place}.html")
         files[f"{place}.svg"] = _picture(game)
         counts = sorted({len(each.players) for each in settings})
         cards.append({"game": game, "address": quote(place, errors="replace"), "counts": counts})
-    if not cards:
-        raise NotExportable(f"{title} has no game that a page can play")
     style = Markup((PAGE / "theme.css").read_text(encoding="utf-8"))
     return files | {
         "index.html": fill(PAGE / "gallery.html", title=title, cards=cards, style=style)
@@ -43,6 +37,9 @@ def gallery(
 def _picture(game: Game) -> str:
     match = Match(game, 0)
     with suppress(RuleError):  # to be found by `check`, or told in play
-        while not match.is_over and len(match.moves) < _MOVES_PICTURED:
-            match.play_random()
-    return internal.picture(match.state, internal.look(game))
+        for _ in range(_MOVES_PICTURED):
+            while not match.is_over and internal.is_deal(match.state):
+                match.play_random()
+            if not match.is_over:
+                match.play_random()
+    return internal.picture(match.state.view(game.players[0]), internal.look(game))

@@ -22,17 +22,11 @@ PAGE = Path(__file__).with_name("page")
 _TABLE = PAGE.parent.with_name("table") / "page"
 
 
-class NotExportable(ValueError):
-    """A page could not play the game fairly."""
-
-
 def web_page(games: Sequence[Game]) -> str:
     """One HTML page that plays some settings of one game, of which the first is the usual one.
 
     Raises `NativeUnavailable` without LLVM.
     """
-    if any(map(internal.has_secrets, games)):
-        raise NotExportable(f"{games[0].name} has secrets, which a page cannot keep")
     first, script = games[0], bundle(PAGE / "main.js")
     icon = player_picture(internal.program(first), internal.look(first), 0)
     sheets = _TABLE / "controls.css", _TABLE / "table.css", PAGE / "theme.css", PAGE / "page.css"

@@ -233,11 +233,14 @@ def action_of(state: State, move: Move) -> Action:
     return state._stage.actions[move._raw[0]]
 
 
-def picture(state: State, look: "Look", throws: Sequence["Throw"] = ()) -> str:
+def picture(
+    state: State, look: "Look", throws: Sequence["Throw"] = (), *, with_cards: bool = True
+) -> str:
     """The state as SVG."""
     from rulerun.drawing.svg import svg
 
-    return svg(state.game._program, look, visible_position(state), throws=throws)
+    program, position = state.game._program, visible_position(state)
+    return svg(program, look, position, throws=throws, with_cards=with_cards)
 
 
 def ending_rule(result: Result) -> Span | None:

@@ -1,12 +1,15 @@
 """What the page can ask for. Each method in `CALLS` takes the fields that its parameters name."""
 
+import copy
 import threading
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
 
 from rulerun import limits
 from rulerun.diagnostics import RuleError, counted
 from rulerun.engine.native import NativeUnavailable
-from rulerun.play import Game, IllegalMove, internal, records
+from rulerun.play import Game, IllegalMove, State, internal, records
+from rulerun.play.audience import Audience
 from rulerun.play.match import Match
 from rulerun.play.settings import Settings, option_text
 from rulerun.resolve import configure, declare
@@ -20,6 +23,7 @@ from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal, too_much
 from rulerun.studio.replay import Replay, Replays
 from rulerun.studio.rulefile import RuleFile
+from rulerun.studio.sealing import sealed
 from rulerun.studio.store import EntryStore
 from rulerun.studio.trial import BackgroundComparison
 from rulerun.studio.view import history, position_view
@@ -27,6 +31,8 @@ from rulerun.syntax import KEYWORDS
 from rulerun.table.description import Json, fingerprint, game_view
 
 Sent = dict[str, Any]
+# Whose view of a game with secrets is asked for: a seat's, or with None what every seat sees.
+Viewer = int | Literal["all"] | None
 
 CALLS = (
     "file", "save", "keep", "kept", "parents", "check", "complete", "hover", "allows", "view",
@@ -96,16 +102,24 @@ class Desk:
         wanted = Settings.from_json(settings)
         configure(declare(self._file.parse(text).root), wanted.players, dict(wanted.options), None)
 
-    def view(self, text: str, settings: Sent, seed: str, moves: list[str], shown: int) -> Json:
+    def view(
+        self,
+        text: str,
+        settings: Sent,
+        seed: str,
+        moves: list[str],
+        shown: int,
+        viewer: Viewer = None,
+    ) -> Json:
         replay = self._replay(text, settings, seed, moves)
-        shown = min(shown, len(replay.match.moves))
+        shown, audience = min(shown, len(replay.match.moves)), _audience(replay.match, viewer)
         return {
             "settings": _with(replay.match.position, Settings.of(replay.match.game)),
             "game": game_view(replay.match.game),
-            "history": history(replay),
+            "history": history(replay, audience),
             "shown": shown,
-            "position": position_view(replay, shown),
-            "stop": replay.stop,
+            "position": position_view(replay, shown, audience),
+            "stop": _stop(replay, moves, audience),
             "problems": [problem(fault) for fault in replay.faults],
         }
 
@@ -115,8 +129,8 @@ class Desk:
 
     def _match(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Match:
         replay = self._replay(text, settings, seed, moves)
-        if replay.stop:
-            raise Refusal(replay.stop)
+        if stop := _stop(replay, moves, _audience(replay.match, None)):
+            raise Refusal(stop)
         return replay.match
 
     def _open_match(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Match:
@@ -126,43 +140,83 @@ class Desk:
         return match
 
     def pick(
-        self, text: str, settings: Sent, seed: str, moves: list[str], picked: list[str]
+        self,
+        text: str,
+        settings: Sent,
+        seed: str,
+        moves: list[str],
+        picked: list[str],
+        viewer: Viewer = None,
     ) -> Json:
         """What can be clicked after the first clicks of a move."""
-        return choices(Clicks(self._open_match(text, settings, seed, moves).state), picked)
+        return choices(
+            Clicks(_to_move(self._open_match(text, settings, seed, moves), viewer)), picked
+        )
 
     def click(
-        self, text: str, settings: Sent, seed: str, moves: list[str], picked: list[str], cell: str
+        self,
+        text: str,
+        settings: Sent,
+        seed: str,
+        moves: list[str],
+        picked: list[str],
+        cell: str,
+        viewer: Viewer = None,
     ) -> Json:
         """Why a cell is not on offer."""
-        state = self._open_match(text, settings, seed, moves).state
+        state = _to_move(self._open_match(text, settings, seed, moves), viewer)
         objection = Clicks(state).objection(meant(state, picked, cell), cell)
         return {
             "reason": objection.reason,
             "rule": place(objection.rule) if objection.rule else None,
         }
 
-    def read(self, text: str, settings: Sent, seed: str, moves: list[str], move: str) -> Json:
+    def read(
+        self,
+        text: str,
+        settings: Sent,
+        seed: str,
+        moves: list[str],
+        move: str,
+        viewer: Viewer = None,
+    ) -> Json:
         """A typed move in full, and the `rest` of its turn if that was typed too; or why not."""
+        state = _to_move(self._open_match(text, settings, seed, moves), viewer)
         try:
-            first, *rest = internal.turn(self._open_match(text, settings, seed, moves).state, move)
+            first, *rest = internal.turn(state, move)
             return {"move": str(first), **({"rest": list(map(str, rest))} if rest else {})}
         except IllegalMove as refusal:
             return {"reason": str(refusal), "rule": place(refusal.span) if refusal.span else None}
 
     def bot(self, text: str, settings: Sent, seed: str, moves: list[str], bot: str) -> Json:
-        """The next move, by chance if it is chance's."""
-        match = self._open_match(text, settings, seed, moves)
-        if bot == "random" or match.state.is_chance or len(internal.raw_moves(match.state)) == 1:
-            return {"move": str(match.random_move())}
-        return {"move": str(agents.make_agent(bot, match.game, match.seed)(match.state))}
+        """The next move, by chance if it is chance's, and the `rest` of a deal."""
+        match = copy.copy(self._open_match(text, settings, seed, moves))
+        state = match.state
+        if bot == "random" or state.is_chance or len(internal.raw_moves(state)) == 1:
+            move = match.random_move()
+        else:
+            agent = agents.make_agent(bot, match.game, match.seed)
+            move = state.move(agent(match.view(state.player)))
+        made = [sealed(state, move, match.seed, len(match.moves))]
+        with suppress(RuleError):  # `view` tells of it
+            while internal.is_deal(state):
+                match.play(move)
+                if match.is_over or not internal.is_deal(state := match.state):
+                    break
+                made.append(
+                    sealed(state, move := match.random_move(), match.seed, len(match.moves))
+                )
+        return {"move": made[0], **({"rest": made[1:]} if made[1:] else {})}
 
-    def hint(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Json:
+    def hint(
+        self, text: str, settings: Sent, seed: str, moves: list[str], viewer: Viewer = None
+    ) -> Json:
         match = self._open_match(text, settings, seed, moves)
         if match.state.is_chance:
             raise Refusal("The next move is up to chance.")
-        hint = agents.hint(match.state, match.seed)
-        cells = Clicks(match.state).cells(internal.raw_move(hint.move))
+        state = _to_move(match, viewer)
+        hint = agents.hint(match.view(state.player), match.seed)
+        cells = Clicks(state).cells(internal.raw_move(hint.move))
         return {"text": str(hint), "move": str(hint.move), "cells": cells}
 
     def arrange(
@@ -182,8 +236,13 @@ class Desk:
         written = internal.position_texts(state)[-1] if position is None else position
         return arranged(state.game, written, change)
 
-    def pin(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Json:
-        edited, name = with_test(self._file, text, self._match(text, settings, seed, moves))
+    def pin(
+        self, text: str, settings: Sent, seed: str, moves: list[str], viewer: Viewer = None
+    ) -> Json:
+        match = self._match(text, settings, seed, moves)
+        if not (match.is_over or _audience(match, viewer).sees_all):
+            raise Refusal("A test would show every move. Turn on See all to make one.")
+        edited, name = with_test(self._file, text, match)
         return {"text": edited, "name": name}
 
     def record(self, text: str, settings: Sent, seed: str, moves: list[str]) -> Json:
@@ -203,7 +262,10 @@ class Desk:
         return {
             "settings": _with(match.position, settings),
             "seed": str(match.seed % 2**64),  # the same games, in a form that a request may hold
-            "moves": [str(move) for move in match.moves],
+            "moves": [
+                sealed(match.states[made], move, match.seed, made)
+                for made, move in enumerate(match.moves)
+            ],
             "name": match.game.name,
             "rules": rules,
             "same": is_same,
@@ -213,11 +275,11 @@ class Desk:
         return {"page": rulebook(self._replays.game(text, Settings.from_json(settings)))}
 
     def export(self, text: str, settings: Sent) -> Json:
-        from rulerun.export import NotExportable, web_page
+        from rulerun.export import web_page
 
         try:
             return {"page": web_page([self._replays.game(text, Settings.from_json(settings))])}
-        except (NativeUnavailable, NotExportable) as error:
+        except NativeUnavailable as error:
             return {"error": str(error)}
 
     def playtest(self, text: str, settings: Sent, seed: str, games: int, playtester: str) -> Json:
@@ -256,6 +318,29 @@ class Desk:
     def close(self) -> None:
         if self._trial:
             self._trial.cancel()
+
+
+def _audience(match: Match, viewer: Viewer) -> Audience:
+    seats = range(len(match.game.players))
+    return Audience(
+        match.game, () if viewer == "all" else [s for s in seats if s == viewer] or seats
+    )
+
+
+def _to_move(match: Match, viewer: Viewer) -> State:
+    """The viewer's view, if it has the moves."""
+    view = _audience(match, viewer).view(match.state)
+    if not internal.raw_moves(view):
+        raise Refusal("This move is not yours to choose.")
+    return view
+
+
+def _stop(replay: Replay, moves: list[str], audience: Audience) -> str | None:
+    """The reason against a move would give that move away."""
+    made = len(replay.match.moves)
+    if audience.sees_all or made == len(moves):
+        return replay.stop
+    return f"move {made + 1} cannot be made by these rules (See all says why)"
 
 
 def _with(position: str | None, settings: Settings) -> Json:

@@ -17,6 +17,7 @@ from rulerun.resolve import configure, declare
 from rulerun.source import Document
 from rulerun.studio.refusal import too_much
 from rulerun.studio.rulefile import RuleFile
+from rulerun.studio.sealing import unsealed
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Replays:
     ) -> Replay:
         """Plays as many of the moves as are legal. Raises `RuleError` if there is no game."""
         game, look = self._compiled(text, wanted, self._file.parents_version())
+        moves = [unsealed(move, seed, made) for made, move in enumerate(moves)]
         try:
             match, told = self._shared_opening(game, seed, moves, position)
         except IllegalPosition as wrong:  # an edit has done that, and may be undone

@@ -1,7 +1,8 @@
 """What a request may hold: its size, and the form of each field."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping
+from inspect import Parameter
 from typing import Any
 
 from jsonschema import Draft202012Validator
@@ -35,6 +36,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "seed": {"type": "string", "pattern": "^[0-9]{1,20}$"},
     "moves": {"type": "array", "maxItems": limits.STUDIO_MOVES.value, "items": _TEXT},
     "shown": _COUNT,
+    "viewer": {"anyOf": [_COUNT, {"enum": ["all", None]}]},
     "picked": {"type": "array", "maxItems": limits.CHOICES.value, "items": _TEXT},
     "cell": _TEXT,
     "move": _TEXT,
@@ -67,12 +69,14 @@ async def body_of(request: Request) -> bytes:
     return bytes(data)
 
 
-def fields_of(body: bytes, names: Iterable[str]) -> dict[str, Any]:
-    """The named fields of a JSON object, each of which must be there and well formed."""
+def fields_of(body: bytes, parameters: Mapping[str, Parameter]) -> dict[str, Any]:
+    """The fields of a JSON object, well formed, for some parameters. A default may be left out."""
     try:
         sent = json.loads(body)
+        given = sent if isinstance(sent, dict) else {}
+        names = [n for n, each in parameters.items() if n in given or each.default is each.empty]
         for name in names:
-            if not isinstance(sent, dict) or name not in sent:
+            if name not in given:
                 raise Refusal(f"The request needs `{name}`.")
             if error := next(_VALIDATORS[name].iter_errors(sent[name]), None):
                 rule = f"{error.validator} {json.dumps(error.validator_value)}"

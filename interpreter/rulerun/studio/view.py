@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rulerun.core.piles import piles_on
 from rulerun.core.program import value
+from rulerun.drawing.cards import Faces, shown_piles
 from rulerun.drawing.svg import (
     Throw,
     describe,
@@ -13,10 +14,12 @@ from rulerun.drawing.svg.contents import Contents
 from rulerun.drawing.svg.dice import unthrown
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.drawing.svg.scores import declared
+from rulerun.drawing.unseen import UNKNOWN, unknown_slots, unseen_pieces
 from rulerun.engine.naming import value_name
 from rulerun.play import State, internal
+from rulerun.play.audience import Audience
 from rulerun.play.match import Match
-from rulerun.play.narration import ending
+from rulerun.play.narration import ending, public_remarks
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import place
 from rulerun.studio.offers import choices
@@ -27,6 +30,7 @@ from rulerun.table.description import (
     action_view,
     cell_view,
     fact_name,
+    has_scoreboard,
     stopped,
     team_facts,
 )
@@ -34,34 +38,43 @@ from rulerun.table.description import (
 _NO_MOVES: Json = {"moves": [], "unlisted": 0, "picked": [], "offers": [], "more": 0}
 
 
-def history(replay: Replay) -> list[Json]:
-    match = replay.match
+def history(replay: Replay, audience: Audience) -> list[Json]:
+    match, remarks = replay.match, replay.remarks
+    if not audience.sees_all:
+        remarks = [*map(public_remarks, match.states, match.moves, match.states[1:])]
     return [
         {
-            "move": str(move),
+            "move": audience.move(state, move),
             "seat": internal.seat(state),
             "chance": state.is_chance,
+            **({"deal": True} if internal.is_deal(state) else {}),
             "remarks": [{"text": remark.text, "rule": place(remark.rule)} for remark in told],
         }
-        for move, state, told in zip(match.moves, match.states, replay.remarks, strict=False)
+        for move, state, told in zip(match.moves, match.states, remarks, strict=False)
     ]
 
 
-def position_view(replay: Replay, shown: int) -> Json:
+def position_view(replay: Replay, shown: int, audience: Audience) -> Json:
     """The position after the first `shown` moves."""
     match, look = replay.match, replay.look
-    state, program = match.states[shown], internal.program(match.game)
-    throws = _last_throws(match, shown)
+    state, program = audience.view(match.states[shown]), internal.program(match.game)
+    throws = _last_throws(match, shown, audience)
     is_hollow = bool(program.board.cells and BoardLayout(program, look).hollow)
     is_stopped = shown >= match.move_limit and not state.is_over
+    picture, lying = None, throws or unthrown(program)
+    if program.board.cells or has_scoreboard(match.game):
+        picture = internal.picture(state, look, lying, with_cards=False)
+    piles = shown_piles(program, Faces(program.deck, look.cards), internal.visible_position(state))
     return {
-        "picture": internal.picture(state, look, throws or unthrown(program)),
+        "picture": picture,
+        "piles": [{"shown": [f.name for f in pile.faces], "unseen": pile.unseen} for pile in piles],
         "dice": dice_picture(program, look, throws) if throws and not is_hollow else None,
         "cells": [*_cells(replay, state)] if program.board.cells else [],
-        "last": _last_cells(match, shown) if shown else [],
+        "last": _last_cells(match, shown, audience) if shown else [],
         "seat": internal.seat(state),
         "chance": state.is_chance,
-        "thrown": bool(shown and _throws(match, shown - 1)),
+        "deal": internal.is_deal(state),
+        "thrown": bool(shown and _throws(match, shown - 1, audience)),
         "actions": _actions(state),
         "facts": [_facts(state, seat) for seat in (*range(len(program.players)), None)],
         "ending": _ending(match, state) if state.is_over or is_stopped else None,
@@ -97,19 +110,22 @@ def _cells(replay: Replay, state: State) -> Iterator[Json]:
         }
 
 
-def _last_cells(match: Match, shown: int) -> list[str]:
+def _last_cells(match: Match, shown: int, audience: Audience) -> list[str]:
     """The cells that the move chose and, if it only took a piece somewhere, both of its ends."""
-    before, program = match.states[shown - 1], internal.program(match.game)
-    chosen = Clicks(before).cells(internal.raw_move(match.moves[shown - 1]))
-    changed = internal.changed_cells(before, match.states[shown])
+    before, after = map(audience.view, match.states[shown - 1 : shown + 1])
+    move, program = match.moves[shown - 1], internal.program(match.game)
+    is_seen = audience.move(before, move) == str(move)
+    chosen = Clicks(before).cells(internal.raw_move(move)) if is_seen else []
+    changed = internal.changed_cells(before, after)
     ends = [cell.name for cell in program.board.cells if changed >> cell.bit & 1]
     return sorted({*filter(None, chosen), *(ends if len(ends) <= 2 else ())})
 
 
 def _actions(state: State) -> list[Json]:
+    """Those that are legal or, to someone who may not know that, all of the phase."""
     if (stage := internal.stage(state)) is None:
         return []
-    legal = sorted({raw[0] for raw in internal.raw_moves(state)})
+    legal = sorted({raw[0] for raw in internal.raw_moves(state)} or range(len(stage.actions)))
     return [action_view(state.game, stage, stage.actions[index]) for index in legal]
 
 
@@ -117,25 +133,30 @@ def _facts(state: State, owner: int | None) -> list[str]:
     """A player's variables, or the game's. Those that are false or name nothing are left out."""
     program, position = internal.program(state.game), internal.visible_position(state)
     facts = team_facts(state.game, owner)
-    for variable in declared(program) if program.board.cells else ():
+    unknown = unknown_slots(program, position)
+    for variable in () if has_scoreboard(state.game) else declared(program):
         held = value_name(program, variable.sort, value(position, variable.slot))
+        held = UNKNOWN if variable.slot in unknown else held
         if variable.owner == owner and held not in UNTOLD:
             name = fact_name(state.game, variable)
-            facts.append(name if variable.sort == "truth" else f"{name}: {held}")
+            facts.append(name if (variable.sort, held) == ("truth", "true") else f"{name}: {held}")
+    facts += unseen_pieces(program, position, owner)
     if owner is not None and internal.is_out(state, owner):
         facts.append("out")
     return facts
 
 
-def _last_throws(match: Match, shown: int) -> list[Throw]:
+def _last_throws(match: Match, shown: int, audience: Audience) -> list[Throw]:
     """The dice stay on the table until they are thrown again."""
-    return next(filter(None, (_throws(match, made) for made in reversed(range(shown)))), [])
+    thrown = (_throws(match, made, audience) for made in reversed(range(shown)))
+    return next(filter(None, thrown), [])
 
 
-def _throws(match: Match, made: int) -> list[Throw]:
-    """Those of the move that follows the first `made`."""
-    stage, raw = internal.stage(match.states[made]), internal.raw_move(match.moves[made])
-    if not stage or not stage.is_chance:
+def _throws(match: Match, made: int, audience: Audience) -> list[Throw]:
+    """Those of the move that follows the first `made`, if it was seen."""
+    state, move = match.states[made], match.moves[made]
+    stage, raw = internal.stage(state), internal.raw_move(move)
+    if not stage or not stage.is_chance or audience.move(state, move) != str(move):
         return []
     rolls = zip(stage.actions[raw[0]].choices, raw[1:], strict=True)
     return [Throw(roll.dice, n) for roll, n in rolls if roll.sort == "number"]

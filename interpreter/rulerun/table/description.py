@@ -5,7 +5,10 @@ import hashlib
 from rulerun.core.board import Cell
 from rulerun.core.program import Action, Stage, Variable
 from rulerun.diagnostics import counted
+from rulerun.drawing.cards import Faces
+from rulerun.drawing.colours import NAMED, ink
 from rulerun.drawing.svg import count_badge, player_picture, swatches
+from rulerun.drawing.svg.cards import HEIGHT, card_picture, card_width, on_paper
 from rulerun.drawing.svg.layout import BoardLayout
 from rulerun.play import Game, internal
 from rulerun.play.settings import option_text
@@ -13,7 +16,7 @@ from rulerun.play.settings import option_text
 Json = dict[str, object]
 
 # A variable that has one of these values is left out of a player's facts.
-UNTOLD = ("false", "nowhere", "nobody")
+UNTOLD = ("false", "nowhere", "nobody", "no card", "no trait")
 
 
 def fingerprint(game: Game) -> str:
@@ -40,6 +43,46 @@ def game_view(game: Game) -> Json:
         "options": [_option(game, name) for name in rules.options],
         "key": list(swatches(program, look).items()),
         "count_badge": count_badge(program),
+        "secrets": internal.has_secrets(game),
+        "cards": _cards(game) if program.deck.piles else None,
+    }
+
+
+def _cards(game: Game) -> Json:
+    """Cards that `isIndexed` can be told by their corners, and so may overlap."""
+    program, look = internal.program(game), internal.look(game).cards
+    faces = Faces(program.deck, look).by_bit.values()
+    hidden = {slot for secret in program.secrets for slot in secret.slots}
+    return {
+        "faces": {
+            face.name: {
+                "picture": card_picture(look, face),
+                "label": face.title or face.label,
+                "colour": on_paper(face.colour),
+                "words": f"{face.title}: {face.gist}"
+                if face.title
+                else face.name.replace("_", " "),
+                "hasTitle": bool(face.title),
+            }
+            for face in faces
+        },
+        "traits": {
+            word: {
+                "label": f"{text} {word}",
+                "colour": on_paper(look.colours.get(word, NAMED["black"])),
+            }
+            for word, text in look.texts.items()
+            if not word.isdigit()
+        },
+        "piles": [
+            {"name": pile.name, "owner": pile.owner, "isSecret": pile.slot in hidden}
+            for pile in program.deck.piles
+        ],
+        "back": card_picture(look, None),
+        "shape": card_width(look) / HEIGHT,
+        "isIndexed": not any(face.pips or face.title for face in faces),
+        "cloth": look.cloth,
+        "pen": ink(look.cloth),
     }
 
 
@@ -83,9 +126,15 @@ def written_beside(layout: BoardLayout, cell: Cell) -> str:
 def action_view(game: Game, stage: Stage, action: Action) -> Json:
     return {
         "name": action.name,
-        "about": internal.about_action(game, stage.phase, action.name),
+        "about": "" if stage.is_deal else internal.about_action(game, stage.phase, action.name),
         "sorts": [choice.sort for choice in action.choices],
     }
+
+
+def has_scoreboard(game: Game) -> bool:
+    """Whether its picture is of its variables, which are otherwise told as facts."""
+    program = internal.program(game)
+    return not (program.board.cells or program.deck.piles)
 
 
 def fact_name(game: Game, variable: Variable) -> str:

@@ -55,8 +55,9 @@ def _back(colour: str, width: int) -> Iterator[Element]:
     yield element("path", d=lozenges, fill="none", stroke=lighter(colour, 0.45), stroke_width=2)
 
 
-def _pen(face: Face) -> str:
-    return darker(face.colour, 0.3) if luminance(face.colour) > 0.25 else face.colour
+def on_paper(colour: str) -> str:
+    """A shade that can be read on a card."""
+    return darker(colour, 0.3) if luminance(colour) > 0.25 else colour
 
 
 def _fitted(text: str, room: float, size: float) -> float:
@@ -74,11 +75,11 @@ def _pips(face: Face, width: int) -> Iterator[Element]:
         for place in map(int, _PIPS[str(count)]):
             x, y = place % 3 - 1, place // 3 - 1
             middle = {"cx": width / 2 + apart * x, "cy": part * (index + 0.5) + apart * y}
-            yield element("circle", r=0.36 * apart, fill=_pen(face), **middle)
+            yield element("circle", r=0.36 * apart, fill=on_paper(face.colour), **middle)
 
 
 def _indexed(face: Face, width: int) -> Iterator[Element]:
-    pen = _pen(face)
+    pen = on_paper(face.colour)
     corner = [
         label(sign, 19, 20 + 27 * row, _fitted(sign, 31, 29), pen, font_weight=700)
         for row, sign in enumerate(face.corner)
@@ -110,7 +111,7 @@ def _titled(face: Face, width: int) -> Iterator[Element]:
         if (spare := _TEXT_FOOT - _TEXT_TOP - 1.2 * size * (len(traits + about) + 0.5)) >= 0:
             break
     y = _TEXT_TOP + max(spare, 0) / 2 + 0.6 * size
-    for lines, colour in (traits, _pen(face)), (about, NAMED["black"]):
+    for lines, colour in (traits, on_paper(face.colour)), (about, NAMED["black"]):
         for line in lines:
             if y < HEIGHT - size:
                 yield label(line, width / 2, y, size, colour)

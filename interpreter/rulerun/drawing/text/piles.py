@@ -43,6 +43,6 @@ def _cards(pile: ShownPile, glyphs: Glyphs) -> Iterator[StyledLine]:
 
 
 def _told(face: Face, width: int) -> list[StyledLine]:
-    words = ". ".join(filter(None, [", ".join(face.lines), face.about])).split()
+    words = face.gist.split()
     opening = (Run("  "), Run(face.title, _style(face)), Run(":"))
     return flowed([opening, *((Run(w),) for w in words)], width, " ", "    ") if words else []

@@ -4,6 +4,7 @@ import { unpackEdition, unpackText } from "./cargo.js";
 import { randomMove } from "./chance.js";
 import { Line } from "./line.js";
 import { Fault, Rules } from "./rules.js";
+import { supposed, viewOf } from "./secrets.js";
 import { Thinker } from "./thinker.js";
 
 const BUDGETS = {
@@ -15,6 +16,8 @@ const BUDGETS = {
 
 const named = ({ players, first, options }) =>
   JSON.stringify([players, first, Object.entries(options).sort()]);
+
+const MOVERS_OWN = ["click", "read", "hint"]; // calls whose answers tell what the mover sees
 
 export class Host {
   #cargo;
@@ -48,30 +51,37 @@ export class Host {
     const game = await this.open(fields);
     try {
       const stop = game.line.follow(fields.moves);
-      if (name === "view") return this.#view(game, fields.shown, stop);
+      const viewer = game.edition.secrets.length ? (fields.viewer ?? null) : "all";
+      if (name === "view") return this.#view(game, fields.shown, viewer, stop);
       if (stop || (game.line.isOver && name !== "record")) {
         return { error: stop ?? "The game is over." };
       }
-      return await this[name](game, fields);
+      if (MOVERS_OWN.includes(name) && !game.line.isToChoose(viewer)) {
+        return { error: "This move is not yours to choose." };
+      }
+      return await this[name](game, { ...fields, viewer });
     } catch (error) {
       if (error instanceof Fault) return { error: error.message };
       throw error;
     }
   };
 
-  #view({ edition: { settings, game }, line }, wanted, stop) {
-    const { history } = line;
+  #view({ edition: { settings, game }, line }, wanted, viewer, stop) {
+    const history = line.history(viewer);
     const shown = Math.min(wanted, history.length);
-    return { settings, game, history, shown, position: line.describe(shown), stop, problems: [] };
+    const position = line.describe(shown, viewer);
+    return { settings, game, history, shown, position, stop, problems: [] };
   }
 
-  click({ edition, rules, line }, { moves, picked, cell }) {
+  click({ edition, rules, line }, { moves, picked, cell, viewer }) {
     const bitOf = (name) => edition.cells.find(({ view }) => view.name === name)?.bit ?? -1;
-    const isFollowing = following(line.describe(moves.length), picked);
-    return { reason: rules.objection(line.position, isFollowing, [...picked, cell].map(bitOf)) };
+    const isFollowing = following(line.describe(moves.length, viewer), picked);
+    const seen = viewOf(edition, line.position, viewer).position;
+    const clicked = [...picked, cell].map(bitOf);
+    return { reason: rules.objection(line.position, seen, isFollowing, clicked) };
   }
 
-  read({ rules, line }, { move }) {
+  read({ edition, rules, line }, { move, viewer }) {
     const { chance } = rules.stage(line.position);
     const words = move.toLowerCase().split(/\s+/).join(" ");
     const fits = ({ text }) =>
@@ -80,13 +90,15 @@ export class Host {
     const found = chance ? [] : legal.filter(fits);
     if (found.length === 1) return { move: found[0].text };
     if (chance) return { reason: "The next move is up to chance." };
-    return {
-      reason: `That is not one of the moves here, such as \`${(found[0] ?? legal[0]).text}\`.`,
-    };
+    const seen = supposed(edition, viewOf(edition, line.position, viewer));
+    const why = rules.refusal(seen, words.split(" "));
+    if (why) return { reason: `\`${move}\` is not allowed: ${why}` };
+    return { reason: `That is not one of the moves here, such as \`${(found[0] ?? legal[0]).text}\`.` };
   }
 
   async bot(game, { seed, moves, bot }) {
     const { rules, line } = game;
+    if (line.isDealing) return deal(game, seed, moves);
     const legal = rules.moves(line.position);
     const fallback = { move: randomMove(legal, seed, moves.length).text };
     if (bot === "random" || rules.stage(line.position).chance || legal.length === 1)
@@ -117,4 +129,13 @@ export class Host {
     const record = { ...edition.record, seed: Number(seed), result: line.result(), moves };
     return { record: `${JSON.stringify(record, null, 2)}\n` };
   }
+}
+
+/** Its first card's move, and the `rest`. */
+function deal({ rules, line }, seed, before) {
+  const moves = [...before];
+  do moves.push(randomMove(rules.moves(line.position), seed, moves.length).text);
+  while (!line.follow(moves) && line.isDealing);
+  const [move, ...rest] = moves.slice(before.length);
+  return { move, rest };
 }

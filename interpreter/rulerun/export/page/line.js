@@ -1,5 +1,6 @@
 // A game in progress, and what the table is told of it.
 import { Fault } from "./rules.js";
+import { seenMove } from "./secrets.js";
 import { sightOf } from "./sight.js";
 import { board, contents, dice, scoreboard } from "./stamps.js";
 
@@ -26,6 +27,16 @@ export class Line {
 
   get isOver() {
     return !this.#rules.stage(this.position) || this.#plies.length >= this.#edition.moveLimit;
+  }
+
+  get isDealing() {
+    return !this.isOver && this.#rules.stage(this.position).deal;
+  }
+
+  /** Whether a viewer may know the moves that there are. */
+  isToChoose(viewer, position = this.position) {
+    const { seat, chance } = this.#rules.stage(position);
+    return viewer === "all" || (seat !== null && seat === viewer && !chance);
   }
 
   /** Plays as many of the moves as are legal. Says why, if that is not all. */
@@ -60,12 +71,14 @@ export class Line {
     const name = (seat) => this.#edition.game.players[seat].name;
     const [next, told] = [this.#rules.stage(position), []];
     const isOwnThrow = stage.chance && stage.seat !== null;
+    // That a player is stuck may tell what they hold.
+    const isTold = !this.#edition.secrets.length && !stage.deal && !stuck?.deal;
     // Someone who has just moved, and can do no more, has only finished their turn.
-    if (stuck && stuck.seat !== null && (isOwnThrow || stuck.seat !== stage.seat)) {
+    if (isTold && stuck && stuck.seat !== null && (isOwnThrow || stuck.seat !== stage.seat)) {
       const plight = stuck.seat === stage.seat ? `cannot use \`${move.text}\`` : "has no move";
       told.push(`${name(stuck.seat)} ${plight}.`);
-    } else if (isOwnThrow && next && next.seat !== stage.seat) {
-      const isWasted = !this.#changed(this.position, position).length;
+    } else if (isTold && isOwnThrow && next && next.seat !== stage.seat) {
+      const isWasted = !this.#changed(this.position, position, "all").length;
       if (isWasted) told.push(`\`${move.text}\` ends ${name(stage.seat)}'s turn.`);
     }
     const sights = this.#edition.out.length ? [this.position, position].map(this.#sight) : [];
@@ -77,11 +90,12 @@ export class Line {
 
   #sight = (position) => sightOf(this.#edition, position);
 
-  get history() {
-    return this.#plies.map(({ move, stage: { seat, chance }, remarks }) => ({
-      move: move.text,
-      seat,
-      chance,
+  history(viewer) {
+    return this.#plies.map(({ move, stage, remarks }) => ({
+      move: seenMove(this.#edition, stage, move, viewer),
+      seat: stage.seat,
+      chance: stage.chance,
+      ...(stage.deal && { deal: true }),
       remarks,
     }));
   }
@@ -93,38 +107,50 @@ export class Line {
   }
 
   /** The position after the first `shown` moves. */
-  describe(shown) {
+  describe(shown, viewer) {
     const [edition, rules, position] = [this.#edition, this.#rules, this.#positions[shown]];
-    const [stage, sight] = [rules.stage(position), this.#sight(position)];
-    const legal = stage ? rules.moves(position) : [];
+    const [stage, sight] = [rules.stage(position), sightOf(edition, position, viewer)];
+    const legal = stage && this.isToChoose(viewer, position) ? rules.moves(position) : [];
     const isOpen = Boolean(stage) && shown < edition.moveLimit;
-    const thrown = this.#plies.slice(0, shown).map(throwsOf);
+    const thrown = this.#plies.slice(0, shown).map((ply) => (this.#isSeen(ply, viewer) ? throwsOf(ply) : []));
     const throws = thrown.findLast((each) => each.length);
     const cells = edition.cells.map((cell) => this.#cell(cell, sight));
     const lying = throws ?? edition.kit.unthrown;
+    const scores = () => (edition.piles.length ? null : scoreboard(edition, this.#scores(sight)));
     return {
-      picture: cells.length
-        ? board(edition, stage?.seat ?? 0, cells, lying, Boolean(throws))
-        : scoreboard(edition, this.#scores(sight)),
+      picture: cells.length ? board(edition, stage?.seat ?? 0, cells, lying, Boolean(throws)) : scores(),
+      piles: edition.piles.map((field) => this.#pile(field, sight)),
+      deal: stage?.deal ?? false,
       dice: throws && !edition.kit.hollows ? dice(edition, throws) : null,
       thrown: Boolean(thrown.at(-1)?.length),
       cells: cells.map((cell) => cell.told),
-      last: shown ? this.#lastCells(shown) : [],
+      last: shown ? this.#lastCells(shown, viewer) : [],
       seat: stage?.seat ?? null,
       chance: stage?.chance ?? false,
       actions: (stage?.actions ?? [])
-        .filter((_, index) => legal.some((move) => move.action === index))
+        .filter((_, index) => !legal.length || legal.some((move) => move.action === index))
         .map((action) => action.view),
       facts: this.#facts(sight),
       ending: isOpen ? null : this.#ending(position),
       // A player does not get to choose how the dice fall.
       moves: (isOpen && !stage.chance ? legal : []).map((move) => ({
         text: move.text,
-        cells: this.cells(position, move),
+        cells: this.cells(sight.position, move),
         odds: null,
       })),
       unlisted: 0,
     };
+  }
+
+  #isSeen({ move, stage }, viewer) {
+    return seenMove(this.#edition, stage, move, viewer) === move.text;
+  }
+
+  #pile(field, sight) {
+    const [held, secret] = [sight.read(field), sight.secret("pile", field)];
+    const shown = this.#edition.deck.filter(([bit]) => (held >> BigInt(bit)) & 1n);
+    const isUncounted = secret && !secret.slots[0].isCounted && !shown.length;
+    return { shown: shown.map(([, name]) => name), unseen: isUncounted ? null : (secret?.count ?? 0) };
   }
 
   #reading(sort, held) {
@@ -138,9 +164,12 @@ export class Line {
       .get(cell.bit)
       .map(({ name, sort, held }) => [name, this.#reading(sort, held)]);
     const named = piles.map(({ layer, count }) => ({ ...edition.layers[layer], count }));
+    const isHere = ({ kind, name }) => kind === "store" && name === cell.view.name;
+    const unseen = sight.unseen.find(isHere)?.count;
     const held = [
       ...named.map(({ name, count }) => (count > 1 ? `${count} ${name}` : name)),
       ...values.map((pair) => pair.join(" ")),
+      ...(unseen ? [`${unseen} unseen`] : []),
     ];
     const label = `${cell.title}: ${held.join(", ") || "empty"}`;
     const told = {
@@ -152,30 +181,33 @@ export class Line {
       bare: tiled === piles.length,
       label,
     };
-    return { ...cell, label, parts, values: values.map(([, text]) => text).join(" "), told };
+    const written = values.map(([, text]) => text).join(" ");
+    return { ...cell, label, parts, values: written, unseen, told };
   }
 
   #scores(sight) {
     return this.#edition.scored.map(({ sort, field, low, high }) => {
-      const held = sight.read(field);
-      const share = sort === "number" && high > low ? (Number(held) - low) / (high - low) : null;
+      const [held, hasBar] = [sight.read(field), sort === "number" && high > low];
+      if (sight.secret("variable", field)?.count) return ["?", hasBar ? 0 : null];
+      const share = hasBar ? (Number(held) - low) / (high - low) : null;
       return [this.#reading(sort, held), share];
     });
   }
 
   /** The names of the cells whose pieces differ. */
-  #changed(before, after) {
-    const [had, has] = [before, after].map((position) => this.#sight(position).piles);
+  #changed(before, after, viewer) {
+    const [had, has] = [before, after].map((each) => sightOf(this.#edition, each, viewer).piles);
     return this.#edition.cells
       .filter(({ bit }) => JSON.stringify(had.get(bit)) !== JSON.stringify(has.get(bit)))
       .map(({ view }) => view.name);
   }
 
   /** The cells that the move chose and, if it only took a piece somewhere, both of its ends. */
-  #lastCells(shown) {
+  #lastCells(shown, viewer) {
     const before = this.#positions[shown - 1];
-    const ends = this.#changed(before, this.#positions[shown]);
-    const chosen = this.cells(before, this.#plies[shown - 1].move).filter(Boolean);
+    const ends = this.#changed(before, this.#positions[shown], viewer);
+    const [ply, seen] = [this.#plies[shown - 1], sightOf(this.#edition, before, viewer).position];
+    const chosen = this.#isSeen(ply, viewer) ? this.cells(seen, ply.move).filter(Boolean) : [];
     return [...new Set([...chosen, ...(ends.length <= 2 ? ends : [])])].sort();
   }
 
@@ -184,9 +216,14 @@ export class Line {
     const { teams, facts, untold, out } = this.#edition;
     const told = structuredClone(teams);
     for (const { name, sort, field, owner } of facts) {
-      const held = this.#rules.name(sort, sight.read(field));
+      const isUnknown = sight.secret("variable", field)?.count;
+      const held = isUnknown ? "?" : this.#rules.name(sort, sight.read(field));
       if (untold.includes(held)) continue;
-      told.at(owner ?? -1).push(sort === "truth" ? name : `${name}: ${held}`);
+      told.at(owner ?? -1).push(sort === "truth" && !isUnknown ? name : `${name}: ${held}`);
+    }
+    for (const { kind, name, owner, count } of sight.unseen) {
+      if (kind !== "pieces" || !count) continue;
+      told.at(owner ?? -1).push(`${count} ${name.replaceAll("_", " ")} unseen`);
     }
     out.forEach((field, seat) => sight.read(field) && told[seat].push("out"));
     return told;

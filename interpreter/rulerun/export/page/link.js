@@ -32,7 +32,7 @@ export async function readLink(address, longest) {
   }
   const areTexts = (list) => Array.isArray(list) && list.every((each) => typeof each === "string");
   const { rules, name, seed, seats, moves } = game ?? {};
-  if (![[rules, name, seed], seats, moves].every(areTexts) || !/^\d{1,15}$/.test(seed)) {
+  if (![[rules, name, seed], seats, moves].every(areTexts) || !/^\d{1,16}$/.test(seed)) {
     throw new BadLink(`This link is damaged or cut short. ${ASK_AGAIN}`);
   }
   return game;

@@ -99,20 +99,36 @@ export class Rules {
     });
   }
 
+  /** The reason against a move that is written in full, if its words name one. */
+  refusal(position, [name, ...words]) {
+    const [{ names, reasons }, machine] = [this.#edition, this.#machine];
+    const action = this.stage(position).actions.find(({ view }) => view.name.toLowerCase() === name);
+    if (action?.view.sorts.length !== words.length) return null;
+    const values = action.view.sorts.map((sort, index) =>
+      Object.keys(names[sort] ?? {}).find((n) => n >= 0 && names[sort][n].toLowerCase() === words[index]),
+    );
+    if (values.includes(undefined)) return null;
+    const broken = action.guards.find(([, probe]) => {
+      machine.values.set(values.map(BigInt));
+      return !machine.kernels.probe(this.#put(position), BigInt(probe), machine.values.byteOffset);
+    });
+    return broken ? reasons[broken[0]] : null;
+  }
+
   /** Why the last of the `clicked` bits is refused. `following` marks the moves that begin with
-   * the clicks before it. */
-  objection(position, following, clicked) {
+   * the clicks before it, and `seen` is the mover's view. */
+  objection(position, seen, following, clicked) {
     const [{ phrases, reasons, deadEnds, sizes }, { object }] = [this.#edition, this.#machine];
     const [{ chance, first, actions }, moves] = [this.stage(position), this.moves(position)];
     if (chance) return phrases.chance;
     const [, asked] = object.fields;
     moves.forEach((move, index) => {
-      const coming = this.cells(position, move)[clicked.length - 1] ?? NONE;
+      const coming = this.cells(seen, move)[clicked.length - 1] ?? NONE;
       const cell = this.#edition.names.cell[coming] ? coming : NONE;
       const row = [first + move.action, following[index], cell, ...move.values];
       asked.moves.set(row.map(BigInt), index * sizes.question);
     });
-    asked.position.set(position);
+    asked.position.set(seen);
     asked.clicked.set(clicked.map(BigInt));
     object(first, first + actions.length, moves.length, clicked.length);
     const [finding, action, guard] = Array.from(asked.found, Number);

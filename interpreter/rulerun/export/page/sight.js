@@ -1,8 +1,11 @@
 // What a seat sees of a position. Nothing else reads one in order to show it.
+import { viewOf } from "./secrets.js";
 
 /** `piles` and `values` are by a cell's bit: its pieces from the bottom, and its variables that are
- * no longer as they started. `read` gives the value of another field. */
-export function sightOf(edition, position) {
+ * no longer as they started. `read` gives the value of another field, and `secret` what is unseen
+ * of it. `position` and `unseen` are the viewer's view. */
+export function sightOf(edition, truth, viewer = "all") {
+  const { position, unseen } = viewOf(edition, truth, viewer);
   const bytes = new Uint8Array(position.buffer);
 
   function bits(start, size) {
@@ -34,5 +37,7 @@ export function sightOf(edition, position) {
       .filter(({ held, starts }) => held !== starts[bit]);
 
   const byBit = (find) => new Map(edition.cells.map(({ bit }) => [bit, find(bit)]));
-  return { read, piles: byBit(pilesOn), values: byBit(valuesOn) };
+  const secret = (kind, { start }) =>
+    unseen.find((each) => each.kind === kind && each.slots[0].field.start === start);
+  return { position, unseen, secret, read, piles: byBit(pilesOn), values: byBit(valuesOn) };
 }

@@ -40,12 +40,14 @@ export function contents({ kit, layers, sizes }, arrange, { bit, view }, piles) 
   return { parts: followed.join(""), tiled, lift };
 }
 
-/** Each of the `cells` has its `bit`, `view`, `label`, `parts` and the `values` to write on it. */
+/** Each of the `cells` has its `bit`, `view`, `label`, `parts`, the `values` to write on it,
+ * and how many pieces are `unseen` there. */
 export function board({ kit }, seat, cells, throws, isThrown) {
-  const drawn = cells.map(({ bit, view, label, parts, values }) => {
+  const drawn = cells.map(({ bit, view, label, parts, values, unseen }) => {
     const title = `<title>${escaped(label)}</title>`;
     const badge = values ? written(kit.values, values) : "";
-    return placed(title + kit.hovers[bit] + parts + badge, view.x, view.y);
+    const lid = unseen ? written(kit.unseen, `${unseen}`) : "";
+    return placed(title + kit.hovers[bit] + parts + badge + lid, view.x, view.y);
   });
   if (kit.hollows && throws.length) {
     const { faces, parts } = fallen(kit, throws);

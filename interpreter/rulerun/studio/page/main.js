@@ -39,10 +39,12 @@ async function open(disk) {
 
   match.addEventListener("change", () => {
     $("play").classList.remove("empty");
+    $("see-all").hidden = !match.view.game.secrets;
     drawSeats(match);
     drawKey(match.view);
     drawSettings(match, (answer) => table.complain(answer));
   });
+  $("see-all").onchange = ({ target }) => match.seeAll(target.checked);
   wireHistory(sitting, match, editor);
   wireShelf(store, sitting, match, editor);
   wirePlaytest(sitting, file, match, editor);

@@ -20,7 +20,8 @@ export function wirePlaytest(sitting, file, match, editor) {
   const note = (changes) => sitting.change({ playtest: { ...sitting.playtest, ...changes } });
 
   async function start() {
-    const [run, { settings, seed }] = [++runs, match.here];
+    const [run, { settings }] = [++runs, match.here];
+    const seed = match.view?.game.secrets ? "1" : match.here.seed; // it is shown with the figures
     const asked = { seed, games: Number($("games").value), playtester: $("playtester").value };
     showPane("rules");
     sitting.change({ playtest: { ...asked, isOpen: true } });

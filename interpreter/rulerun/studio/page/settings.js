@@ -8,7 +8,7 @@ let drawn = null;
 export function drawSettings(match, complain) {
   const { game, settings } = match.view;
   const names = game.players.map((player) => player.name);
-  $("seed").textContent = `Seed ${match.here.seed}`;
+  $("seed").textContent = match.keepsSecrets ? "" : `Seed ${match.here.seed}`;
   const outline = JSON.stringify([game.counts, game.count, names, game.options, settings]);
   if (outline === drawn) return;
   drawn = outline;

@@ -47,7 +47,9 @@ export class Board {
   }
 
   draw(position) {
-    if (position.picture !== this.#position?.picture) {
+    $("board").hidden = !position.picture;
+    if (!position.picture) $("zoom").hidden = true;
+    else if (position.picture !== this.#position?.picture) {
       const isFirst = !this.#position;
       const before = piecesOn($("board"));
       const hadFocus = this.hasFocus && document.activeElement;

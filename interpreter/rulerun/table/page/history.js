@@ -6,9 +6,10 @@ const MOST_LISTED = 300; // around the position on show
 
 export function wireHistory(sitting, match, editor) {
   const toLatest = () => match.show(() => Infinity);
+  const stops = () => rowsOf(match.view.history).map(({ number }) => number);
   $("first").onclick = () => match.show(() => 0);
-  $("back").onclick = () => match.show((shown) => shown - 1);
-  $("forward").onclick = () => match.show((shown) => shown + 1);
+  $("back").onclick = () => match.show((shown) => stops().findLast((n) => n < shown) ?? 0);
+  $("forward").onclick = () => match.show((shown) => stops().find((n) => n > shown) ?? shown);
   $("latest").onclick = toLatest;
   $("undo").onclick = () => match.undo();
   $("redo").onclick = () => match.redo();
@@ -54,15 +55,31 @@ export function wireHistory(sitting, match, editor) {
   });
 }
 
+/** One for each move, with its `number`; but a deal is one row, numbered by its last card. */
+function rowsOf(history) {
+  const rows = [];
+  history.forEach((entry, index) => {
+    const row = { ...entry, number: index + 1, cards: 1 };
+    if (entry.deal && rows.at(-1)?.deal) {
+      const { cards, remarks } = rows.pop();
+      row.cards += cards;
+      Object.assign(row, { move: `deal ${row.cards} cards`, remarks: [...remarks, ...row.remarks] });
+    }
+    rows.push(row);
+  });
+  return rows;
+}
+
 function drawMoves(match) {
   const { game, history, shown } = match.view;
-  const start = Math.max(0, Math.min(shown - MOST_LISTED / 2, history.length - MOST_LISTED));
-  const items = history.slice(start, start + MOST_LISTED).map(({ move, seat, remarks }, index) => {
-    const number = start + index + 1;
+  const rows = rowsOf(history);
+  const current = shown ? rows.findIndex(({ number }) => number >= shown) : -1;
+  const start = Math.max(0, Math.min(current + 1 - MOST_LISTED / 2, rows.length - MOST_LISTED));
+  const items = rows.slice(start, start + MOST_LISTED).map(({ move, seat, remarks, number }) => {
     const button = html(
       "button",
       {
-        "aria-current": number === shown,
+        "aria-current": number === rows[current]?.number,
         "data-key": number,
         tabindex: -1, // the step buttons do the same, without a stop for every move
         onclick: () => match.show(() => number),
@@ -76,5 +93,5 @@ function drawMoves(match) {
     return html("li", {}, button, gists);
   });
   refill($("history"), items);
-  $("history").scrollTop = (items[shown - 1 - start]?.offsetTop ?? 0) - 100;
+  $("history").scrollTop = (items[current - start]?.offsetTop ?? 0) - 100;
 }

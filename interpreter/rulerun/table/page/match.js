@@ -12,6 +12,8 @@ export class Match extends EventTarget {
   #bot;
   #queue = Promise.resolve();
   #revision = 0;
+  #seesAll = false;
+  #uncovered = null; // of several people, the seat of the one who is looking
 
   /** `call(name, fields)` asks the host. `sitters` names those who may take a seat, of whom `bot`
    * has any that has not been given. */
@@ -23,8 +25,52 @@ export class Match extends EventTarget {
     this.#sitting = sitting;
   }
 
+  /** As the host reads them. Those in the view's history are as the viewer saw them. */
   get moves() {
-    return this.view.history.map((entry) => entry.move);
+    const { game, history } = this.view;
+    const line = this.#sitting.game.line;
+    return history.map((entry, index) => (game.secrets ? line[index] : entry.move));
+  }
+
+  /** Whose view is on show: a seat, "all", or null for what every seat sees. */
+  get viewer() {
+    return this.#viewerOf(this.view?.game);
+  }
+
+  #viewerOf(game) {
+    if (!game?.secrets) return null;
+    const people = [...game.players.keys()].filter((seat) => this.sitter(seat) === PERSON);
+    if (this.#seesAll || !people.length) return "all";
+    return people.length > 1 ? (people.find((seat) => seat === this.#uncovered) ?? null) : people[0];
+  }
+
+  /** The seat whose cards lie nearest, where all are on show: a person's, by choice the mover's. */
+  get nearest() {
+    const seats = [this.view.position.seat, ...this.view.game.players.keys()];
+    return seats.find((seat) => seat !== null && this.sitter(seat) === PERSON) ?? null;
+  }
+
+  get keepsSecrets() {
+    return this.view.game.secrets && this.viewer !== "all" && !this.view.position.ending;
+  }
+
+  /** Whether the mover is someone whose view is not on show. */
+  get isMoverHidden() {
+    return this.keepsSecrets && this.viewer !== this.view.position.seat;
+  }
+
+  /** Whether the screen waits to be handed to the person who is to move. */
+  get isCovered() {
+    return this.isMoverHidden && this.#isAsked(this.view.position, this.view.shown);
+  }
+
+  uncover() {
+    const { seat } = this.view.position;
+    return this.#update(() => ((this.#uncovered = seat), {}));
+  }
+
+  seeAll(isOn) {
+    return this.#update(() => ((this.#seesAll = isOn), {}));
   }
 
   /** The fields that name the position on show, for a call. */
@@ -34,6 +80,7 @@ export class Match extends EventTarget {
       text: rules,
       settings,
       seed,
+      viewer: this.viewer,
       moves: this.view ? this.moves.slice(0, this.view.shown) : [],
     };
   }
@@ -65,8 +112,8 @@ export class Match extends EventTarget {
   }
 
   /** Whether a person is asked for the move that follows the first `made`. */
-  #isAsked({ seat, chance }, made) {
-    if (seat === null || this.sitter(seat) !== PERSON) return false;
+  #isAsked({ seat, chance, deal }, made) {
+    if (deal || seat === null || this.sitter(seat) !== PERSON) return false;
     // Someone who has just chosen to roll need not ask twice.
     const last = this.view.history[made - 1];
     return !(chance && last?.seat === seat && !last.move.includes(" "));
@@ -180,14 +227,8 @@ export class Match extends EventTarget {
 
   async #apply(change, why, rest) {
     const game = { ...this.#sitting.game, ...change };
-    const { rules: text, settings, seed, line: moves } = game;
-    const view = await this.call("view", {
-      text,
-      settings,
-      seed,
-      moves,
-      shown: game.shown ?? moves.length,
-    });
+    const text = game.rules;
+    const view = await this.#look(game);
     if (view.error) {
       if (!("rules" in change)) this.#fire("trouble", view);
       return view;
@@ -206,6 +247,20 @@ export class Match extends EventTarget {
     return view;
   }
 
+  /** Who may look depends on the answer: its players, and whether the turn has passed to another. */
+  async #look({ rules: text, settings, seed, line: moves, shown }) {
+    const ask = (viewer) =>
+      this.call("view", { text, settings, seed, moves, shown: shown ?? moves.length, viewer });
+    const asked = this.viewer;
+    const view = await ask(asked);
+    if (view.error || !view.game.secrets) return view;
+    const { seat, deal } = view.position;
+    const isAnothers = !deal && seat !== null && this.sitter(seat) === PERSON;
+    if (isAnothers && shown === null && seat !== this.#uncovered) this.#uncovered = null;
+    const viewer = this.#viewerOf(view.game);
+    return viewer === asked ? view : ask(viewer);
+  }
+
   async #think() {
     const [revision, play] = [this.#revision, this.player()];
     const { seat } = this.view.position;
@@ -217,7 +272,7 @@ export class Match extends EventTarget {
     const answer = await this.call("bot", { ...this.here, bot });
     if (revision !== this.#revision) return;
     if (answer.move) {
-      play(answer.move);
+      play(answer.move, ...(answer.rest ?? []));
     } else if (!answer.isOffline) {
       await this.pause();
       this.#fire("trouble", answer);

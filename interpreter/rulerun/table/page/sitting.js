@@ -17,7 +17,8 @@ const TAB = "rulerun tab";
 // Not `randomUUID`, which a page that is served without encryption lacks.
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-export const newSeed = () => String(crypto.getRandomValues(new Uint32Array(1))[0]);
+// Too long for a player to find it from their cards, but exact as a number in JSON.
+export const newSeed = () => String(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
 
 export const newGame = (settings, seed) => ({
   settings, // only those that override the text

@@ -1,11 +1,13 @@
 // Making moves: whose turn it is, what can be clicked, and why something cannot.
 import { cause } from "./answers.js";
 import { Board } from "./board.js";
+import { cardOf, drawCards, signed } from "./cards.js";
 import { $, html, icon, picture, prose, refill, spaced } from "./dom.js";
 import { choices, meant, offerAt, piecesOnOffer } from "./offers.js";
 import { tumble } from "./slide.js";
 
 const MOST_REMARKS = 2; // under the board; the list of moves has the others
+const MOST_RECALLED = 7; // moves since a person's last
 const MOST_NAMED = 6; // kinds of piece on offer
 const WAIT = "Wait for your turn, or pause to make this move yourself.";
 const ELSEWHERE = "This move is your friend's: send the link, and open the one that comes back.";
@@ -22,6 +24,7 @@ export class Table {
   #opening; // what is on offer before any click
   #choices; // the clicks so far of a move that takes several, and what is on offer after them
   #hint = null;
+  #card = null; // one that was clicked, and that several actions could take
 
   /** Without an `editor`, the host cites no rules. */
   constructor(match, editor = null) {
@@ -57,11 +60,11 @@ export class Table {
   #showPosition() {
     const { game, position, shown, stop, problems } = this.#match.view;
     this.#play = this.#match.player();
-    this.#hint = null;
+    this.#hint = this.#card = null;
     $("name").textContent = game.name;
     $("about").textContent = game.about;
     $("dice").replaceChildren(position.dice ? picture(position.dice) : "");
-    $("hint").disabled = Boolean(position.ending) || position.chance;
+    $("hint").disabled = Boolean(position.ending) || position.chance || this.#match.isMoverHidden;
     this.#board.draw(position);
     if (position.thrown && shown === this.#shown + 1) tumble($("play"));
     this.#shown = shown;
@@ -82,6 +85,10 @@ export class Table {
     if (ending) {
       players = game.players.filter((player) => ending.winners.includes(player.name));
       title = ending.text;
+    } else if (position.deal) {
+      title = "Dealing";
+    } else if (this.#match.isCovered) {
+      [players, title] = [[mover], `Pass to ${mover.name}`];
     } else if (mover) {
       const verbs = actions.map((action) => spaced(action.name)).join(" or ");
       const isThinking = this.#match.isRunning && !position.chance;
@@ -89,7 +96,7 @@ export class Table {
     }
     $("turn").replaceChildren(...players.map((player) => icon(player.picture)), title);
     $("turn").classList.toggle("ended", Boolean(ending));
-    const told = actions.filter((action) => action.about && !this.#isBusy);
+    const told = actions.filter((action) => action.about && !this.#isBusy && !this.#match.isMoverHidden);
     const lead = (action) => (actions.length > 1 ? `${spaced(action.name)}: ` : "");
     $("advice").textContent = told.map((action) => lead(action) + action.about).join("\n");
   }
@@ -106,22 +113,30 @@ export class Table {
     const since = this.#match.isLatest ? this.#match.lastAsked : shown - 1;
     const told = history.slice(Math.max(since, 0), shown).flatMap(({ remarks }) => remarks);
     const lines = told.map(({ text, rule }) => html("p", {}, this.#citing(text, rule)));
-    $("remarks").replaceChildren(...lines.slice(-MOST_REMARKS));
+    // A card that is played may leave the table at once, and a secret move never shows on it.
+    const made = game.cards || game.secrets ? history.slice(Math.max(since, 0), shown) : [];
+    const recalled = made
+      .filter(({ deal, seat }) => !deal && seat !== null)
+      .slice(-MOST_RECALLED)
+      .map(({ seat, move }) => html("span", {}, `${game.players[seat].name}: `, signed(game, move)));
+    const recall = recalled.length ? [html("div", { class: "recall" }, recalled)] : [];
+    $("remarks").replaceChildren(...recall, ...lines.slice(-MOST_REMARKS));
   }
 
   #offer(choices, refused = null) {
     this.#choices = choices;
     const { picked, offers } = this.#isBusy ? { picked: [], offers: [] } : choices;
-    const canUnpick = picked.length > this.#opening.picked.length;
+    const canUnpick = picked.length > this.#opening.picked.length || this.#card !== null;
     const targets = new Map(offers.filter((o) => o.cell).map((o) => [o.cell, o]));
     const { position } = this.#match.view;
     const pieces = this.#isBusy ? [] : piecesOnOffer(position, this.#opening, picked);
     const wasOnButton = $("offers").contains(document.activeElement);
     this.#board.mark({ targets, pieces, picked, hinted: this.#hint?.cells ?? [], refused });
+    const buttons = this.#offerCards(offers, picked).filter((offer) => !offer.cell);
     refill($("offers"), [
       this.#mainButton(),
       offers[0]?.odds && html("small", {}, "or choose:"),
-      ...offers.filter((offer) => !offer.cell).map((offer) => this.#offerButton(offer)),
+      ...buttons.map((offer) => this.#offerButton(offer)),
       canUnpick && button("Choose again", () => this.#pick([])),
       choices.more > 0 && html("small", {}, `${choices.more} further moves can be typed.`),
     ]);
@@ -133,11 +148,59 @@ export class Table {
     }
   }
 
+  /** Marks the cards that can be clicked, and gives back the offers that are left for buttons. */
+  #offerCards(offers, picked) {
+    const { view, viewer } = this.#match;
+    const shown = new Set(view.position.piles.flatMap((pile) => pile.shown));
+    const cardIn = ({ key, odds }) => {
+      const card = cardOf(view.position, key);
+      return shown.has(card) && !odds ? card : null;
+    };
+    const marks = {
+      target: offers.map(cardIn),
+      picked: [this.#card, ...picked.map((key) => cardIn({ key }))],
+      hinted: this.#hint?.move.split(" ").slice(1) ?? [],
+    };
+    const isOpen = viewer === "all" || !view.game.secrets;
+    const near = isOpen ? this.#match.nearest : viewer;
+    const taking = (card) => offers.filter((offer) => cardIn(offer) === card);
+    drawCards(view, near, marks, (card) => this.#clickCard(card, taking(card)));
+    return taking(this.#card);
+  }
+
+  async #clickCard(card, offers) {
+    const { view, isMoverHidden } = this.#match;
+    const { picked } = this.#choices;
+    const isPicked = card === this.#card || picked.some((key) => cardOf(view.position, key) === card);
+    if (isPicked) return this.#pick([]);
+    if (offers.length === 1) {
+      // A card that can be played in only one way needs no second click.
+      const next = offers[0].move ? [] : choices(view, [...picked, offers[0].key]).offers;
+      return this.#take(next.length === 1 && next[0].move ? next[0] : offers[0], this.#choices);
+    }
+    const afresh = this.#opening.offers.some(({ key }) => cardOf(view.position, key) === card);
+    if (!offers.length && picked.length && afresh) return this.#pick([]);
+    this.#card = offers.length ? card : null;
+    this.#offer(this.#choices);
+    this.say(view.game.cards.faces[card].words);
+    const action = view.position.actions.find(({ sorts }) => sorts.join() === "card");
+    const isOwnTurn = !this.#isBusy && !isMoverHidden && !view.position.chance;
+    const isRefused = action && isOwnTurn && !offers.length && !picked.length;
+    // A card with a text is clicked to be read.
+    if (isRefused && !view.game.cards.faces[card].hasTitle) {
+      await this.#ask("read", { move: `${action.name} ${card}` });
+    }
+  }
+
   #mainButton() {
     const match = this.#match;
     const { position } = match.view;
     if (match.isRunning) return button("Pause", () => match.pause(), { "data-key": "main" });
     const main = { class: "main", "data-key": "main" };
+    if (match.isCovered) {
+      const { name } = match.view.game.players[position.seat];
+      return button(`Show what ${name} sees`, () => match.uncover(), main);
+    }
     if (match.isAutomatic) return button("Play on from here", () => match.resume(), main);
     if (match.isWaiting) return button("Send the link", () => $("share").click(), main);
     if (position.ending) return button("Play again", () => match.restart(), main);
@@ -155,7 +218,8 @@ export class Table {
     const attributes = { class: kind, "data-key": offer.key, title };
     const take = () => this.#take(offer, this.#choices);
     const piece = new Map(this.#match.view.game.key).get(offer.piece);
-    if (!piece || offer.odds) return button([label, odds], take, attributes);
+    const words = html("span", {}, signed(this.#match.view.game, label));
+    if (!piece || offer.odds) return button([this.#match.view.game.cards ? words : label, odds], take, attributes);
     // Many kinds fit only as pictures.
     const isCrowded = this.#choices.offers.filter((each) => each.piece).length > MOST_NAMED;
     const named = { ...attributes, title: label, "aria-label": label };
@@ -177,6 +241,7 @@ export class Table {
 
   #pick(picked) {
     if (!this.#match.view) return;
+    this.#card = null;
     this.#offer(picked.length ? choices(this.#match.view, picked) : this.#opening);
     this.say("");
   }

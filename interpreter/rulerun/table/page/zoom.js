@@ -11,7 +11,7 @@ export class Zoom {
   constructor() {
     $("zoom-in").onclick = () => this.#change(this.#factor * STEP);
     $("zoom-out").onclick = () => this.#change(Math.max(1, this.#factor / STEP));
-    new ResizeObserver(() => this.#drawing && this.#fit()).observe($("board"));
+    new ResizeObserver(() => this.#drawing && !$("board").hidden && this.#fit()).observe($("board"));
   }
 
   show(drawing, hasCells) {
