@@ -1,6 +1,7 @@
 """The piles of cards, a line for each that holds any, and what the cards on show say."""
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 
 from rulerun.core.program import Position, Program
 from rulerun.drawing.cards import Face, Faces, ShownPile, shown_piles
@@ -19,11 +20,10 @@ def pile_lines(
         (Run(p.name),) if p.owner is None else (glyphs.player(p.owner), Run(f" {p.name}"))
         for p in piles
     ]
-    column = min(widest(names) + 1, width // 3)
+    column = widest(names) + 4
     lines: list[StyledLine] = []
     for name, pile in zip(names, piles, strict=True):
-        opening = (Run("  "), *name, Run(":" + " " * (column - width_of(name) - 1)))
-        lines += flowed([opening, *_cards(pile, glyphs)], width, " ", " " * (column + 3))
+        lines += _listed(name, [*_cards(pile, glyphs)], column, width)
     told = {face.title: face for pile in piles for face in pile.faces if face.title}
     key = [line for face in told.values() for line in _told(face, width)]
     return [*lines, (), *key] if key else lines
@@ -44,5 +44,19 @@ def _cards(pile: ShownPile, glyphs: Glyphs) -> Iterator[StyledLine]:
 
 def _told(face: Face, width: int) -> list[StyledLine]:
     words = face.gist.split()
-    opening = (Run("  "), Run(face.title, _style(face)), Run(":"))
-    return flowed([opening, *((Run(w),) for w in words)], width, " ", "    ") if words else []
+    title = (Run(face.title, _style(face)),)
+    return _listed(title, [(Run(word),) for word in words], width_of(title) + 4, width)
+
+
+def _listed(name: StyledLine, items: list[StyledLine], column: int, width: int) -> list[StyledLine]:
+    """The items from a column on, after the name, or under it where there is little room."""
+    heading = (Run("  "), *name, Run(":"))
+    if 2 * column > width:
+        return flowed([heading], width) + flowed(items, width, " ")
+    margins = chain(
+        [(*heading, Run(" " * (column - width_of(heading))))], repeat((Run(" " * column),))
+    )
+    return [
+        (*margin, *row)
+        for margin, row in zip(margins, flowed(items, width - column, " "), strict=False)
+    ]
