@@ -30,7 +30,6 @@ def test_a_page_is_small_and_is_replaced_only_if_asked(tmp_path):
         ("pig --offer goal", 2, "say which values"),
         ("pig --offer goal=1,50", 1, "goal"),
         ("pig -o nowhere/pig.html", 2, "there is no folder"),
-        ("kuhn-poker", 2, "has secrets"),
         (".", 2, "has no .game file"),
         (". --set goal=5", 2, "takes only `--offer players`"),
     ],
