@@ -49,10 +49,16 @@ def check_size(*parts: tuple[ir.Block, Span]) -> None:
 
 def _blocks(program: Program) -> Iterator[tuple[ir.Block, Span]]:
     yield program.setup, program.stages[0].span
+    yield _evaluating(program), program.stages[0].span
     yield from ((routine.body, routine.span) for routine in program.routines)
     for stage in program.stages:
         yield from ((block, stage.span) for block in (stage.moves, stage.stuck, stage.end))
         yield from ((action.effect, action.span) for action in stage.actions)
+
+
+def _evaluating(program: Program) -> ir.Block:
+    """Statements that cost what the hint does."""
+    return tuple(ir.Store(program.verdict.ending, each) for each in program.evaluation)
 
 
 def _worst_move(program: Program) -> tuple[int, int]:
@@ -95,7 +101,7 @@ def _worst_move(program: Program) -> tuple[int, int]:
     def worst(block: ir.Block) -> int:
         return block_steps(block) + in_statements(block)
 
-    making = listing = stuck = 0
+    making, listing, stuck = worst(_evaluating(program)), 0, 0
     for stage in program.stages:
         end, search = worst(stage.end), worst(stage.moves)
         making = max([making, *(worst(action.effect) + end for action in stage.actions)])

@@ -12,9 +12,11 @@ import pytest
 import rulerun
 from rulerun import limits
 from rulerun.export.webpage import cargo
+from rulerun.search.agents import searcher
 from rulerun.search.bot import Bot
 from rulerun.search.runner import Runner
 from tests.export.lockstep import hold, node
+from tests.search.models import random_model
 from tests.shipped_games import IS_LONG_RUN, LONGEST, every_game, load, rationed
 
 TESTS = Path(__file__).parents[1]
@@ -76,3 +78,16 @@ def test_the_search_with_secrets_infers_but_does_not_peek(ask):
     for first, second, guess in (0, 2, 1), (2, 0, 1), (0, 0, 0), (2, 2, 2):
         moves = [f"throw {first}", f"again {second}"]
         assert ask("search", moves=moves, simulations=5_000) == f"guess {guess}"
+
+
+@pytest.mark.parametrize("name", ["sputnik", "chinese-checkers"])
+def test_a_trained_bot_or_a_hint_guides_the_search_as_it_does_natively(ask, name):
+    game = load(name)
+    model = None if game._engine.program.evaluation else random_model(game)
+    bots = [mock.Mock(model=model, objection=lambda game: None)]
+    ask("open", cargo=cargo([game], bots))
+    match = rulerun.Match(game, 1)
+    for _ in range(4):
+        match.play_random()
+        native = searcher(Runner(game._engine, "native"), 0, model).think(match.state, 100, None)
+        assert ask("search", moves=[*map(str, match.moves)], simulations=100) == str(native.move)

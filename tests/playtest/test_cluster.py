@@ -114,3 +114,12 @@ def test_without_dask_the_extra_is_named(monkeypatch):
     done = command("simulate sputnik --cluster local")
     assert done.status == 2
     assert 'pip install ".[cluster]"' in done.err
+
+
+def test_a_bot_trains_and_plays_on_the_cluster(client, tmp_path):
+    bot, address = tmp_path / "a.bot", client.scheduler.address
+    trained = command(f"train tic-tac-toe --time 0.2s -o {bot} --cluster {address} --format json")
+    assert trained.json["curve"][-1]["games"] > 0
+    settings = {"agents": [f"{bot}:20", "random"], "seed": 1}
+    abroad = rulerun.simulate(game("tic-tac-toe"), 10, **settings, cluster=client)
+    assert figures(abroad) == figures(rulerun.simulate(game("tic-tac-toe"), 10, **settings))

@@ -26,6 +26,7 @@ COMMANDS = {
     "rulebook": "Write a printable rulebook.",
     "export": "Write a web page that plays a game.",
     "simulate": "Playtest a game with many bot games.",
+    "train": "Teach a bot a game, by self-play.",
     "solve": "Find a game's value under best play.",
     "perft": "Count the sequences of moves of each length.",
     "profile": "Show where the time goes, by line of the rules.",

@@ -33,6 +33,13 @@ if TYPE_CHECKING:
     metavar="PATH",
     help="The page, or the gallery's folder.  [default: GAME.html, or site]",
 )
+@click.option(
+    "--bot",
+    "bot_files",
+    multiple=True,
+    metavar="FILE.bot",
+    help="Have the page's bots play as this trained one does; repeatable, for other settings.",
+)
 @shared.force_option
 def command(
     name: str,
@@ -41,6 +48,7 @@ def command(
     first: str | None,
     offers: Sequence[str],
     output: str | None,
+    bot_files: Sequence[str],
     force: bool,
 ) -> None:
     """Write one web page that plays a game, or a gallery of the games in a folder.
@@ -48,9 +56,10 @@ def command(
     A page needs no server and no network.
     """
     from rulerun.export import web_page
+    from rulerun.search.learning.botfile import read_bot
 
     if os.path.isdir(name):
-        if players is not None or options or first or set(offers) - {"players"}:
+        if players is not None or options or first or bot_files or set(offers) - {"players"}:
             raise click.UsageError(
                 "of the settings, a folder takes only `--offer players`: "
                 "for others, write a variant that `extends` the game"
@@ -58,9 +67,13 @@ def command(
         _write_gallery(Path(name), offers, Path(output or "site"), force)
         return
     games = _offered(name, offers, players, options, first)
+    bots = [*map(read_bot, bot_files)]
+    for bot in bots:
+        if all(map(bot.objection, games)):
+            raise Failure(str(bot.objection(games[0])), status=USAGE)
     output = output or f"{Path(name).stem}.html"
     shared.refuse_to_overwrite(output, force)
-    write_atomically(output, web_page(games), overwrite=force)
+    write_atomically(output, web_page(games, bots), overwrite=force)
     note(f"wrote {output}: open it in a browser, send it, or put it on any web host")
 
 

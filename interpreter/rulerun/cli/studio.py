@@ -27,6 +27,7 @@ from rulerun.cli.output import note, say
     metavar="N",
     help="Listen on this port of 127.0.0.1; 0 takes any free one.",
 )
+@click.option("--bot", "bot_file", metavar="FILE.bot", help="Offer this trained bot for the seats.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
     name: str | None,
@@ -36,6 +37,7 @@ def command(
     position: str | None,
     seed: int | None,
     port: int | None,
+    bot_file: str | None,
     no_browser: bool,
 ) -> None:
     """Edit a game's rules and play them side by side, in your browser.
@@ -47,6 +49,7 @@ def command(
 
     from rulerun.engine.native.choice import warn_if_unavailable
     from rulerun.play.settings import Settings
+    from rulerun.search.learning.botfile import read_bot
     from rulerun.studio.desk import Desk
     from rulerun.studio.rulefile import RuleFile
     from rulerun.studio.server import Studio
@@ -56,13 +59,16 @@ def command(
     with missing_game_explained():
         file = RuleFile(name)
     is_own_copy = file.is_copy and file.path.exists()
-    if players is not None or options or first or position is not None:
+    bot = None if bot_file is None else read_bot(bot_file)
+    if players is not None or options or first or position is not None or bot:
         # The page would drop a wrong setting in silence.
         game = load_game(str(file.path) if is_own_copy else name, players, options, first)
         if position is not None:
             game.start(position)
+        if bot:
+            bot.model_for(game)
     settings = Settings(players, tuple(options.items()), first)
-    desk = Desk(file, EntryStore(usual_place(), file.path), settings, seed, position)
+    desk = Desk(file, EntryStore(usual_place(), file.path), settings, seed, position, bot)
     try:
         studio = Studio(desk, port)
     except OSError as error:

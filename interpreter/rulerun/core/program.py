@@ -279,6 +279,7 @@ class Program:
     `origins` does so for expressions.
 
     `notes` name what the compiler keeps for `deal` and `show`, for the text of a position.
+    `evaluation` is the rule file's `evaluate` for each seat, or is empty.
 
     `rulerun.cost` fills in the last three. `most_moves` bounds the moves of any position, and
     `listing_steps` the steps of listing them. Unless the program `may_run_out` of steps, an engine
@@ -311,6 +312,7 @@ class Program:
     secrets: tuple[Secret, ...] = ()
     is_cooperative: bool = False
     notes: tuple[Variable, ...] = ()
+    evaluation: tuple[Expr, ...] = ()
     most_moves: int = MOST_MOVES
     listing_steps: int | None = None
     may_run_out: bool = True

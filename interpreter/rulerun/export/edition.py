@@ -25,6 +25,7 @@ from rulerun.play.result import status_of
 from rulerun.play.settings import Settings
 from rulerun.rulebook import rulebook
 from rulerun.search import portable
+from rulerun.search.learning.model import Model
 from rulerun.table import description, objections
 from rulerun.table.catalogue import UNUSED_CELL, UP_TO_CHANCE, catalogue, dead_end
 from rulerun.table.description import Json
@@ -38,13 +39,14 @@ class Edition:
     modules: dict[str, bytes]
 
 
-def edition(game: Game) -> Edition:
+def edition(game: Game, model: Model | None = None) -> Edition:
+    """A `model` guides the page's bots."""
     program, look = internal.program(game), internal.look(game)
     start, layout = internal.engine(game).start(), Layout(program)
     room = min(program.most_moves, limits.PAGE_MOVES.value)
-    kernels = webassembly.kernels(program, catalogue(program).probes)
+    kernels = webassembly.kernels(program, catalogue(program).probes, counts=model is not None)
     bound = {
-        "think": portable.bot(internal.engine(game), room),
+        "think": portable.bot(internal.engine(game), room, model),
         "object": _objections(program, layout, room),
     }
     board: Json = {"cells": []}

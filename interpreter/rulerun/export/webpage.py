@@ -16,15 +16,17 @@ from rulerun.export.edition import edition
 from rulerun.export.scripts import bundle
 from rulerun.play import Game, internal
 from rulerun.play.settings import option_text
+from rulerun.search.learning.botfile import TrainedBot
 from rulerun.table.description import fingerprint
 
 PAGE = Path(__file__).with_name("page")
 _TABLE = PAGE.parent.with_name("table") / "page"
 
 
-def web_page(games: Sequence[Game]) -> str:
+def web_page(games: Sequence[Game], bots: Sequence[TrainedBot] = ()) -> str:
     """One HTML page that plays some settings of one game, of which the first is the usual one.
 
+    Each setting has the first of the `bots` that was trained for it, if any.
     Raises `NativeUnavailable` without LLVM.
     """
     first, script = games[0], bundle(PAGE / "main.js")
@@ -37,15 +39,15 @@ def web_page(games: Sequence[Game]) -> str:
         style=Markup("\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        cargo=cargo(games),
+        cargo=cargo(games, bots),
     )
 
 
-def cargo(games: Sequence[Game]) -> dict[str, object]:
+def cargo(games: Sequence[Game], bots: Sequence[TrainedBot] = ()) -> dict[str, object]:
     """What the page's script reads. An edition's modules are places in `modules`, to be shared."""
     editions, modules = [], dict[bytes, int]()
     for game, choices in zip(games, _choices(games), strict=True):
-        made = edition(game)
+        made = edition(game, next((bot.model for bot in bots if not bot.objection(game)), None))
         places = {name: modules.setdefault(m, len(modules)) for name, m in made.modules.items()}
         editions.append(
             {

@@ -70,6 +70,13 @@ class Lowered:
             stages, first = lower_turn(game, setting.first, statements)
         with errors:
             musts = lower_musts(game, values)
+        evaluation = []
+        for seat in seating.seats:
+            with errors:
+                if game.evaluate:
+                    evaluation.append(
+                        values.lower(game.evaluate, Scope(seat, subject=seat)).number()
+                    )
         errors.raise_any()
 
         opener = ir.Const(stages[first].player or 0)
@@ -108,6 +115,7 @@ class Lowered:
             past=Past(history.ring, history.next, history.kept) if history else None,
             is_cooperative=rules.players.is_cooperative,
             deck=equipment.deck,
+            evaluation=tuple(evaluation),
             notes=tuple(notes_of(game, equipment, dealing.waiting, span)),
             secrets=secrets_of(game, equipment, stages, chosen, dealing.waiting, span),
         )

@@ -71,6 +71,7 @@ def optimise(program: Program) -> Program:
         program,
         stages=tuple(map(stage, program.stages)),
         setup=block(program.setup),
+        evaluation=tuple(map(expression, program.evaluation)),
         routines=tuple(replace(each, body=block(each.body)) for each in trials.routines),
         locals=sharing.locals,
         origins=origins,

@@ -40,7 +40,9 @@ class Batches:
             from rulerun.search.runner import Runner
 
             runner = Runner(internal.engine(plan.game), plan.engine, notify)
-            searcher(runner, 0)  # compiles
+            for agent in set(plan.agents):
+                if agent.kind == "mcts":
+                    searcher(runner, 0, agent.model_for(plan.game))  # compiles
             self.native = choose_engine(self._program, runner.engine)
         elif plan.engine == "native" and notify:
             notify("bots written in Python play on the reference engine")

@@ -5,7 +5,7 @@ import errno
 import logging
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pickle import loads
@@ -81,6 +81,24 @@ def connect(cluster: Any, jobs: int | None) -> Iterator[Any]:
         yield stack.enter_context(client)
 
 
+@contextmanager
+def executor(cluster: str, jobs: int | None) -> Iterator[tuple[Executor, int]]:
+    """For work other than batches: the cluster as an executor, and how many threads it has."""
+    with connect(cluster, jobs) as client:
+        with _explained():
+            client.wait_for_workers(1, timeout=_DESERTED)
+            versions = set(client.run(_version).values())
+            threads = sum(client.nthreads().values())
+        if versions != {rulerun.__version__}:
+            raise ClusterError(f"install rulerun {rulerun.__version__} on every worker")
+        with _explained(RuleError, OSError):
+            yield client.get_executor(pure=False), threads
+
+
+def _version() -> str:
+    return rulerun.__version__
+
+
 def dask_setup(worker: object) -> None:
     """Run by Dask in each local worker. A terminal's Ctrl-C reaches them too, but is not theirs."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -147,10 +165,10 @@ class Cluster:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(*passed: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except (AgentFault, ClusterError):
+    except (AgentFault, ClusterError, *passed):
         raise
     except (UnknownAgent, NativeUnavailable) as error:
         raise ClusterError(f"on a worker of the cluster: {error}") from error

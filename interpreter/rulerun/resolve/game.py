@@ -121,6 +121,8 @@ class Resolved:
         }
         score = entries.field(root, "score")
         self.score = expect(values.written(score, Scope(), "number"), NUMBER) if score else None
+        hint = entries.field(root, "evaluate")
+        self.evaluate = expect(values.written(hint, Scope(), "number"), NUMBER) if hint else None
         self.has_scores = bool(score) or any(
             isinstance(each, tree.Outcome) and each.margin
             for block in blocks

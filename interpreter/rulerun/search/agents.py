@@ -8,7 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -19,6 +19,8 @@ from rulerun.play import Game, IllegalMove, Move, State, internal
 
 if TYPE_CHECKING:
     from rulerun.search.bot import Bot
+    from rulerun.search.learning.botfile import TrainedBot
+    from rulerun.search.learning.model import Model
     from rulerun.search.runner import Runner
     from rulerun.search.secret.bot import SecretBot
 
@@ -30,7 +32,12 @@ DEFAULT_SIMULATIONS = 10_000
 # Plain `mcts` stays bearable where simulations are slow: a huge board, the reference engine.
 DEFAULT_SECONDS = 5.0
 
-_FORMS = "human, random, mcts, mcts:1000 (simulations a move), mcts:0.1s or package.module:factory"
+_FORMS = (
+    "human, random, mcts, mcts:1000 (simulations a move), mcts:0.1s, FILE.bot "
+    "or package.module:factory"
+)
+# An identifier after the colon names a factory, even in a module called `bot`.
+_TRAINED = re.compile(r"(.+\.bot)(?::([^:]*))?", re.DOTALL)
 _SIMULATIONS = re.compile(r"[0-9]{1,18}")
 _SECONDS = re.compile(r"([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)s")
 
@@ -47,6 +54,7 @@ class AgentFault(Exception):
 class AgentSpec:
     """`simulations` and `seconds` bound a move of `mcts`; None is no bound.
 
+    A `trained` bot is `mcts` with its own evaluator. It goes with the spec, to a cluster too.
     A `custom` agent is its `function`, or without one is made by the factory that `text` names.
     """
 
@@ -55,9 +63,14 @@ class AgentSpec:
     simulations: int | None = None
     seconds: float | None = None
     function: AgentFunction | None = field(default=None, compare=False)
+    trained: "TrainedBot | None" = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.text
+
+    def model_for(self, game: Game) -> "Model | None":
+        """Raises `UnknownAgent` if the bot was trained for another game."""
+        return self.trained.model_for(game) if self.trained else None
 
 
 @dataclass(frozen=True)
@@ -87,23 +100,31 @@ def parse_agent(text: str) -> AgentSpec:
         return AgentSpec(text, "human")
     if text == "random":
         return AgentSpec(text, "random")
-    if text == "mcts":
-        return AgentSpec(text, "mcts", DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
     if name == "mcts":
-        if _SIMULATIONS.fullmatch(detail) and 1 <= int(detail) <= limits.SIMULATIONS.value:
-            return AgentSpec(text, "mcts", simulations=int(detail))
-        if _SECONDS.fullmatch(detail) and float(detail[:-1]) > 0:
-            return AgentSpec(text, "mcts", seconds=float(detail[:-1]))
-        raise UnknownAgent(
-            f"`{text}` is not an agent: after `mcts:` comes a number of simulations from 1 to "
-            f"{limits.SIMULATIONS.value:,}, as in mcts:1000, or a time above zero, as in mcts:0.1s"
-        )
+        return _searching(text, name, detail if colon else None)
+    if (found := _TRAINED.fullmatch(text)) and not (found[2] or "").isidentifier():
+        from rulerun.search.learning.botfile import read_bot
+
+        return replace(_searching(text, found[1], found[2]), trained=read_bot(found[1]))
     is_dotted = all(part.isidentifier() for part in name.split("."))
     if colon and is_dotted and detail.isidentifier() and name not in ("human", "random"):
         return AgentSpec(text, "custom")
     near = closest(name, ("human", "random", "mcts"))
     advice = f"did you mean `{near}`?" if near else f"use {_FORMS}"
     raise UnknownAgent(f"`{text}` is not an agent: {advice}")
+
+
+def _searching(text: str, name: str, budget: str | None) -> AgentSpec:
+    if budget is None:
+        return AgentSpec(text, "mcts", DEFAULT_SIMULATIONS, DEFAULT_SECONDS)
+    if _SIMULATIONS.fullmatch(budget) and 1 <= int(budget) <= limits.SIMULATIONS.value:
+        return AgentSpec(text, "mcts", simulations=int(budget))
+    if _SECONDS.fullmatch(budget) and float(budget[:-1]) > 0:
+        return AgentSpec(text, "mcts", seconds=float(budget[:-1]))
+    raise UnknownAgent(
+        f"`{text}` is not an agent: after `{name}:` comes a number of simulations from 1 to "
+        f"{limits.SIMULATIONS.value:,}, as in {name}:1000, or a time above zero, as in {name}:0.1s"
+    )
 
 
 def parse_agents(
@@ -173,7 +194,8 @@ def make_agent(
             return _random_agent(seed)
         case "mcts":
             past = [] if internal.has_secrets(game) else list(earlier)
-            return _tree_agent(spec, lambda: _bot(game, seed, engine, notify), past)
+            model = spec.model_for(game)
+            return _tree_agent(spec, lambda: _bot(game, seed, engine, notify, model), past)
         case "custom":
             bot = _from_factory(spec, game, seed) if spec.function is None else spec.function
             return _custom_agent(spec, bot)
@@ -209,20 +231,27 @@ def _seen(state: State) -> State:
     return state.view(state.player)
 
 
-def searcher(runner: "Runner", seed: int) -> "Bot | SecretBot":
+def searcher(runner: "Runner", seed: int, model: "Model | None" = None) -> "Bot | SecretBot":
     """The search that suits the game. Making it does all of its compiling."""
     from rulerun.search.bot import Bot
+    from rulerun.search.learning.model import guide_for
     from rulerun.search.secret.bot import SecretBot
 
-    return SecretBot(runner, seed) if runner.program.secrets else Bot(runner, seed)
+    if runner.program.secrets:
+        return SecretBot(runner, seed)
+    return Bot(runner, seed, evaluator=guide_for(runner, model, seed))
 
 
 def _bot(
-    game: Game, seed: int, engine: str = "auto", notify: Callable[[str], None] | None = None
+    game: Game,
+    seed: int,
+    engine: str = "auto",
+    notify: Callable[[str], None] | None = None,
+    model: "Model | None" = None,
 ) -> "Bot | SecretBot":
     from rulerun.search.runner import Runner
 
-    return searcher(Runner(internal.engine(game), engine, notify), seed)
+    return searcher(Runner(internal.engine(game), engine, notify), seed, model)
 
 
 def _random_agent(seed: int) -> Agent:

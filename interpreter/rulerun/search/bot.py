@@ -12,6 +12,7 @@ from rulerun.play import Move, State, internal
 from rulerun.search import mcts
 from rulerun.search.budget import value_of
 from rulerun.search.evaluators import Evaluator, random_playout
+from rulerun.search.learning.guide import Guide
 from rulerun.search.mcts import COUNTERS, STEP, TOO_MANY_MOVES, Workspace
 from rulerun.search.mcts_solver import WON
 from rulerun.search.pace import Pace
@@ -70,6 +71,8 @@ class Bot:
             counters=np.zeros(1, COUNTERS),
         )
         self._counters = self._work.counters[0]
+        if isinstance(evaluator, Guide):
+            self._counters["is_guided"], self._counters["trust"] = True, evaluator.trust
         self._counters["draws"] = rng.draw() >> 2
         self._tree = self._empty_tree(branching=12, room=0)
         self._search = self._bind_search()

@@ -14,6 +14,8 @@ from rulerun.search.kernels import Kernels, final_values, is_over, play_out
 from rulerun.search.words import Floats, Records, Words
 
 PAUSED = -1
+# As the effort that is allowed, this asks a guide for its opinion at once.
+GLANCE = 0
 
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 64, 100_000
 _PLAYOUTS = np.dtype([("horizon", "i8"), ("longest", "i8"), ("par", "f8")])
@@ -30,6 +32,14 @@ class Evaluator(Protocol):
         instead do that much and return `PAUSED`; it is then called again with the same arrays, and
         with the effort so far as `spent`. Where it pauses must not change its answer.
         """
+
+
+def judge(game: Kernels, evaluator: Evaluator, position: Words, values: Floats) -> None:
+    """Sets `values` for any position, by an evaluator that answers a `GLANCE`."""
+    if is_over(position):
+        final_values(game, position, values)
+    else:
+        evaluator.evaluate(game, position, values, 0, GLANCE)
 
 
 class RandomPlayout(NamedTuple):
@@ -57,6 +67,9 @@ class RandomPlayout(NamedTuple):
             for seat in range(len(values)):
                 values[seat] = playouts["par"]
         return made
+
+    def reseed(self, seed: int) -> None:
+        self.rng[0] ^= seed
 
     def restart(self) -> None:
         """Forgets the lengths of earlier playouts."""

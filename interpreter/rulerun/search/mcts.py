@@ -16,6 +16,10 @@ A simulation has four steps:
    (Luckhardt and Irani, 1986). Nothing assumes that players alternate, so extra turns, teams and
    elimination need no case of their own.
 
+A **guide** is an evaluator that can also judge a position at a glance, in about the time of a move.
+It glances at every move of a node that is expanded, so none is untried and most are never visited.
+Its values differ far less than wins and losses do, so exploration is scaled to their spread.
+
 The search can stop between simulations or within an evaluation, and go on later. Where it stops
 changes nothing, so slices of measured time still give the same tree from a seed.
 """
@@ -26,7 +30,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulerun.engine.native.abi import NO_ROOM
-from rulerun.search.evaluators import PAUSED, Evaluator
+from rulerun.search.evaluators import PAUSED, Evaluator, judge
 from rulerun.search.kernels import (
     CHANCE,
     Kernels,
@@ -44,11 +48,13 @@ from rulerun.search.words import NONE, Floats, Records, Words, copy, find, mix
 
 # The exploration constant, for values from 0 to 1. UCB1's, the root of 2, is for the worst case.
 EXPLORATION = 0.6
+# In a guided search, for values whose spread is 1.
+GUIDED_EXPLORATION = 0.25
 # The uncertainty of an untried edge, which outweighs any mean.
 UNTRIED = 8.0
 
 _RECENT = 1_024  # simulations
-_LEAST_SPREAD = 0.01
+_LEAST_SPREAD, _LEAST_GUIDED_SPREAD = 0.01, 0.0001
 
 _LOG_2 = 0.6931471805599453
 
@@ -66,6 +72,8 @@ COUNTERS = np.dtype(
         ("total", "f8"),  # the first seat's values, added up
         ("recent_mean", "f8"),  # of those values
         ("recent_variance", "f8"),
+        ("is_guided", "i8"),  # whether the evaluator answers a `GLANCE`
+        ("trust", "i8"),  # the visits that a glance counts for, and that put off expanding
     ]
 )
 STEP = np.dtype(
@@ -98,7 +106,7 @@ def search(
     Returns the root's node, or `NONE` if there is no room for it. The root's game is not over.
     """
     counters = work.counters[0]
-    root = _node_for(game, tree, work, work.root)
+    root = _node_for(game, tree, work, evaluator, work.root)
     is_lone = game.reach != 0
     for side in game.sides:
         is_lone = is_lone and side == 0
@@ -108,7 +116,7 @@ def search(
             is_proven = tree.nodes[root]["outcome"] != UNPROVEN
             if is_proven or counters["needs"] != 0 or counters["simulations"] >= simulations:
                 break
-            outcome = _descend(game, tree, work, root)
+            outcome = _descend(game, tree, work, evaluator, root)
             counters["spent"] = 0
         if outcome != UNPROVEN:
             copy(game.values[outcome], work.values)
@@ -118,11 +126,18 @@ def search(
             break
         counters["simulations"] += 1
         counters["total"] += work.values[0]
-        _back_up(game, tree, work, _spread(work) if is_lone else 1.0)
+        if counters["is_guided"] != 0:
+            _back_up(
+                game, tree, work, 1.0, GUIDED_EXPLORATION * _spread(work, _LEAST_GUIDED_SPREAD)
+            )
+        else:
+            _back_up(
+                game, tree, work, _spread(work, _LEAST_SPREAD) if is_lone else 1.0, EXPLORATION
+            )
     return root
 
 
-def _descend(game: Kernels, tree: Tree, work: Workspace, node: int) -> int:
+def _descend(game: Kernels, tree: Tree, work: Workspace, evaluator: Evaluator, node: int) -> int:
     """Fills in the path. Returns the outcome at its end, or else sets the leaf."""
     counters = work.counters[0]
     visit = counters["simulations"] + 1
@@ -146,8 +161,8 @@ def _descend(game: Kernels, tree: Tree, work: Workspace, node: int) -> int:
             return int(edge["outcome"])
         if edge["child"] == NONE:
             make_move(game, tree.positions[node], edge["move"], work.leaf)
-            if edge["visits"] > 0 and not is_over(work.leaf):
-                edge["child"] = _node_for(game, tree, work, work.leaf)
+            if edge["visits"] > counters["trust"] and not is_over(work.leaf):
+                edge["child"] = _node_for(game, tree, work, evaluator, work.leaf)
             if edge["child"] == NONE:
                 break
         child = tree.nodes[edge["child"]]
@@ -200,7 +215,9 @@ def _draw(work: Workspace) -> int:
     return mix(work.counters[0]["draws"]) >> 32
 
 
-def _node_for(game: Kernels, tree: Tree, work: Workspace, position: Words) -> int:
+def _node_for(
+    game: Kernels, tree: Tree, work: Workspace, evaluator: Evaluator, position: Words
+) -> int:
     """Finds the position's node, or expands it. `NONE` if there is no room."""
     counters = work.counters[0]
     slot = find(tree.lookup, tree.positions, position)
@@ -223,6 +240,11 @@ def _node_for(game: Kernels, tree: Tree, work: Workspace, position: Words) -> in
         make_move(game, position, tree.edges[i]["move"], work.after)
         if is_over(work.after) and outcomes_tell_all(game):
             mark_edge(game, tree, made, i, outcome_of(game, work.after))
+        elif counters["is_guided"] != 0 and node["mover"] != CHANCE:
+            judge(game, evaluator, work.after, work.values)
+            tree.edges[i]["mean"], tree.edges[i]["uncertainty"] = work.values[node["mover"]], 1.0
+    if counters["is_guided"] != 0:
+        node["exploration"] = 0.0
     node["outcome"] = proven_outcome(game, tree, made)
     counters["effort"] += count
     return made
@@ -256,20 +278,20 @@ def _evaluate(game: Kernels, work: Workspace, evaluator: Evaluator, allowed: int
     return made != PAUSED
 
 
-def _spread(work: Workspace) -> float:
+def _spread(work: Workspace, least: float) -> float:
     """Twice the standard deviation of the first seat's recent values: 1 for even wins and losses.
 
-    A lone side's scores mostly lie in a small part of their range, and are explored on that scale.
+    A guide's values and a lone side's scores mostly lie in a small part of their range.
     """
     counters = work.counters[0]
     weight = 1 / min(counters["simulations"] + 1, _RECENT)
     error = work.values[0] - counters["recent_mean"]
     counters["recent_mean"] += weight * error
     counters["recent_variance"] += weight * (error * error - counters["recent_variance"])
-    return max(2 * math.sqrt(counters["recent_variance"]), _LEAST_SPREAD)
+    return max(2 * math.sqrt(counters["recent_variance"]), least)
 
 
-def _back_up(game: Kernels, tree: Tree, work: Workspace, spread: float) -> None:
+def _back_up(game: Kernels, tree: Tree, work: Workspace, spread: float, exploration: float) -> None:
     """Ends the simulation. Above a proven node or a detour, that outcome replaces the leaf's."""
     values, proven = work.values, UNPROVEN
     for level in range(work.counters[0]["depth"] - 1, -1, -1):
@@ -282,11 +304,12 @@ def _back_up(game: Kernels, tree: Tree, work: Workspace, spread: float) -> None:
         if node["mover"] != CHANCE:
             if edge["outcome"] == UNPROVEN:
                 mean = float(edge["mean"])
-                edge["mean"] = mean + (values[node["mover"]] - mean) / edge["visits"]
+                weight = edge["visits"] + work.counters[0]["trust"]
+                edge["mean"] = mean + (values[node["mover"]] - mean) / weight
             if float(edge["uncertainty"]) != 0:
                 edge["uncertainty"] = spread / math.sqrt(edge["visits"])
             if node["visits"] < 32 or node["visits"] % 16 == 0:  # it changes slowly
-                node["exploration"] = EXPLORATION * math.sqrt(log(node["visits"] + 1))
+                node["exploration"] = exploration * math.sqrt(log(node["visits"] + 1))
         proven = int(node["outcome"])
         if proven != UNPROVEN:
             values = game.values[proven]

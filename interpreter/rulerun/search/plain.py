@@ -60,6 +60,15 @@ class PlainKernels:
         state.view(np.uint64)[0] = rng.state
         return length
 
+    def evaluate(self, words: Words, seat: int, unused: Words) -> int:
+        program = self._engine.program
+        try:
+            return self._engine.evaluate(
+                program.evaluation[seat], self._layout.unpack(words), program.stages[0].span
+            )
+        except RuleError:  # the steps have run out
+            return 0
+
     def _word(self, words: Words, index: int, move: RawMove) -> int:
         form = self._formats[stage_of(words)]
         if form is None:

@@ -49,7 +49,7 @@ class Runner:
             calls = [self._native.address(name) for name in _KERNELS]
             self.attempt = calls[_KERNELS.index("apply")]
         else:
-            plain = PlainKernels(reference, self.layout)
+            self._plain = plain = PlainKernels(reference, self.layout)
             calls = [plain.moves, plain.count, plain.apply, plain.playout]
             self.attempt = plain.attempt
         if not (scored and program.verdict.scores):
@@ -66,6 +66,12 @@ class Runner:
     @property
     def engine(self) -> str:
         return "native" if self._native else "reference"
+
+    def hint(self) -> CFunction:
+        """The kernel `evaluate`, or 0 if the rules have no such key."""
+        if not self.program.evaluation:
+            return 0
+        return self._native.address("evaluate") if self._native else self._plain.evaluate
 
     def now(self) -> float:
         """A clock in seconds that stands still during a compile."""

@@ -15,6 +15,7 @@ from rulerun.play.settings import Settings, option_text
 from rulerun.resolve import configure, declare
 from rulerun.rulebook import rulebook
 from rulerun.search import agents
+from rulerun.search.learning.botfile import TrainedBot
 from rulerun.studio.arranging import arranged
 from rulerun.studio.clicks import Clicks
 from rulerun.studio.editing import Assistant, place, problem
@@ -22,6 +23,7 @@ from rulerun.studio.offers import choices, meant
 from rulerun.studio.pinning import with_test
 from rulerun.studio.refusal import Refusal, too_much
 from rulerun.studio.replay import Replay, Replays
+from rulerun.studio.requests import TRAINED
 from rulerun.studio.rulefile import RuleFile
 from rulerun.studio.sealing import sealed
 from rulerun.studio.store import EntryStore
@@ -51,7 +53,9 @@ class Desk:
         start: Settings,
         seed: int | None,
         position: str | None = None,
+        trained: TrainedBot | None = None,
     ) -> None:
+        self._trained = trained
         self._file = file
         self._store = store
         self._flags = {
@@ -67,6 +71,7 @@ class Desk:
         saved, path = self._file.read(), self._file.path
         return {
             "flags": self._flags,
+            "trained": self._trained is not None,
             "keywords": sorted(KEYWORDS),
             "name": path.name,
             "path": str(path),
@@ -195,7 +200,7 @@ class Desk:
         if bot == "random" or state.is_chance or len(internal.raw_moves(state)) == 1:
             move = match.random_move()
         else:
-            agent = agents.make_agent(bot, match.game, match.seed)
+            agent = agents.make_agent(self._agent(bot, match.game), match.game, match.seed)
             move = state.move(agent(match.view(state.player)))
         made = [sealed(state, move, match.seed, len(match.moves))]
         with suppress(RuleError):  # `view` tells of it
@@ -207,6 +212,15 @@ class Desk:
                     sealed(state, move := match.random_move(), match.seed, len(match.moves))
                 )
         return {"move": made[0], **({"rest": made[1:]} if made[1:] else {})}
+
+    def _agent(self, bot: str, game: Game) -> agents.AgentSpec:
+        if bot != TRAINED:
+            return agents.parse_agent(bot)
+        if self._trained is None:
+            raise Refusal("There is no trained bot: start the studio with --bot FILE.bot.")
+        if objection := self._trained.objection(game):
+            raise Refusal(f"{objection}.")
+        return agents.AgentSpec(bot, "mcts", seconds=1.0, trained=self._trained)
 
     def hint(
         self, text: str, settings: Sent, seed: str, moves: list[str], viewer: Viewer = None
@@ -278,7 +292,8 @@ class Desk:
         from rulerun.export import web_page
 
         try:
-            return {"page": web_page([self._replays.game(text, Settings.from_json(settings))])}
+            game = self._replays.game(text, Settings.from_json(settings))
+            return {"page": web_page([game], [self._trained] if self._trained else [])}
         except NativeUnavailable as error:
             return {"error": str(error)}
 

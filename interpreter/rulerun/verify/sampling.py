@@ -111,6 +111,10 @@ class Sampler:
         return internal.program(self.game) in self._coverage.ended
 
     @property
+    def has_ended_at_random(self) -> bool:
+        return self._longest > 0
+
+    @property
     def is_progressing(self) -> bool:
         """Whether the later half of the exploring still broke more than a few records."""
         late = sum(2 * moment > self._explored for moment in self._records)

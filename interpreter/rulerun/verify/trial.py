@@ -13,6 +13,7 @@ from rulerun.core.program import OVER, Position, Program
 from rulerun.diagnostics import Code, Diagnostic, RuleError, Span
 from rulerun.play import Game, internal
 from rulerun.play.settings import Settings
+from rulerun.verify.aimless import aimless
 from rulerun.verify.allowance import Allowance
 from rulerun.verify.phases import reachable
 from rulerun.verify.sampling import Coverage, Sampler, Trail
@@ -79,6 +80,7 @@ class Trial:
         if self._faults:
             return self._faults  # games that the faults cut short prove nothing else
         warnings = [self._endless] if self._endless else []
+        warnings = warnings or [*aimless(next(iter(self._kept.values())))]
         warnings += _never_legal(self._games, self._kept, self._coverage, self._offered)
         self._note_faults(self._kept)
         return self._faults or [*warnings, *self._warnings.values()]

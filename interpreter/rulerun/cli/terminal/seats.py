@@ -29,7 +29,7 @@ class Seats:
         self._bots: dict[int, Agent] = {}
         self._opening = self.has_people and not any(map(self.asks_person, self._past()))
         for seat, spec in enumerate(self.specs):
-            if spec.kind == "custom":  # a wrong name is reported before anyone has moved
+            if spec.kind == "custom" or spec.trained:  # a wrong one is reported before any move
                 self._bot(seat)
 
     def asks_person(self, state: State) -> bool:

@@ -31,12 +31,15 @@ state of `engine.rng.Rng`.
         Plays at random, in place, until the game is over or `limit` moves are made. Returns the
         number of moves, or `FAULT`, which leaves the position and the rng as they were.
 
+    int64 evaluate(const uint64 *position, int64 seat, const int64 *unused)
+        The rule file's `evaluate` for that seat. It is 0 if the steps run out.
+
 The kernel `batch` is called through `Native.simulate`.
 """
 
 from typing import Literal, TypeAlias
 
-Kernel: TypeAlias = Literal["moves", "candidates", "count", "apply", "playout", "batch"]
+Kernel: TypeAlias = Literal["moves", "candidates", "count", "apply", "playout", "evaluate", "batch"]
 
 FAULT = -1
 NO_ROOM = -2

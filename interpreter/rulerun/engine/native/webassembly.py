@@ -17,11 +17,16 @@ from rulerun.core import ir
 from rulerun.core.program import Probe, Program
 from rulerun.engine.native import cache
 from rulerun.engine.native.emit.assembly import Features, Module
-from rulerun.engine.native.emit.explaining import write_choices, write_noting_apply, write_probe
+from rulerun.engine.native.emit.explaining import (
+    write_choices,
+    write_evaluate,
+    write_noting_apply,
+    write_probe,
+)
 from rulerun.engine.native.emit.notes import DETAILS, NOTES
 from rulerun.engine.native.emit.parts import write_parts
 from rulerun.engine.native.emit.playing import write_playout
-from rulerun.engine.native.emit.stepping import write_moves
+from rulerun.engine.native.emit.stepping import write_count, write_moves
 from rulerun.engine.native.layout import Layout, set_words
 from rulerun.engine.native.restricted.translator import ENTRY, translate
 from rulerun.engine.native.restricted.values import Type, type_of
@@ -29,7 +34,7 @@ from rulerun.engine.native.target import Target
 from rulerun.engine.native.threads import run_aside
 
 # A kernel's address is its place here, counted from 1.
-CALLED = ("moves", "apply", "playout", "probe")
+CALLED = ("moves", "apply", "playout", "probe", "count", "evaluate")
 
 # Every browser that can unpack a page has these: Safari from 16.4.
 _TARGET = Target(
@@ -80,11 +85,14 @@ def address(kernel: str) -> int:
     return 1 + CALLED.index(kernel)
 
 
-def kernels(program: Program, probes: Sequence[Probe]) -> Kernels:
+def kernels(program: Program, probes: Sequence[Probe], *, counts: bool = False) -> Kernels:
+    """Only a trained bot `counts` moves. Without that kernel, its place in the table is empty."""
     module, layout = Module(Features(counts=True, wide_product=False)), Layout(program)
     module.faults = {}
-    for write in write_moves, write_noting_apply, write_playout, write_choices:
+    for write in write_moves, write_noting_apply, write_playout, write_choices, write_evaluate:
         write(module, program, layout)
+    if counts:
+        write_count(module, program, layout)
     write_probe(module, program, layout, probes)
     write_parts(module, program, layout)
     faults = [fault for fault in module.faults if isinstance(fault, ir.Fault)]

@@ -31,7 +31,7 @@ export async function assemble({ modules, bound, called }, names, sizes = {}) {
   const load = async (name) => (await WebAssembly.instantiate(modules[name], { env })).instance;
   const { buffer } = memory;
   const machine = { kernels: (await load("kernels")).exports };
-  called.forEach((name, index) => table.set(1 + index, machine.kernels[name]));
+  called.forEach((name, index) => table.set(1 + index, machine.kernels[name] ?? null));
   for (const [name, at, words] of arrays) machine[name] = new BigInt64Array(buffer, at, words);
 
   function lay({ name, type, at, size, hex }) {

@@ -34,7 +34,8 @@ async function open(disk) {
   const sitting = new Sitting(store, disk.flags);
   const editor = new Editor(disk.name, sitting.draft?.text ?? disk.text, disk.keywords);
   const file = new OpenFile(disk, sitting, editor);
-  const match = new Match(sitting, call, SITTERS, "mcts:0.1s");
+  const sitters = disk.trained ? { ...SITTERS, trained: "Trained bot" } : SITTERS;
+  const match = new Match(sitting, call, sitters, disk.trained ? "trained" : "mcts:0.1s");
   const table = new Table(match, editor);
 
   match.addEventListener("change", () => {

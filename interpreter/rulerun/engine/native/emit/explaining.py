@@ -57,8 +57,10 @@ def write_choices(module: Module, program: Program, layout: Layout) -> None:
     code.give(code.get(listed))
 
 
-def write_probe(module: Module, program: Program, layout: Layout, probes: Sequence[Probe]) -> None:
-    code = module.function("probe", "ptr %position", "i64 %number", "ptr %values")
+def write_probe(
+    module: Module, program: Program, layout: Layout, probes: Sequence[Probe], name: str = "probe"
+) -> None:
+    code = module.function(name, "ptr %position", "i64 %number", "ptr %values")
     sets = sets_for(code, program.board)
     frame = frame_for(sets, program, layout)
     frame.unpack("%position")
@@ -74,6 +76,10 @@ def write_probe(module: Module, program: Program, layout: Layout, probes: Sequen
         code.give(values.number(probe.value).ref)
     code.begin(failed)
     code.give(0)
+
+
+def write_evaluate(module: Module, program: Program, layout: Layout) -> None:
+    write_probe(module, program, layout, [Probe((), e) for e in program.evaluation], "evaluate")
 
 
 def write_noting_apply(module: Module, program: Program, layout: Layout) -> None:

@@ -5,6 +5,7 @@ from typing import assert_never
 from rulerun.core.program import Position, Program
 from rulerun.engine.native.abi import Kernel
 from rulerun.engine.native.emit.assembly import Features, Module
+from rulerun.engine.native.emit.explaining import write_evaluate
 from rulerun.engine.native.emit.outlining import Outline
 from rulerun.engine.native.emit.parts import write_part, write_parts
 from rulerun.engine.native.emit.playing import write_batch, write_playout
@@ -30,6 +31,8 @@ def assembly(
             write_apply(module, program, layout)
         case "playout":
             write_playout(module, program, layout)
+        case "evaluate":
+            write_evaluate(module, program, layout)
         case "batch":
             write_batch(module, program, layout, start)
         case _:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rulerun.engine.native.emit.assembly import Function
-from rulerun.engine.native.restricted import arithmetic, memory, primitives
+from rulerun.engine.native.restricted import arithmetic, memory, primitives, vectors
 from rulerun.engine.native.restricted.values import (
     BOOL,
     FLOAT,
@@ -77,7 +77,10 @@ BUILTINS: dict[Any, Callable[..., Operand]] = {
     min: lambda code, one, other, *more: arithmetic.extreme(code, ast.Lt(), one, other, *more),
     range: _range,
     math.sqrt: _sqrt,
+    primitives.add_scaled: vectors.add_scaled,
     primitives.bit_count: _bit_count,
     primitives.call: _call,
+    primitives.dot: vectors.dot,
+    primitives.keep_positive: vectors.keep_positive,
     primitives.prefetch: _prefetch,
 }

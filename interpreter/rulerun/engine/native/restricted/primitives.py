@@ -1,10 +1,13 @@
 """What restricted Python can do that Python cannot, with the meaning that each has uncompiled."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 # The address of a C function from words and pointers to a word, or uncompiled its stand-in.
 CFunction: TypeAlias = int | Callable[..., int]
+
+# A **vector** is an array of so many 32-bit floats, which are worked on at once.
+VECTOR = 64
 
 
 def call(function: CFunction, *arguments: object) -> int:
@@ -20,3 +23,21 @@ def bit_count(word: int) -> int:
 
 def prefetch(array: object) -> None:
     """Compiled, this asks the processor to start loading the array's first items."""
+
+
+def add_scaled(target: Any, base: Any, vector: Any, factor: float) -> None:
+    """Of vectors, `target = base + vector * factor`."""
+    target[:] = base + vector * vector.dtype.type(factor)
+
+
+def keep_positive(target: Any, vector: Any, gate: Any) -> None:
+    """Of vectors, `target` is `vector` wherever `gate` is above 0, and 0 elsewhere."""
+    target[:] = vector * (gate > 0)
+
+
+def dot(left: Any, right: Any) -> float:
+    """Of vectors. Their products are added half to half, so every host rounds alike."""
+    terms = left * right
+    while half := len(terms) // 2:
+        terms = terms[:half] + terms[half:]
+    return float(terms[0])
