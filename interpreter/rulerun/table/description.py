@@ -138,7 +138,9 @@ def has_scoreboard(game: Game) -> bool:
 
 
 def fact_name(game: Game, variable: Variable) -> str:
-    name = internal.about(game, variable.name).partition(". ")[0].rstrip(".")
+    """Beside each player's cards there is room only for the variable's own name."""
+    is_short = variable.owner is not None and internal.program(game).deck.piles
+    name = "" if is_short else internal.about(game, variable.name).partition(". ")[0].rstrip(".")
     return name or variable.name.replace("_", " ")
 
 

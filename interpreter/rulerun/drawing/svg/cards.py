@@ -81,7 +81,7 @@ def _pips(face: Face, width: int) -> Iterator[Element]:
 def _indexed(face: Face, width: int) -> Iterator[Element]:
     pen = on_paper(face.colour)
     corner = [
-        label(sign, 19, 20 + 27 * row, _fitted(sign, 31, 29), pen, font_weight=700)
+        label(sign, 19, 20 + 27 * row, _fitted(sign, 27, 29), pen, font_weight=700)
         for row, sign in enumerate(face.corner)
     ]
     yield from corner

@@ -62,7 +62,7 @@ export function drawCards({ game, position }, near, marks, onCard) {
   const piles = cards.piles.map((each, index) => ({ ...each, ...position.piles[index] }));
   function place(owner) {
     const held = piles.filter((each) => each.owner === owner && (each.shown.length || each.unseen !== 0));
-    const facts = position.facts.at(owner ?? -1).join("\n");
+    const facts = position.facts.at(owner ?? -1).join(owner !== null && owner === near ? ", " : "\n");
     if (owner === null && !held.length && !facts) return null;
     const attributes = {
       class: owner === null || owner === near ? "wide" : null,
