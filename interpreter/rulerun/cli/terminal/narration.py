@@ -112,8 +112,8 @@ class Narrator:
 def _deal(moves: Sequence[str]) -> Iterator[StyledLine]:
     """What each player was dealt, by name if that is seen and short."""
     dealt: dict[str, list[str]] = defaultdict(list)
-    for _, *receiver, card in map(str.split, moves):
-        dealt["".join(f" to {name}" for name in receiver)].append(card)
+    for _, *names, card in map(str.split, moves):
+        dealt["".join(f" to {name}" for name in names)].append(card)
     for index, (receiver, cards) in enumerate(dealt.items()):
         is_named = len(cards) <= _MOST_NAMED and UNSEEN not in cards
         what = " ".join(cards) if is_named else counted(len(cards), "card")

@@ -93,7 +93,9 @@ export class Host {
     const seen = supposed(edition, viewOf(edition, line.position, viewer));
     const why = rules.refusal(seen, words.split(" "));
     if (why) return { reason: `\`${move}\` is not allowed: ${why}` };
-    return { reason: `That is not one of the moves here, such as \`${(found[0] ?? legal[0]).text}\`.` };
+    return {
+      reason: `That is not one of the moves here, such as \`${(found[0] ?? legal[0]).text}\`.`,
+    };
   }
 
   async bot(game, { seed, moves, bot }) {

@@ -112,13 +112,17 @@ export class Line {
     const [stage, sight] = [rules.stage(position), sightOf(edition, position, viewer)];
     const legal = stage && this.isToChoose(viewer, position) ? rules.moves(position) : [];
     const isOpen = Boolean(stage) && shown < edition.moveLimit;
-    const thrown = this.#plies.slice(0, shown).map((ply) => (this.#isSeen(ply, viewer) ? throwsOf(ply) : []));
+    const thrown = this.#plies
+      .slice(0, shown)
+      .map((ply) => (this.#isSeen(ply, viewer) ? throwsOf(ply) : []));
     const throws = thrown.findLast((each) => each.length);
     const cells = edition.cells.map((cell) => this.#cell(cell, sight));
     const lying = throws ?? edition.kit.unthrown;
     const scores = () => (edition.piles.length ? null : scoreboard(edition, this.#scores(sight)));
     return {
-      picture: cells.length ? board(edition, stage?.seat ?? 0, cells, lying, Boolean(throws)) : scores(),
+      picture: cells.length
+        ? board(edition, stage?.seat ?? 0, cells, lying, Boolean(throws))
+        : scores(),
       piles: edition.piles.map((field) => this.#pile(field, sight)),
       deal: stage?.deal ?? false,
       dice: throws && !edition.kit.hollows ? dice(edition, throws) : null,
@@ -150,7 +154,10 @@ export class Line {
     const [held, secret] = [sight.read(field), sight.secret("pile", field)];
     const shown = this.#edition.deck.filter(([bit]) => (held >> BigInt(bit)) & 1n);
     const isUncounted = secret && !secret.slots[0].isCounted && !shown.length;
-    return { shown: shown.map(([, name]) => name), unseen: isUncounted ? null : (secret?.count ?? 0) };
+    return {
+      shown: shown.map(([, name]) => name),
+      unseen: isUncounted ? null : (secret?.count ?? 0),
+    };
   }
 
   #reading(sort, held) {

@@ -102,10 +102,14 @@ export class Rules {
   /** The reason against a move that is written in full, if its words name one. */
   refusal(position, [name, ...words]) {
     const [{ names, reasons }, machine] = [this.#edition, this.#machine];
-    const action = this.stage(position).actions.find(({ view }) => view.name.toLowerCase() === name);
+    const action = this.stage(position).actions.find(
+      ({ view }) => view.name.toLowerCase() === name,
+    );
     if (action?.view.sorts.length !== words.length) return null;
     const values = action.view.sorts.map((sort, index) =>
-      Object.keys(names[sort] ?? {}).find((n) => n >= 0 && names[sort][n].toLowerCase() === words[index]),
+      Object.keys(names[sort] ?? {}).find(
+        (n) => n >= 0 && names[sort][n].toLowerCase() === words[index],
+      ),
     );
     if (values.includes(undefined)) return null;
     const broken = action.guards.find(([, probe]) => {

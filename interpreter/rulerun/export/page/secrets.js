@@ -6,7 +6,8 @@ const split = (packed, { length }) =>
 const ones = (size) => (1n << BigInt(size)) - 1n;
 const ofSet = (bits) => bits.toString(2).replaceAll("0", "").length;
 
-const read = (packed, { start, size, low }) => ((packed >> BigInt(start)) & ones(size)) + BigInt(low);
+const read = (packed, { start, size, low }) =>
+  ((packed >> BigInt(start)) & ones(size)) + BigInt(low);
 const written = (packed, { start, size, low }, value) =>
   (packed & ~(ones(size) << BigInt(start))) | ((value - BigInt(low)) << BigInt(start));
 

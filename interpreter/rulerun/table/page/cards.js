@@ -13,7 +13,8 @@ export function cardOf({ actions }, key) {
 /** A move in words, with each card and trait as its sign and in its colour. */
 export function signed({ cards }, move) {
   return move.split(" ").flatMap((word, index) => {
-    const known = index && [cards?.faces, cards?.traits].find((all) => all && Object.hasOwn(all, word));
+    const known =
+      index && [cards?.faces, cards?.traits].find((all) => all && Object.hasOwn(all, word));
     const { label, colour } = known ? known[word] : {};
     const sign = label && html("span", { class: "sign", style: `color: ${colour}` }, spaced(label));
     return [index ? " " : "", sign || word];
@@ -46,7 +47,9 @@ export function drawCards({ game, position }, near, marks, onCard) {
   }
 
   function pile({ name, owner, isSecret, shown, unseen }) {
-    const isInPlay = shown.some((each) => marks.target.includes(each) || marks.picked.includes(each));
+    const isInPlay = shown.some(
+      (each) => marks.target.includes(each) || marks.picked.includes(each),
+    );
     const isHand = shown.length > 0 && isSecret && owner !== null && owner === near;
     const size = isInPlay || isHand ? "near" : shown.length > MOST_SPREAD ? "fanned" : "";
     const count = html("b", { "aria-label": `${unseen ?? "some"} unseen` }, String(unseen ?? "?"));
@@ -61,8 +64,12 @@ export function drawCards({ game, position }, near, marks, onCard) {
 
   const piles = cards.piles.map((each, index) => ({ ...each, ...position.piles[index] }));
   function place(owner) {
-    const held = piles.filter((each) => each.owner === owner && (each.shown.length || each.unseen !== 0));
-    const facts = position.facts.at(owner ?? -1).join(owner !== null && owner === near ? ", " : "\n");
+    const held = piles.filter(
+      (each) => each.owner === owner && (each.shown.length || each.unseen !== 0),
+    );
+    const facts = position.facts
+      .at(owner ?? -1)
+      .join(owner !== null && owner === near ? ", " : "\n");
     if (owner === null && !held.length && !facts) return null;
     const attributes = {
       class: owner === null || owner === near ? "wide" : null,

@@ -63,7 +63,10 @@ function rowsOf(history) {
     if (entry.deal && rows.at(-1)?.deal) {
       const { cards, remarks } = rows.pop();
       row.cards += cards;
-      Object.assign(row, { move: `deal ${row.cards} cards`, remarks: [...remarks, ...row.remarks] });
+      Object.assign(row, {
+        move: `deal ${row.cards} cards`,
+        remarks: [...remarks, ...row.remarks],
+      });
     }
     rows.push(row);
   });

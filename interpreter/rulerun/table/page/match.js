@@ -41,7 +41,9 @@ export class Match extends EventTarget {
     if (!game?.secrets) return null;
     const people = [...game.players.keys()].filter((seat) => this.sitter(seat) === PERSON);
     if (this.#seesAll || !people.length) return "all";
-    return people.length > 1 ? (people.find((seat) => seat === this.#uncovered) ?? null) : people[0];
+    return people.length > 1
+      ? (people.find((seat) => seat === this.#uncovered) ?? null)
+      : people[0];
   }
 
   /** The seat whose cards lie nearest, where all are on show: a person's, by choice the mover's. */

@@ -96,7 +96,9 @@ export class Table {
     }
     $("turn").replaceChildren(...players.map((player) => icon(player.picture)), title);
     $("turn").classList.toggle("ended", Boolean(ending));
-    const told = actions.filter((action) => action.about && !this.#isBusy && !this.#match.isMoverHidden);
+    const told = actions.filter(
+      (action) => action.about && !this.#isBusy && !this.#match.isMoverHidden,
+    );
     const lead = (action) => (actions.length > 1 ? `${spaced(action.name)}: ` : "");
     $("advice").textContent = told.map((action) => lead(action) + action.about).join("\n");
   }
@@ -118,7 +120,9 @@ export class Table {
     const recalled = made
       .filter(({ deal, seat }) => !deal && seat !== null)
       .slice(-MOST_RECALLED)
-      .map(({ seat, move }) => html("span", {}, `${game.players[seat].name}: `, signed(game, move)));
+      .map(({ seat, move }) =>
+        html("span", {}, `${game.players[seat].name}: `, signed(game, move)),
+      );
     const recall = recalled.length ? [html("div", { class: "recall" }, recalled)] : [];
     $("remarks").replaceChildren(...recall, ...lines.slice(-MOST_REMARKS));
   }
@@ -171,7 +175,8 @@ export class Table {
   async #clickCard(card, offers) {
     const { view, isMoverHidden } = this.#match;
     const { picked } = this.#choices;
-    const isPicked = card === this.#card || picked.some((key) => cardOf(view.position, key) === card);
+    const isPicked =
+      card === this.#card || picked.some((key) => cardOf(view.position, key) === card);
     if (isPicked) return this.#pick([]);
     if (offers.length === 1) {
       // A card that can be played in only one way needs no second click.
@@ -219,7 +224,8 @@ export class Table {
     const take = () => this.#take(offer, this.#choices);
     const piece = new Map(this.#match.view.game.key).get(offer.piece);
     const words = html("span", {}, signed(this.#match.view.game, label));
-    if (!piece || offer.odds) return button([this.#match.view.game.cards ? words : label, odds], take, attributes);
+    if (!piece || offer.odds)
+      return button([this.#match.view.game.cards ? words : label, odds], take, attributes);
     // Many kinds fit only as pictures.
     const isCrowded = this.#choices.offers.filter((each) => each.piece).length > MOST_NAMED;
     const named = { ...attributes, title: label, "aria-label": label };
