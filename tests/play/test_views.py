@@ -7,6 +7,7 @@ import pytest
 
 import rulerun
 from rulerun.play import internal
+from rulerun.play.audience import Audience
 
 CASES = Path(__file__).parents[1] / "compiler" / "cases"
 GAME = rulerun.load(CASES / "secrets.game")
@@ -147,3 +148,22 @@ def test_the_text_of_a_position_with_cards_gives_it_again(name):
 def test_a_position_with_impossible_cards_is_refused(text, cause):
     with pytest.raises(rulerun.IllegalPosition, match=cause):
         GAME.start(position=text)
+
+
+def test_a_card_that_is_shown_is_known_though_it_moves_on_at_once(tmp_path):
+    (tmp_path / "a.game").write_text("""\
+extends: kuhn-poker
+turn:
+  betting:
+    peek:
+      do: |
+        show hand of opponent to me
+        move hand of opponent to deck
+""")
+    game = rulerun.load(tmp_path / "a.game")
+    one, other = (
+        played(f"deal first jack, deal second {x}, peek", game) for x in ("queen", "king")
+    )
+    assert one.knowledge("first") != other.knowledge("first")
+    told = [Audience(game, [n]).remarks(one.states[2], one.moves[2], one.state) for n in (0, 1)]
+    assert [[remark.text for remark in each] for each in told] == [["You are shown queen."], []]

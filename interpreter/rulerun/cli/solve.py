@@ -114,6 +114,7 @@ def command(
     Short of a proof, the answer says that it is an estimate.
     """
     state = state_after(load_game(name, players, options, first), moves, position)
+    from rulerun.play import internal
     from rulerun.search.solver import NoMargin, TooManySides, solve
 
     try:
@@ -130,7 +131,9 @@ def command(
                 notify=note,
             )
     except TooManySides as refusal:
-        hint = "try --players 2, or compare the seats with `rulerun simulate --agents mcts:1000`"
+        counts = internal.rules(state.game).player_counts
+        fewer = "try --players 2, or " * (2 in counts and len(state.game.players) > 2)
+        hint = f"{fewer}compare the seats with `rulerun simulate --agents mcts:1000`"
         raise Failure(str(refusal), hint, USAGE) from refusal
     except NoMargin as refusal:
         hint = (

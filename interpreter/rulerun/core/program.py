@@ -279,6 +279,7 @@ class Program:
     `origins` does so for expressions.
 
     `notes` name what the compiler keeps for `deal` and `show`, for the text of a position.
+    `just_shown` has, by seat, the cards that the last action showed, wherever they have gone since.
     `evaluation` is the rule file's `evaluate` for each seat, or is empty.
 
     `rulerun.cost` fills in the last three. `most_moves` bounds the moves of any position, and
@@ -311,6 +312,7 @@ class Program:
     deck: Deck = field(default_factory=Deck)
     secrets: tuple[Secret, ...] = ()
     is_cooperative: bool = False
+    just_shown: tuple[Slot, ...] = ()
     notes: tuple[Variable, ...] = ()
     evaluation: tuple[Expr, ...] = ()
     most_moves: int = MOST_MOVES

@@ -8,7 +8,7 @@ from rulerun.core.bits import mask_of
 from rulerun.core.cards import Deck
 from rulerun.lower.locals import scratch
 from rulerun.lower.operand import Operand
-from rulerun.lower.values import Cell, Cells, Members, Number, Truth, Value, numbered, only
+from rulerun.lower.values import Cell, Cells, Members, Number, Numbers, Truth, Value, numbered, only
 from rulerun.resolve import typed, types
 
 # With more different numbers than this, a loop over the cards is quicker than a count of each.
@@ -40,6 +40,8 @@ def trait_of(node: typed.TraitOf, cards: Operand, deck: Deck) -> Value:
         return Number(
             _total(cards, [deck.words[v] if isinstance(v, str) else v or 0 for v in held])
         )
+    if node.type == types.NUMBERS:
+        return _numbers(cards.cells(), [v if isinstance(v, int) else None for v in held])
     places = [deck.word_list.index(v) if isinstance(v, str) else ir.NOBODY for v in held]
     among = set(places) - {ir.NOBODY}
     if isinstance(cards.value, Cell):
@@ -77,6 +79,18 @@ def subset(cards: ir.Expr, number: ir.Expr, deck: Deck) -> ir.Expr:
 
 def _power(exponent: ir.Expr) -> ir.Expr:
     return build.lookup(_POWERS, exponent, _POWERS[-1])
+
+
+def _numbers(cards: ir.Expr, numbers: list[int | None]) -> Numbers:
+    """Those that any of the cards has."""
+    known = sorted({number for number in numbers if number is not None})
+
+    def is_had(member: ir.Local) -> ir.Expr:
+        each = scratch(cards)
+        own = build.lookup((known[0] - 1 if n is None else n for n in numbers), each, known[0] - 1)
+        return build.simplify(ir.Exists(each, cards, build.compare("==", own, member)))
+
+    return Numbers(((ir.Const(known[0]), ir.Const(known[-1])),)).narrowed(is_had)
 
 
 def _total(cards: Operand, numbers: list[int]) -> ir.Expr:

@@ -114,6 +114,8 @@ def lower_card_slots(values: Expressions, slots: Slots, span: Span) -> None:
             board = equipment.geometry.board
             labels = (f"shown to {player}" for player in values.seating.names)
             equipment.shown_cards = tuple(slots.cards(x, span, board, deck.mask) for x in labels)
+            labels = (f"just shown to {player}" for player in values.seating.names)
+            equipment.just_shown = tuple(slots.cards(x, span, board, deck.mask) for x in labels)
 
 
 def lower_history(node: declarations.Repetition, values: Expressions, slots: Slots) -> History:

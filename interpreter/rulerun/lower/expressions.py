@@ -40,7 +40,7 @@ from rulerun.optimise import SetForms
 from rulerun.resolve import Configuration, Resolved, declarations, typed
 from rulerun.resolve.errors import Budget, Errors, already_reported
 from rulerun.resolve.expressions import CIRCULAR
-from rulerun.resolve.types import NUMBER, SUBSETS, WRONG_TYPE
+from rulerun.resolve.types import HELD, NUMBER, SUBSETS, WRONG_TYPE
 
 # The way to what a name stands for takes twice the stack that an operator does.
 _USES = (typed.TermUse, typed.BuiltinUse, typed.Can, typed.Owned, typed.Each)
@@ -366,6 +366,11 @@ class Expressions:
         if owner is not None and isinstance(value, Pieces):
             mine = (p for p in value.parts if p.claimed or p.layer.owner in (owner, None))
             return Pieces(tuple(Part(part.layer, part.within, claimed=True) for part in mine))
+        if owner is not None and isinstance(value, Cells) and node.type in HELD:
+            piles = typed.unowned_piles(node)
+            others = (p for p in self.equipment.deck.piles if p.owner not in (owner, None))
+            theirs = build.union_of(ir.Load(pile.slot) for pile in others if pile.name in piles)
+            return Cells(build.difference(value.expr, theirs))
         return value
 
 

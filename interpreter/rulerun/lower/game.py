@@ -116,6 +116,7 @@ class Lowered:
             is_cooperative=rules.players.is_cooperative,
             deck=equipment.deck,
             evaluation=tuple(evaluation),
+            just_shown=equipment.just_shown,
             notes=tuple(notes_of(game, equipment, dealing.waiting, span)),
             secrets=secrets_of(game, equipment, stages, chosen, dealing.waiting, span),
         )

@@ -106,10 +106,11 @@ def show(node: typed.Show, change: Change) -> None:
     if not (copies[0].slot in equipment.shown_to if copies else equipment.shown_cards):
         raise BAD_SECRET.error(node.span, "no rule of the game shows this, so a test cannot")
     if not copies:
-        cards, marks = out.hold(change.operands(node.thing)[0].cells()), equipment.shown_cards
+        cards = out.hold(change.operands(node.thing)[0].cells())
         for seat, condition in out.hold_each(watchers).items():
-            marked = build.union(ir.Load(marks[seat]), build.provided(condition, cards))
-            out.block.append(ir.Store(marks[seat], marked))
+            for slot in equipment.shown_cards[seat], equipment.just_shown[seat]:
+                marked = build.union(ir.Load(slot), build.provided(condition, cards))
+                out.block.append(ir.Store(slot, marked))
         return
     for seat, condition in _owners(node.thing, copies[0].owner is not None, change).when.items():
         slot = equipment.shown_to[copies[seat].slot]

@@ -29,7 +29,8 @@ def secrets_of(
     # The compiler's own slots would give the rest away.
     own = [*waiting, *(each.slot for each in remembered if each.name in chosen)]
     own += (equipment.history.ring,) if equipment.history else ()
-    marks = [Secret("", "other", (slot,), 1 << n) for n, slot in enumerate(equipment.shown_cards)]
+    shown = (*enumerate(equipment.shown_cards), *enumerate(equipment.just_shown))
+    marks = [Secret("", "other", (slot,), 1 << seat) for seat, slot in shown]
     marks += (Secret("", "other", (slot,), 0) for slot in equipment.shown_to.values())
     return *declared, *marks, Secret("", "other", tuple(own), 0)
 
@@ -44,8 +45,8 @@ def notes_of(
         of_cards = not slot.high & ~equipment.deck.mask
         sort: ir.Sort = "number" if slot.shape == "number" else "cards" if of_cards else "cells"
         yield Variable(f"kept {number}", sort, slot)
-    for player, slot in zip(equipment.seating.names, equipment.shown_cards, strict=False):
-        yield Variable(f"shown to {player}", "cards", slot)
+    for slot in *equipment.shown_cards, *equipment.just_shown:
+        yield Variable(slot.name, "cards", slot)
     for name in game.named("variable"):
         for copy in equipment.variable(name, span):
             if copy.slot in equipment.shown_to:

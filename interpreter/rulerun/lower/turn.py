@@ -71,7 +71,8 @@ def _stage(game: Resolved, phase: Phase, me: int, statements: Statements) -> Sta
             offered.errors.raise_any()
             moves += offered.moves(index, action.span)
         choices, guards = tuple(offered.choices), tuple(offered.guards)
-        made = effect(action.effect, offered.scope)
+        past = (ir.Store(x, build.NO_CELLS, span=action.span) for x in values.equipment.just_shown)
+        made = (*past, *effect(action.effect, offered.scope))
         seers: tuple[int, ...] = ()
         if action.seen_by:  # players always know what they have chosen
             seers = (values.seating.seers(action.seen_by, me) | (not action.is_roll) << me,)

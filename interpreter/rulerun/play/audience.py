@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rulerun.play import internal
 from rulerun.play.game import Game
 from rulerun.play.move import Move
-from rulerun.play.narration import Remark, public_remarks, remarks
+from rulerun.play.narration import Remark, glimpses, public_remarks, remarks
 from rulerun.play.state import State
 
 
@@ -30,4 +30,9 @@ class Audience:
         return str(move) if self.sees_all else internal.seen_move(state, move, self.seat)
 
     def remarks(self, state: State, move: Move, following: State) -> list[Remark]:
-        return remarks(state, move) if self.sees_all else public_remarks(state, move, following)
+        if self.sees_all:
+            return remarks(state, move)
+        return [
+            *glimpses(state, move, following, self.seat),
+            *public_remarks(state, move, following),
+        ]

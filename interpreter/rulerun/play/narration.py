@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from rulerun.core import ir
+from rulerun.core import ir, secrets
 from rulerun.core.facts import subexpressions
 from rulerun.core.program import OVER, Guard, Position, Program, Stage, stage_of, value
 from rulerun.diagnostics import Span
@@ -62,6 +62,20 @@ def public_remarks(state: State, move: Move, following: State) -> list[Remark]:
         Remark(f"{game.players[seat]} is out after `{seen}`.", action.span)
         for seat in _gone_out(game._program, state._position, following._position)
     ]
+
+
+def glimpses(state: State, move: Move, following: State, seat: int | None) -> list[Remark]:
+    """The cards that a move shows to a seat, or to all, if they are out of sight again after it."""
+    program, after = state.game._program, following._position
+    stage = program.stages[stage_of(state._position)]
+    slots = program.just_shown if seat is None else program.just_shown[seat : seat + 1]
+    cards = program.deck.mask if slots else 0
+    for slot in slots:
+        cards &= value(after, slot) & ~(value(state._position, slot) * stage.is_deal)
+    seen = secrets.view(program, after, seat)
+    cards &= ~sum(value(seen, pile.slot) for pile in program.deck.piles)
+    told = f"You are shown {value_name(program, 'cards', cards).replace(' ', ', ')}."
+    return [Remark(told, stage.actions[move._raw[0]].span)] if cards else []
 
 
 def _gone_out(program: Program, before: Position, after: Position) -> list[int]:

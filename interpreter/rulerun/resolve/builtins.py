@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from rulerun.resolve.types import (
     ANY,
+    CARD,
     CARDS,
     CELL,
     CELLS,
@@ -593,6 +594,14 @@ _add(
     "The players who have any of the cards in a pile of their own.",
     "holder(my hand) is me",
     "whoever has {0}",
+)
+_add(
+    "first_of(cards)",
+    [CARDS],
+    CARD,
+    "One of the cards, where it does not matter which: the first in the order of the file.",
+    "first_of(my hand) is 1_sun",
+    "the first of {0}",
 )
 _add(
     "subsets(cards)",

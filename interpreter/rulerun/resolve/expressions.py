@@ -589,6 +589,8 @@ def of_kind(kind: Expression, span: Span, owner: Expression | None = None) -> Ex
 
 
 def expect_domain(things: Expression, purpose: str) -> Expression:
+    if isinstance(things, typed.TraitOf) and (things.type, things.cards.type) == (NUMBER, CARDS):
+        return typed.TraitOf(things.span, types.NUMBERS, things.trait, things.cards)
     hint = f"`1..{types.quoted(things.span)}` is a range" if things.type == NUMBER else None
     return expect_set(things, f"a set or a range to {purpose}", hint)
 

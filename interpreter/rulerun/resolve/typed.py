@@ -116,7 +116,7 @@ class OfKind(_Expression):
 
 @node
 class TraitOf(_Expression):
-    """Of several cards, a number is their total, and a truth holds if it does for any."""
+    """Of several cards, a number is their total or the set of theirs; a truth holds for any."""
 
     trait: str
     cards: "Expression"
@@ -318,6 +318,27 @@ def statements_in(block: Block) -> Iterator[Statement]:
 
 def eliminates(block: Block) -> bool:
     return any(isinstance(each, Eliminate) for each in statements_in(block))
+
+
+def unowned_piles(expression: Expression) -> set[str]:
+    """The piles whose cards it is made of, where they are written with no owner."""
+    found, waiting, seen = set[str](), [expression], set[Expression]()
+    while waiting:
+        if (part := waiting.pop()) in seen:
+            continue
+        seen.add(part)
+        match part:
+            case Name(kind="pile"):
+                found.add(part.text)
+            case TermUse(term=Term(bodies=bodies)):
+                waiting += bodies if isinstance(bodies, tuple) else [bodies]
+            case Binary(operator="or" | "and"):
+                waiting += part.left, part.right
+            case Conditional():
+                waiting += part.chosen, part.otherwise
+            case Binary(operator="except") | Each(operator="where"):
+                waiting.append(operands(part)[0])
+    return found
 
 
 def variable_in(expression: Expression) -> Name | None:

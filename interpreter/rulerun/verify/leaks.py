@@ -1,14 +1,26 @@
 """Finds rules that tell a player more than `seen_by` lets them see."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from rulerun.core import secrets
 from rulerun.core.bits import bits, mask_of
-from rulerun.core.program import OVER, Position, Program, RawMove, Secret, stage_of, value
+from rulerun.core.program import (
+    OVER,
+    Action,
+    Position,
+    Program,
+    RawMove,
+    Secret,
+    Stage,
+    stage_of,
+    value,
+)
 from rulerun.diagnostics import Code, Diagnostic
-from rulerun.engine.reference import Reference
 from rulerun.engine.rng import Rng
+from rulerun.play import Game, internal
+from rulerun.resolve import declarations, typed
 
 HIDDEN_CONDITION = Code(
     "hidden-condition",
@@ -25,14 +37,19 @@ CARD_NAMED = Code(
 
 
 def leaks(
-    engine: Reference, before: Position, move: RawMove, after: Position, rng: Rng
+    game: Game, before: Position, move: RawMove, after: Position, rng: Rng
 ) -> Iterator[Diagnostic]:
     """Those that one move shows."""
-    program = engine.program
+    engine, program = internal.engine(game), internal.program(game)
     stage = program.stages[stage_of(before)]
     action = stage.actions[move[0]]
     cards = [held for c, held in zip(action.choices, move[1:], strict=True) if c.sort == "card"]
-    if cards and not action.seers and stage_of(after) != OVER:
+    if (
+        cards
+        and not action.seers
+        and stage_of(after) != OVER
+        and not _lays_open(game, stage, action)
+    ):
         visible = _cards_in_view(program, before) | _cards_in_view(program, after)
         if mask_of(cards) & ~visible:
             message = f"`{action.name}` names a card to players who do not see it"
@@ -44,6 +61,19 @@ def leaks(
         if guard := engine.refusal(other if differing in legal else before, differing):
             message = "this depends on something that the player to move cannot see"
             yield HIDDEN_CONDITION.at(guard.span, message, "test it under `do` instead")
+
+
+def _lays_open(game: Game, stage: Stage, action: Action) -> bool:
+    """Whether it moves a chosen card to a pile that all see, wherever that goes next."""
+    tree = internal.resolved(game)
+    for each in typed.statements_in(tree.phases[stage.phase].actions[action.name].effect):
+        match each:
+            case typed.MoveCards(cards=typed.Name(kind="choice"), pile=pile):
+                name = pile.thing if isinstance(pile, typed.Owned) else pile
+                declared = tree.equipment[name.text] if isinstance(name, typed.Name) else None
+                if isinstance(declared, declarations.Pile) and declared.seen_by == "everyone":
+                    return True
+    return False
 
 
 def _cards_in_view(program: Program, position: Position) -> int:
@@ -61,11 +91,11 @@ def _looking_alike(program: Program, position: Position, seat: int, rng: Rng) ->
         other[slot.index] = value(seen, slot) | mask_of(next(shuffled) for _ in bits(cards))
     for secret in program.secrets:
         if secret.kind in ("variable", "pieces", "store") and not secret.seers >> seat & 1:
-            _vary(program, secret, other, rng)
+            _vary(program, secret, other, seen, rng)
     return tuple(other) if secrets.view(program, tuple(other), seat) == seen else position
 
 
-def _vary(program: Program, secret: Secret, position: list[Any], rng: Rng) -> None:
+def _vary(program: Program, secret: Secret, position: list[Any], seen: Position, rng: Rng) -> None:
     first = secret.slots[0] if secret.slots else None
     if secret.kind == "store":  # one piece for one of another kind
         cell = secret.bits
@@ -78,8 +108,11 @@ def _vary(program: Program, secret: Secret, position: list[Any], rng: Rng) -> No
     elif first and first.shape == "number":
         position[first.index] = first.low + rng.below(first.high - first.low + 1)
     else:
-        fields = [cell.bit for cell in program.board.fields]
-        moved = dict(zip(fields, _shuffled(fields, rng), strict=True))
+        alike = defaultdict(list)  # only cells that look the same change places
+        for cell in program.board.fields:
+            alike[tuple(layer.height(seen, cell.bit) for layer in program.layers)].append(cell.bit)
+        pairs = (zip(cells, _shuffled(cells, rng), strict=True) for cells in alike.values())
+        moved = {origin: target for each in pairs for origin, target in each}
         for slot in secret.slots:
             if isinstance(held := position[slot.index], int):
                 position[slot.index] = mask_of(moved.get(bit, bit) for bit in bits(held))

@@ -225,9 +225,7 @@ class Sampler:
     def _note_leaks(self, trail: Trail) -> None:
         assert trail.before is not None
         before, rng = trail.before, stream(1, self.moves)
-        for leak in leaks(
-            internal.engine(self.game), before.position, trail.move, trail.position, rng
-        ):
+        for leak in leaks(self.game, before.position, trail.move, trail.position, rng):
             self.warnings.setdefault(leak, trail)
 
     def _keep_if_novel(self, trail: Trail) -> None:

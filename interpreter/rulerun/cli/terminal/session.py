@@ -26,6 +26,7 @@ _HELP = {
     "help": "show this",
     "quit": "leave, keeping the game for --resume",
 }
+_LONGEST_TURN = 15  # characters; a longer text that is no move was probably pasted
 _MOVE_LINES = 2  # more moves than fit in these are left to `moves`
 
 
@@ -162,6 +163,8 @@ class Session:
             self.screen.say(f"The rule is at {place}.", FAINT)
         elif isinstance(refusal, MalformedMove) and (meant := closest(word, _HELP)):
             self.screen.say(f"Did you mean the command `{meant}`?", FAINT)
+        elif isinstance(refusal, MalformedMove) and len(refusal.move) > _LONGEST_TURN:
+            self.screen.say("A whole game goes in --moves, and a position in --position.", FAINT)
 
     def _commands(self) -> dict[str, Callable[[str], None]]:
         return {
@@ -184,7 +187,10 @@ class Session:
         texts = [f"{move}," for move in moves[:-1]] + [str(moves[-1])]
         self.screen.show(flowed(((Run(text),) for text in texts), self.screen.width, " "))
 
-    def _position(self, _: str) -> None:
+    def _position(self, text: str) -> None:
+        if text:
+            self.screen.say("To start from a position, quit and give it with --position.")
+            return
         if not self.audience.sees_all:
             self.screen.say("Its text would show what is hidden from you.")
             return

@@ -2,12 +2,17 @@
 
 from rulerun.core import build, ir
 from rulerun.lower.builtins.site import Site, builtin
-from rulerun.lower.values import Cells, Members, Value
+from rulerun.lower.values import Cell, Cells, Members, Value
 
 
 @builtin("cards")
 def _cards(site: Site) -> Value:
     return Cells(ir.Cells(site.equipment.deck.mask))
+
+
+@builtin("first_of")
+def _first_of(site: Site) -> Value:
+    return Cell(build.lowest(site.cells(0)))
 
 
 @builtin("holder")

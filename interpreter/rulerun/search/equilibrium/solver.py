@@ -99,7 +99,7 @@ def _empty_form(memory: int) -> Form:
 def _explore(state: State, runner: Runner, budget: Budget, form: Form, payoffs: Floats) -> None:
     """Raises `OutOfTime` or `MemoryError`."""
     room = budget.memory // 50
-    depth = min(room // (LEVEL.itemsize + 8 * runner.words), runner.program.move_limit) + 1
+    depth = room // (LEVEL.itemsize + 8 * runner.words) + 2
     walk = Walk(
         np.zeros(depth, LEVEL),
         np.empty((depth, runner.words), np.int64),
