@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 import rulerun
 from rulerun import limits
-from rulerun.export import webpage
 from rulerun.table.description import fingerprint
 from tests.cli import commands
 
@@ -135,10 +134,8 @@ def test_a_bad_link_is_refused_with_its_cause_and_loses_nothing(export, device, 
     assert phone.moves() == ["walk a1 b1"]
 
 
-def test_with_secrets_the_page_says_why_there_is_no_link(export, device, own_file, monkeypatch):
-    cargo = webpage.cargo
-    monkeypatch.setattr(webpage, "cargo", lambda games: cargo(games) | {"secrets": True})
-    phone = device(export(own_file))
+def test_with_secrets_the_page_says_why_there_is_no_link(export, device, own_file):
+    phone = device(export("kuhn-poker"))
     phone.press("Share")
     expect(phone["#sharing"]).to_contain_text("could see what is hidden from them")
     assert (phone["#link"].is_visible(), phone["#link"].input_value()) == (False, "")
