@@ -20,6 +20,8 @@ STOCKFISH_ELO, STOCKFISH_NODES = 1350, 10_000
 # Runs inside gnubg: for each line of boards, their equities without the cube or any search.
 _EVALUATOR = """
 import json, sys, gnubg
+for command in "set player 0 human", "set player 1 human", "new game":
+    gnubg.command(command)
 cube, context = gnubg.cubeinfo(), gnubg.evalcontext()
 cube["jacoby"] = 0
 context.update(cubeful=0, plies=0, noise=0.0)
