@@ -98,16 +98,21 @@ def duel(
     )
 
 
-def turns(state: rulerun.State, player: str) -> Iterator[rulerun.State]:
-    for after in map(state.play, state.moves()):
-        if after.is_over or after.player != player or after.phase == "flight":
-            yield after
-        else:
-            yield from turns(after, player)
+def winning_turns(state: rulerun.State) -> set[str] | None:
+    """The positions that they reach. None if the solver runs out of time."""
+    solution = rulerun.solve(state, seconds=SOLVING, memory=2**27, all_moves=True)
+    if len(solution.move_values) < len(state.moves()):
+        return None
+    found: set[str] = set()
+    for after in (state.play(m) for m, value in solution.move_values.items() if value == 1):
+        if (more := winning_turns(after) if after.phase == "removal" else {after.position}) is None:
+            return None
+        found |= more
+    return found
 
 
 def puzzles(game: rulerun.Game, made: int) -> Iterator[tuple[rulerun.State, set[str]]]:
-    """Positions after so many moves of random play, and those that their winning turns reach."""
+    """Positions after so many moves of random play, each with its winning turns."""
     rng = random.Random(1)
     while True:
         state = game.start()
@@ -115,17 +120,12 @@ def puzzles(game: rulerun.Game, made: int) -> Iterator[tuple[rulerun.State, set[
             state = state if state.is_over else state.play(rng.choice(state.moves()))
         if state.is_over or state.phase != "flight":
             continue
-        ends, winning = list(turns(state, state.player)), set()
-        rng.shuffle(ends)
-        for end in ends:
-            solution = rulerun.solve(end, seconds=SOLVING, memory=2**26)
-            if solution.values[state.player] == 1:
-                winning.add(end.position)
-            if not solution.exact or len(winning) > FEW * len(ends):
-                break
-        else:
-            if winning:
-                yield state, winning
+        flown = map(state.play, state.moves())
+        turns = sum(len(each.moves()) if each.phase == "removal" else 1 for each in flown)
+        with mock.patch.object(Runner, "now", CpuRunner.now):
+            winning = winning_turns(state)
+        if winning and len(winning) <= FEW * turns:
+            yield state, winning
 
 
 def solve_puzzles(settings: argparse.Namespace) -> None:

@@ -86,17 +86,13 @@ def command(
     from rulerun.search.learning.trainer import Trainer
 
     game = shared.load_game(name, players, options, first)
-    if source and not output:
-        output, force = source, True
-    output = output or f"{Path(name).stem}.bot"
+    output = output or source or f"{Path(name).stem}.bot"
+    force = force or (source is not None and os.path.abspath(output) == os.path.abspath(source))
     if not output.endswith(".bot"):
         raise Failure(f"{output} could not be named as an agent", "end it in .bot", USAGE)
     seed = fresh_seed() if seed is None else seed
     model = _first_model(game, source, seed)
-    shared.refuse_to_overwrite(
-        output, force or os.path.abspath(output) == os.path.abspath(source or "")
-    )
-    force = force or os.path.lexists(output)
+    shared.refuse_to_overwrite(output, force)
     tell = note if output_format == "json" else say
     curve: list[Checkpoint] = []
     with _workers(cluster, jobs) as (pool, count), _stop_signal() as stop:
@@ -115,7 +111,9 @@ def command(
         kept = {"bot": output, "games": best.games, "seconds": best.seconds}
         print_json(kept | {"interrupted": stop.is_set(), "curve": [*map(asdict, curve)]})
     note(f"wrote {output}, which has learnt from {best.games:,} games: name it in --agents")
-    if curve[-1].finished < _FEW_ENDED:
+    if best is model:
+        note("None of the new weights did better than those it began with. Train for longer.")
+    elif curve[-1].finished < _FEW_ENDED:
         note("Few of its games came to an end. Train for longer, or give the rules `evaluate:`.")
     return INTERRUPTED if stop.is_set() else 0
 

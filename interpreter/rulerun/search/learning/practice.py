@@ -52,8 +52,8 @@ def practise(game: Game, model: Model, seed: int, seconds: float, rate: float) -
 
 def match(
     game: Game, challenger: Model, holder: Model | None, seed: int, seconds: float, games: int
-) -> tuple[float, float, int]:
-    """Each one's points, and the games that there was time for. No holder plays at random."""
+) -> tuple[float, float]:
+    """Each one's points, in the games that there is time for. A holder of None plays at random."""
     seating = _Seating(game, seed)
     runner, counters = seating.runner, seating.counters
     players = network(runner, challenger), network(runner, holder or challenger)
@@ -61,7 +61,7 @@ def match(
     deadline = runner.now() + seconds
     while counters["games"] < games and runner.now() < deadline:
         play(deadline, holder is None, games)
-    return float(counters["points"]), float(counters["rival_points"]), int(counters["games"])
+    return float(counters["points"]), float(counters["rival_points"])
 
 
 class _Seating:
@@ -77,11 +77,8 @@ class _Seating:
             *np.zeros((3, len(runner.program.players))),
         )
         self.counters = counters = self.table.counters[0]
-        counters["draws"], counters["longest"], counters["par"] = (
-            rng.draw() >> 2,
-            longest,
-            runner.par,
-        )
+        counters["draws"] = rng.draw() >> 2
+        counters["longest"], counters["par"] = longest, runner.par
 
     def sliced(self, bind: Callable[[Table], Callable[..., None]]) -> Callable[..., None]:
         """A function that works for a slice of time, and makes room for moves if it must."""

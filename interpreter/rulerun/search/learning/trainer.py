@@ -82,10 +82,10 @@ class Trainer:
                 if spent >= due or stop.is_set():
                     break
             self._model = model = replace(self._model, seconds=earlier.seconds + spent)
-            against_random, _ = self._match(None, match_seconds / 5)
-            against_best, games = self._match(self.best, match_seconds)
+            against_random = self._match(None, match_seconds / 5)
+            against_best = self._match(self.best, match_seconds)
             # More practice is seldom for the worse, so a loss that may be luck is forgiven.
-            if is_best := games > 0 and against_best >= _GOOD_ENOUGH:
+            if is_best := against_best >= _GOOD_ENOUGH:
                 self.best = model
             share = finished / max(1, model.games - before)
             yield Checkpoint(
@@ -107,7 +107,7 @@ class Trainer:
         self._model = replace(self._model, rows=rows, games=games)
         return sum(each.finished for each in lessons)
 
-    def _match(self, holder: Model | None, seconds: float) -> tuple[float, int]:
+    def _match(self, holder: Model | None, seconds: float) -> float:
         """The latest model's share of the points, on a scale where an even share is a half."""
         games = math.ceil(_MATCH_GAMES / self._workers)
         tasks = [
@@ -116,5 +116,6 @@ class Trainer:
             )
             for _ in range(self._workers)
         ]
-        own, others, played = map(sum, zip(*(task.result() for task in tasks), strict=True))
-        return (own / (own + others) if own + others else 0.5), int(played)
+        points = [task.result() for task in tasks]
+        total = sum(own + others for own, others in points)
+        return sum(own for own, _ in points) / total if total else 0.5
