@@ -28,7 +28,7 @@ GAMES = ["sputnik", "reversi", "breakthrough", "hex", "backgammon", "chess", "ch
 OPTIONS = {"hex": {"size": 9}}
 MOVE_LIMIT = 600  # a longer game counts as a draw
 FEW = 0.1  # of the turns
-SOLVING = 1.0  # seconds for a position
+SOLVING = 2.0  # seconds for a position
 
 
 class CpuRunner(Runner):
@@ -152,7 +152,7 @@ def main() -> None:
     parser.add_argument("--cpu-time", action="store_true", help="train on one, by its CPU clock")
     parser.add_argument("--think", type=float, default=0.1, help="CPU seconds a move")
     parser.add_argument("--games", type=int, default=200, help="or positions")
-    parser.add_argument("--depth", type=int, default=25, help="random moves before a position")
+    parser.add_argument("--depth", type=int, default=41, help="random moves before a position")
     parser.add_argument("--folder", type=Path, default=Path("build/bots"))
     settings = parser.parse_args()
     if settings.against == "puzzles":

@@ -113,7 +113,7 @@ def test_an_error_under_one_setting_names_it_once():
 
 
 def test_a_rare_action_gets_no_warning():
-    assert found(SIXES) == []  # one throw in two thousand million
+    assert found(SIXES, "evaluate: streak\n") == []  # one throw in two thousand million
 
 
 def test_an_action_that_needs_two_options_gets_no_warning():
@@ -136,7 +136,7 @@ def test_a_test_vouches_for_what_play_never_reached():
         moves: open
         expect: {result: one wins}
     """
-    assert found(SAFE, test) == []
+    assert found(SAFE, test) == [("rarely-ends", "turn")]
 
 
 @pytest.mark.usefixtures("_short_search")
