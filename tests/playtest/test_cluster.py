@@ -1,6 +1,7 @@
 """On a real Dask cluster, with its workers in processes of their own, on loopback."""
 
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -32,6 +33,24 @@ def test_workers_need_no_rule_file_and_give_the_same_totals(client, tmp_path):
     abroad = rulerun.simulate(variant, 500_000, seed=1, sample=50, cluster=client.scheduler.address)
     assert figures(abroad) == figures(rulerun.simulate(variant, 500_000, seed=1, sample=50))
     assert abroad.engine == "native"
+
+
+def test_a_run_to_a_width_and_its_ladder_are_the_same_on_the_workers(client):
+    settings = {"until": 0.05, "ladder": (2, 4), "ladder_games": 6, "seed": 1, "sample": 0}
+    abroad = rulerun.simulate(game("tic-tac-toe"), **settings, cluster=client)
+    assert figures(abroad) == figures(rulerun.simulate(game("tic-tac-toe"), **settings))
+    assert figures(abroad)["ladder"][0]["games"] == 6
+
+
+def test_tuning_is_the_same_on_the_workers(client):
+    def tasks_done(dask_worker):
+        return dask_worker.state.executed_count
+
+    line = f"tune {shlex.quote(TOSS)} --vary odds=1..3 --target length=2 --games 900 --seed 1"
+    before = sum(client.run(tasks_done).values())
+    abroad = command(f"{line} --format json --cluster {client.scheduler.address}").json
+    assert sum(client.run(tasks_done).values()) > before
+    assert abroad == command(f"{line} --format json").json
 
 
 def test_a_function_travels_to_the_workers(client):

@@ -27,6 +27,7 @@ COMMANDS = {
     "export": "Write a web page that plays a game.",
     "simulate": "Playtest a game with many bot games.",
     "train": "Teach a bot a game, by self-play.",
+    "tune": "Search a game's options for fairness, a length or few draws.",
     "solve": "Find a game's value under best play.",
     "perft": "Count the sequences of moves of each length.",
     "profile": "Show where the time goes, by line of the rules.",

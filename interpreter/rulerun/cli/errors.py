@@ -24,6 +24,7 @@ _EXPLAINED = {
     ("rulerun.engine.perft", "EndlessTurn"): WRONG,
     ("rulerun.search.agents", "AgentFault"): WRONG,
     ("rulerun.search.agents", "UnknownAgent"): USAGE,
+    ("rulerun.playtest.ladder", "NoLadder"): USAGE,
     ("rulerun.engine.native", "NativeUnavailable"): USAGE,
 }
 

@@ -105,6 +105,35 @@ def setup_options(command: _Command) -> _Command:
     return players_option(set_option(first_option(command)))
 
 
+def agents_options(command: _Command) -> _Command:
+    """`--agents` and `--rotate`, for games between bots."""
+    agents = click.option(
+        "--agents",
+        default="random",
+        show_default=True,
+        metavar="A,B,...",
+        help="One a seat or one for all: random, mcts, mcts:1000, mcts:0.1s, module:factory.",
+    )
+    rotate = click.option(
+        "--rotate", is_flag=True, help="Move the agents on a seat after every game."
+    )
+    return agents(rotate(command))
+
+
+def workers_options(command: _Command) -> _Command:
+    """`--jobs` and `--cluster`."""
+    jobs = click.option(
+        "--jobs",
+        type=click.IntRange(1, limits.JOBS.value),
+        metavar="N",
+        help="Threads, or workers of a local cluster.  [default: all cores]",
+    )
+    cluster = click.option(
+        "--cluster", metavar="ADDRESS", help="Play on a Dask cluster; `local` starts one."
+    )
+    return jobs(cluster(command))
+
+
 def format_option(*formats: str) -> Callable[[_Command], _Command]:
     """`--format`, as the parameter `output_format`: `text`, `json` and any other `formats`."""
     return click.option(

@@ -1,6 +1,7 @@
 """`rulerun simulate`: playtests, sweeps and their reports."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _RANDOM_GAMES = 10_000
 _BOT_GAMES = 100
+_LADDER = "16..512"
 
 
 def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str | int | None:
@@ -33,6 +35,27 @@ def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str 
     raise click.BadParameter(f"use {', '.join(NOTABLE)} or a game's number", ctx, param)
 
 
+def _width(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
+    from rulerun.playtest.precision import NARROWEST
+
+    if text is None:
+        return None
+    width = shared.amount(text.removesuffix("%"), {"": 1}) / 100
+    if not (text.endswith("%") and NARROWEST <= width < 1):
+        raise click.BadParameter(
+            f"`{text}` is not a width such as 1%, from {100 * NARROWEST:g}% to below 100%"
+        )
+    return width
+
+
+def _ladder(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if found := re.fullmatch(r"([0-9]{1,18})\.\.([0-9]{1,18})", text):
+        return int(found[1]), int(found[2])
+    raise click.BadParameter(f"`{text}` is not the least and most simulations, as in {_LADDER}")
+
+
 @click.command("simulate")
 @click.argument("names", metavar="GAME...", nargs=-1, required=True)
 @click.option(
@@ -42,13 +65,26 @@ def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str 
     help=f"Games to play of each variant.  [default: {_RANDOM_GAMES}, with bots {_BOT_GAMES}]",
 )
 @click.option(
-    "--agents",
-    default="random",
-    show_default=True,
-    metavar="A,B,...",
-    help="One for each seat or one for all: random, mcts, mcts:1000, mcts:0.1s, module:factory.",
+    "--until",
+    metavar="WIDTH",
+    callback=_width,
+    help="Play until the intervals of wins and draws are this narrow: 1% is 0.5 either way.",
 )
-@click.option("--rotate", is_flag=True, help="Move the agents on a seat after every game.")
+@shared.agents_options
+@click.option(
+    "--ladder",
+    is_flag=False,
+    flag_value=_LADDER,
+    metavar="[N..M]",
+    callback=_ladder,
+    help=f"Also measure what each doubling of simulations wins.  [alone: {_LADDER}]",
+)
+@click.option(
+    "--ladder-games",
+    type=click.IntRange(1, limits.GAMES.value),
+    metavar="N",
+    help=f"Games on each rung of the ladder.  [default: {_BOT_GAMES}]",
+)
 @shared.setup_options
 @click.option(
     "--sweep",
@@ -75,13 +111,7 @@ def _which(ctx: click.Context, param: click.Parameter, text: str | None) -> str 
     help="The game to save: longest (default), shortest, drawn, unfinished or a number from 0.",
 )
 @shared.force_option
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, limits.JOBS.value),
-    metavar="N",
-    help="Threads, or workers of a local cluster.  [default: all cores]",
-)
-@click.option("--cluster", metavar="ADDRESS", help="Play on a Dask cluster; `local` starts one.")
+@shared.workers_options
 @shared.engine_option
 @shared.format_option("csv")
 def command(
@@ -103,6 +133,7 @@ def command(
     prints what is complete.
     """
     from rulerun.play import internal
+    from rulerun.playtest.ladder import steps
     from rulerun.playtest.sweep import SweepError, variants
     from rulerun.search.agents import parse_agents
 
@@ -128,10 +159,16 @@ def command(
     if settings["position"] is not None:
         for each in planned:  # so that no variant is refused after others have been played
             each.game.start(settings["position"])
-    if settings["games"] is None:
+    if settings["ladder"] is not None:
+        for each in planned:
+            steps(each.game, *settings["ladder"])
+    elif settings["ladder_games"] is not None:
+        raise click.UsageError("--ladder-games is for --ladder, which is missing")
+    settings["ladder_games"] = settings["ladder_games"] or _BOT_GAMES
+    if settings["games"] is None and settings["until"] is None:
         is_random = all(agent.kind == "random" for agent in seats[0])
         settings["games"] = _RANDOM_GAMES if is_random else _BOT_GAMES
-    if isinstance(which, int) and which >= settings["games"]:
+    if isinstance(which, int) and which >= (settings["games"] or limits.GAMES.value):
         raise click.UsageError(f"there will be no game {which}: they are numbered from 0")
     has_secrets = any(internal.has_secrets(each.game) for each in planned)
     settings["seed"] = shared.choose_seed(settings["seed"], has_secrets)

@@ -1,4 +1,4 @@
-"""Playtests in the terminal."""
+"""Playtests and tunings in the terminal."""
 
 import shutil
 import sys
@@ -8,9 +8,11 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from rulerun.cli.output import say
-from rulerun.diagnostics import printable
-from rulerun.playtest import Playtest, compare, tables
+from rulerun.diagnostics import counted, printable
+from rulerun.playtest import Playtest, compare, tables, tuning_report
+from rulerun.playtest.findings import shortfall
 from rulerun.playtest.tables import ReportTable
+from rulerun.playtest.tuner import Tuning
 
 _GAP = "  "
 _WIDEST = 100
@@ -24,6 +26,7 @@ def show_playtest(playtest: Playtest) -> None:
     if not playtest.games:
         return
     others = (
+        tables.ladder(playtest),
         tables.lengths(playtest),
         tables.actions(playtest),
         tables.cards(playtest),
@@ -46,8 +49,24 @@ def show_comparison(playtests: Sequence[Playtest], labels: Sequence[str], partia
         say(_PARTIAL)
     comparison = compare(playtests, labels)
     _show_table(tables.side_by_side(comparison, playtests))
-    _show_findings(comparison.findings())
+    short = [
+        f"`{label}`: {text}"
+        for label, each in zip(labels, playtests, strict=True)
+        for text in shortfall(each)
+    ]
+    _show_findings([*comparison.findings(), *short])
     _show_speed(playtests)
+
+
+def show_tuning(tuning: Tuning) -> None:
+    plan = tuning.trials[0].series.plan
+    say(f"{plan.game.name}: {counted(tuning.games, 'game')}, {tables.seating(plan)}")
+    if tuning.partial:
+        say(_PARTIAL)
+    _show_table(tuning_report.search_table(tuning))
+    if tuning.confirmation:
+        _show_table(tuning_report.confirmation_table(tuning.confirmation))
+    _show_findings(tuning_report.findings(tuning))
 
 
 def _show_findings(sentences: Sequence[str]) -> None:

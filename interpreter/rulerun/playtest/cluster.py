@@ -45,7 +45,10 @@ class ClusterError(OSError):
 
 @contextmanager
 def connect(cluster: Any, jobs: int | None) -> Iterator[Any]:
-    """A client for an address, or for "local" one with `jobs` workers. A client is left open."""
+    """A client for an address, or for "local" one with `jobs` workers.
+
+    A client is given back and left open, and so is None.
+    """
     if not isinstance(cluster, str):
         yield cluster
         return

@@ -192,6 +192,8 @@ def _readings(playtest: Playtest, with_order: bool) -> Iterator[tuple[int, _Meas
         yield 5, _Measurement(_TURNS, playtest._turns.mean)
         for usage in playtest._usages:
             yield 6, _Measurement(f"games with {usage.action}", usage.games)
+    for standing in (rung.standing for rung in playtest._ladder if rung.standing.wins.total):
+        yield 7, _Measurement(f"ladder: {standing.name}", standing.wins, per_table=True)
 
 
 def _is_dull(row: list[_Measurement | None]) -> bool:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rulerun.diagnostics import counted
 from rulerun.play import internal
 from rulerun.play.result import status_of
+from rulerun.playtest import ladder
 from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Share, supported
 from rulerun.playtest.wording import UNSETTLED, estimate, interval, percent
@@ -21,7 +22,22 @@ _MOSTLY_FORCED = 0.5
 def findings(playtest: "Playtest") -> list[str]:
     if not playtest.games:
         return []
-    return [*_fairness(playtest), *_results(playtest), *_rules_in_play(playtest)]
+    skill = [ladder.finding(playtest._ladder)] if playtest._ladder else []
+    return [
+        *_fairness(playtest),
+        *skill,
+        *_results(playtest),
+        *_rules_in_play(playtest),
+        *shortfall(playtest),
+    ]
+
+
+def shortfall(playtest: "Playtest") -> Iterator[str]:
+    if playtest._until and playtest._widest > playtest._until:
+        yield (
+            f"After {counted(playtest.games, 'game')} the widest interval is still "
+            f"{100 * playtest._widest:.3g}%, where {100 * playtest._until:g}% was asked for."
+        )
 
 
 def _fairness(playtest: "Playtest") -> Iterator[str]:

@@ -106,6 +106,7 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
         )
 
     part.sections["Who wins"] = [wins(*each) for each in tables.wins(playtest)]
+    part.sections["How much skill counts"] = _ladder_panels(playtest, charted=charted)
     part.sections["What they score"] = [_Panel(table=each) for each in tables.scores(playtest)]
     part.sections["How long it takes"] = [
         _Panel(f"{unit.capitalize()} in a game", _address(charts.histogram(spread, unit)))
@@ -129,6 +130,18 @@ def _playtest_part(playtest: Playtest, label: str, *, charted: bool) -> _Part:
     if (cards := tables.cards(playtest)).rows:
         part.sections["How each card fares"] = [_Panel(table=cards)]
     return part
+
+
+def _ladder_panels(playtest: Playtest, *, charted: bool) -> list[_Panel]:
+    if not playtest._ladder:
+        hint = "Add --ladder to see how much each doubling of a bot's thought wins."
+        return [_Panel(caption=hint)] if internal.count_sides(playtest.game) > 1 else []
+    panels = [_Panel(table=tables.ladder(playtest))]
+    if charted and (rungs := [r.standing for r in playtest._ladder if r.standing.wins.total]):
+        chart = _address(charts.shares(rungs, [charts.PLAIN] * len(rungs), even=True))
+        caption = f"{_INTERVALS}; the dotted line is an even share."
+        panels.insert(0, _Panel("Wins of the bot with twice the thought", chart, caption=caption))
+    return panels
 
 
 def _address(picture: str) -> str:

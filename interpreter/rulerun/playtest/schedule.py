@@ -70,21 +70,21 @@ class Threads:
 
 def share_out(
     workers: Workers,
+    total: Tally,
     games: int,
     size: int,
     progress: Callable[[int], None],
     stopped: Callable[[], bool],
-) -> Tally:
-    """Plays games 0 to `games` - 1, or as many as are complete when `stopped`.
+) -> None:
+    """Adds games to `total` until it has `games`, or as many as are complete when `stopped`.
 
     Batches start at `size` games. They are added in the order of their numbers, not as they
     arrive: so a run cut short equals a shorter run and does not favour quick games, and of several
     faults the earliest is raised.
     """
-    total = Tally()
     batches: dict[Future[Tally], range] = {}
     running: set[Future[Tally]] = set()
-    issued, reported = 0, monotonic()
+    issued, reported = total.games, monotonic()
     try:
         while total.games < games and not stopped():
             capacity = workers.capacity()
@@ -107,4 +107,3 @@ def share_out(
                 progress(total.games)
     finally:
         workers.abandon(list(running))
-    return total

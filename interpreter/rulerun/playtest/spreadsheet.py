@@ -73,6 +73,9 @@ def _row(playtest: Playtest, label: str) -> dict[tuple[int, str], object]:
         for whose, wins in ("player", card.player_wins), ("holder", card.holder_wins):
             if wins.total:
                 put(8, f"card_{whose}_wins", card.card, wins)
+    for rung in playtest._ladder:
+        if rung.standing.wins.total:
+            put(9, "ladder", str(rung.simulations), rung.standing.wins)
     return row
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import erfc, sqrt
+from math import ceil, erfc, sqrt
 from statistics import NormalDist
 
 # The chance of any false claim in one table, and of the truth lying outside one interval.
@@ -125,6 +125,11 @@ class Distribution:
             "percentiles": {str(percent): self.quantile(percent) for percent in (5, 25, 75, 95)},
             "histogram": [list(bar) for bar in self.histogram()],
         }
+
+
+def games_for_width(width: float, share: float) -> int:
+    """Enough games for an interval to be this narrow, if it holds no share nearer to a half."""
+    return ceil(share * (1 - share) * (2 * _Z / width) ** 2)
 
 
 def luck_of_gap(one: Share | Mean, other: Share | Mean, *, independent: bool) -> float:

@@ -1,6 +1,7 @@
 """The result of a playtest."""
 
 from collections import Counter
+from collections.abc import Sequence
 from operator import index
 from pathlib import PurePath
 from typing import Any
@@ -10,10 +11,12 @@ from rulerun.play import internal
 from rulerun.play.match import Match, start_text
 from rulerun.play.settings import Settings
 from rulerun.playtest import standings
-from rulerun.playtest.batches import Batches
 from rulerun.playtest.findings import findings
+from rulerun.playtest.ladder import Rung
+from rulerun.playtest.precision import widest
+from rulerun.playtest.series import Series
 from rulerun.playtest.statistics import Distribution, Share
-from rulerun.playtest.tally import NOTABLE, Tally
+from rulerun.playtest.tally import NOTABLE
 from rulerun.playtest.usage import usages
 from rulerun.playtest.wording import rule_text
 
@@ -28,10 +31,15 @@ class Playtest:
     `seconds` is the time spent playing those games, without start-up or statistics.
     """
 
-    def __init__(self, batches: Batches, tally: Tally, seconds: float, partial: bool) -> None:
-        self._batches = batches
-        self._plan = plan = batches.plan
-        self._tally = tally
+    def __init__(
+        self, series: Series, partial: bool, until: float | None, ladder: Sequence[Rung]
+    ) -> None:
+        self._batches = series.batches
+        self._plan = plan = series.plan
+        self._tally = tally = series.tally
+        self._until = until
+        self._widest = widest(plan, tally)
+        self._ladder = ladder
         self._seats = standings.by_seat(plan, tally)
         self._order = standings.by_order(plan, tally)
         self._agents = standings.by_agent(plan, tally)
@@ -47,8 +55,8 @@ class Playtest:
         self.draws = tally.draws
         self.unfinished = tally.unfinished
         self.mean_moves = self._lengths.mean.value
-        self.seconds = seconds
-        self.engine = batches.engine
+        self.seconds = series.seconds
+        self.engine = series.batches.engine
         self.seed = plan.seed
         self.partial = partial
 
@@ -154,6 +162,8 @@ class Playtest:
                 for span, text, share in self._endings
             ],
             "sample": self._sample_dict(),
+            **({"until": {"asked": self._until, "widest": self._widest}} if self._until else {}),
+            **({"ladder": [rung.as_dict() for rung in self._ladder]} if self._ladder else {}),
             "findings": self.findings(),
         }
 

@@ -9,6 +9,7 @@ from rulerun.diagnostics import counted
 from rulerun.play import internal
 from rulerun.play.result import status_of
 from rulerun.playtest.comparison import EDGE, Comparison, Figure, Measure
+from rulerun.playtest.plan import Plan
 from rulerun.playtest.standings import Standing, only_starter
 from rulerun.playtest.statistics import Distribution, Mean, Share
 from rulerun.playtest.summary import Playtest
@@ -34,13 +35,18 @@ class ReportTable:
 
 def describe(playtest: Playtest) -> str:
     """What was played, and by whom."""
-    plan = playtest._plan
+    until = f" for intervals of {100 * playtest._until:g}%" if playtest._until else ""
+    return f"{counted(playtest.games, 'game')}{until}, {seating(playtest._plan)}"
+
+
+def seating(plan: Plan) -> str:
+    """Who plays, and from what seed."""
     agents = [agent.text for agent in plan.agents]
     if not plan.has_unlike_agents:
         who = f"{agents[0]} in every seat"
     else:
         who = f"{', '.join(agents)} {'in rotation' if plan.rotate else 'by seat'}"
-    return f"{counted(playtest.games, 'game')}, {who}, seed {playtest.seed}"
+    return f"{who}, seed {plan.seed}"
 
 
 def wins(playtest: Playtest) -> list[tuple[list[Standing], ReportTable]]:
@@ -69,6 +75,18 @@ def _title(standing: Standing) -> str:
 
 def _share_row(name: str, share: Share) -> tuple[str, ...]:
     return name, f"{share.count:,}", percent(share.value), interval(share)
+
+
+def ladder(playtest: Playtest) -> ReportTable:
+    rows = []
+    for rung in playtest._ladder:
+        wins = rung.standing.wins
+        figures = (percent(wins.value), interval(wins), percent(rung.standing.even_share))
+        counts = (f"{rung.games:,}", f"{wins.total:,}")
+        rows.append((rung.standing.name, *counts, *(figures if wins.total else "---")))
+    header = ("Skill ladder", "games", "decided", "stronger wins", "95% interval", "even share")
+    note = "One bot searches twice the simulations of the rest. Shares are of games with a winner."
+    return ReportTable(header, rows, note)
 
 
 def scores(playtest: Playtest) -> list[ReportTable]:

@@ -129,6 +129,11 @@ class Tally:
     def draws(self) -> int:
         return sum(games for outcome, games in self.outcomes.items() if not outcome.winners)
 
+    def decided(self) -> "Tally":
+        """Just the results of the games that had a winner."""
+        outcomes = Counter({each: games for each, games in self.outcomes.items() if each.winners})
+        return Tally(outcomes.total(), outcomes=outcomes)
+
     def note_leads(self, games: range) -> None:
         """Marks what is notable in a tally of exactly these games."""
         if self.games:

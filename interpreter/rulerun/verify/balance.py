@@ -1,6 +1,5 @@
 """The `balance` of a test: bounds on how seeded random games from its position come out."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -19,22 +18,18 @@ from rulerun.verify.allowance import Allowance, cost_of
 from rulerun.verify.scene import WRONG_TEST, Scene
 
 if TYPE_CHECKING:
+    from rulerun.playtest.bounds import Bounds
     from rulerun.playtest.plan import Plan
     from rulerun.playtest.tally import Tally
 
 _GAMES = 2_000
 _SAMPLE = 100  # in the lightest moves
-_NUMBER = r"([0-9]{1,12}(?:\.[0-9]{1,12})?)"
 
 
 @frozen
 class _Bounds:
-    low: Fraction
-    high: Fraction | None
+    allowed: "Bounds"
     written: Scalar
-
-    def hold(self, found: Fraction) -> bool:
-        return self.low <= found and (self.high is None or found <= self.high)
 
 
 def balance(scene: Scene, node: Node) -> Iterator[Diagnostic]:
@@ -66,10 +61,10 @@ def balance(scene: Scene, node: Node) -> Iterator[Diagnostic]:
         name, count = standing.name, standing.wins.count
         counted += [(b, f"{name} wins", count) for b in (shares.get("each_seat"), named.get(seat))]
     for bounds, event, count in counted:
-        if bounds and not bounds.hold(Fraction(100 * count, games)):
+        if bounds and not bounds.allowed.hold(Fraction(100 * count, games)):
             found = f"{event} {count:,} of {games:,} games ({count / games:.1%})"
             yield _failure(scene, bounds, found)
-    if length and not length.hold(Fraction(tally.moves, games)):
+    if length and not length.allowed.hold(Fraction(tally.moves, games)):
         yield _failure(scene, length, f"a game takes {tally.moves / games:,.2f} moves on average")
 
 
@@ -85,25 +80,13 @@ def _whole(node: Mapping, key: str, default: int) -> int:
 
 
 def _bounds(node: Node, unit: str) -> _Bounds:
+    from rulerun.playtest.bounds import WrongBounds, read_bounds
+
     assert isinstance(node, Scalar)
-    text, number = " ".join(node.text.split()), f"{_NUMBER} ?{unit}"
-    bounds = None
-    if found := re.fullmatch(f"at most {number}", text):
-        bounds = _Bounds(Fraction(0), Fraction(found[1]), node)
-    elif found := re.fullmatch(f"at least {number}", text):
-        bounds = _Bounds(Fraction(found[1]), None, node)
-    elif found := re.fullmatch(rf"{_NUMBER} ?(?:{unit})? ?\.\. ?{number}", text):
-        bounds = _Bounds(Fraction(found[1]), Fraction(found[2]), node)
-    elif found := re.fullmatch(number, text):
-        bounds = _Bounds(Fraction(found[1]), Fraction(found[1]), node)
-    if bounds is None:
-        hint = f"write `at most 60{unit}`, `at least 40{unit}` or `40{unit}..60{unit}`"
-        raise WRONG_TEST.error(node.span, f"`{node.text}` is not a bound", hint)
-    if bounds.high is not None and bounds.high < bounds.low:
-        raise WRONG_TEST.error(node.span, "nothing is in this range", "put the smaller end first")
-    if unit and max(bounds.low, bounds.high or 0) > 100:
-        raise WRONG_TEST.error(node.span, "a share of the games cannot be over 100%")
-    return bounds
+    try:
+        return _Bounds(read_bounds(node.text, unit), node)
+    except WrongBounds as error:
+        raise WRONG_TEST.error(node.span, str(error), error.hint) from None
 
 
 def _move_cost(scene: Scene) -> float:
