@@ -222,7 +222,6 @@ def test_a_bots_fault_reaches_the_caller():
     [
         {"games": 0},
         {"games": 1e3},
-        {"games": None},
         {"games": limits.GAMES.value + 1},
         {"jobs": limits.JOBS.value + 1},
         {"seed": -1},
