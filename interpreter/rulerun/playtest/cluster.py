@@ -169,9 +169,12 @@ class Cluster:
 
 @contextmanager
 def _explained(*passed: type[Exception]) -> Iterator[None]:
+    """Blames the cluster for any error but those that are `passed`."""
     try:
         yield
-    except (AgentFault, ClusterError, *passed):
+    except (AgentFault, ClusterError):
+        raise
+    except passed:
         raise
     except (UnknownAgent, NativeUnavailable) as error:
         raise ClusterError(f"on a worker of the cluster: {error}") from error

@@ -135,7 +135,8 @@ def _leads(program: Program) -> Floats:
     """A side's lead is the mean of its players' hints, less that of the others'."""
     is_own = np.arange(_outputs(program))[:, None] == program.sides[: len(program.evaluation)]
     own, others = (np.maximum(1, each.sum(axis=1, keepdims=True)) for each in (is_own, ~is_own))
-    return np.where(is_own, 1 / own, -1 / others) * _HINT_WEIGHT
+    leads: Floats = np.where(is_own, 1 / own, -1 / others)
+    return leads * _HINT_WEIGHT
 
 
 def _are_playouts_cheap(runner: Runner) -> bool:

@@ -68,17 +68,25 @@ class _Seating:
     def __init__(self, game: Game, seed: int) -> None:
         self.runner = runner = Runner(internal.engine(game), "native")
         rng, longest = stream(seed, 0), min(runner.program.move_limit, _LONGEST)
+        position, after = np.zeros((2, runner.words), np.int64)
+        moves, weights = np.zeros((2, FIRST_ROOM), np.int64)
+        state, counters = np.array([rng.draw() >> 1], np.int64), np.zeros(1, COUNTERS)
+        values, backed_up, chosen = np.zeros((3, len(runner.program.players)))
         self.table = Table(
             runner.start,
-            *np.zeros((2, runner.words), np.int64),
-            *np.zeros((2, FIRST_ROOM), np.int64),
-            np.array([rng.draw() >> 1], np.int64),
-            np.zeros(1, COUNTERS),
-            *np.zeros((3, len(runner.program.players))),
+            position,
+            after,
+            moves,
+            weights,
+            state,
+            counters,
+            values,
+            backed_up,
+            chosen,
         )
-        self.counters = counters = self.table.counters[0]
-        counters["draws"] = rng.draw() >> 2
-        counters["longest"], counters["par"] = longest, runner.par
+        self.counters = counters[0]
+        self.counters["draws"] = rng.draw() >> 2
+        self.counters["longest"], self.counters["par"] = longest, runner.par
 
     def sliced(self, bind: Callable[[Table], Callable[..., None]]) -> Callable[..., None]:
         """A function that works for a slice of time, and makes room for moves if it must."""
@@ -103,6 +111,7 @@ def _samples(learner: Network) -> Samples:
         np.empty((_SAMPLES, len(learner.bits)), np.int64),
         np.empty((_SAMPLES, len(learner.amounts))),
         np.empty(_SAMPLES, np.int64),
-        *np.empty((2, _SAMPLES, len(learner.outputs))),
+        np.empty((_SAMPLES, len(learner.outputs))),
+        np.empty((_SAMPLES, len(learner.outputs))),
         aligned(np.zeros((2, VECTOR), np.float32)),
     )

@@ -24,7 +24,7 @@ _FIRST_RATE, _LAST_RATE = 0.05, 0.002
 _CHECKPOINTS = 10
 _LONGEST_UNSAVED = 60  # seconds
 _MATCH_GAMES = 1_000
-_GOOD_ENOUGH = 0.48
+_LUCK = 0.02
 _MATCH_SHARE = 0.05  # of the time between checkpoints; a fifth of that against random moves
 _SHORTEST_MATCH = 0.1  # seconds
 
@@ -85,7 +85,8 @@ class Trainer:
             against_random = self._match(None, match_seconds / 5)
             against_best = self._match(self.best, match_seconds)
             # More practice is seldom for the worse, so a loss that may be luck is forgiven.
-            if is_best := against_best >= _GOOD_ENOUGH:
+            # But a bot that ends no game may only have learnt to stall, and must do better.
+            if is_best := against_best >= 0.5 + (-_LUCK if finished else _LUCK):
                 self.best = model
             share = finished / max(1, model.games - before)
             yield Checkpoint(
