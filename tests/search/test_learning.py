@@ -203,12 +203,14 @@ def test_a_damaged_file_is_refused(saved, harm, cause):
         make_agent("a.bot", game("sputnik"), 1)
 
 
-@pytest.mark.parametrize(
-    ("limit", "line"), [("BOT", "sputnik --agents a.bot"), ("WEIGHTS", "train nim")]
-)
-def test_limits(saved, monkeypatch, limit, line):
-    monkeypatch.setattr(limits, limit, replace(getattr(limits, limit), value=100))
-    assert getattr(limits, limit).refusal in command(line).err
+def test_a_file_past_the_limit_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(limits, "BOT", replace(limits.BOT, value=100))
+    assert limits.BOT.refusal in command("sputnik --agents a.bot").err
+
+
+def test_a_game_that_needs_too_many_weights_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(limits, "WEIGHTS", replace(limits.WEIGHTS, value=100))
+    assert limits.WEIGHTS.refusal in command("train nim").err
 
 
 def test_a_module_called_bot_still_has_factories():

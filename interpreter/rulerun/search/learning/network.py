@@ -1,8 +1,8 @@
 """A network with one hidden layer of rectified units, as an evaluator in restricted Python.
 
 Each input has a row of weights, and the hidden layer is the sum of the rows. The positions that a
-search asks about differ in few inputs, so only those rows are added or taken away, as in Nasu,
-"Efficiently updatable neural-network-based evaluation functions for computer shogi" (2018).
+search asks about differ in few inputs, so only those rows are added or taken away, as in Nasu's
+efficiently updatable neural networks (NNUE, 2018).
 Each phase of each player's turn reads the hidden layer with a **head** of its own.
 """
 
