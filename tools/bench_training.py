@@ -28,7 +28,6 @@ GAMES = ["sputnik", "reversi", "breakthrough", "hex", "backgammon", "chess", "ch
 OPTIONS = {"hex": {"size": 9}}
 MOVE_LIMIT = 600  # a longer game counts as a draw
 FEW = 0.1  # of the turns
-SOLVING = 2.0  # seconds for a position
 
 
 class CpuRunner(Runner):
@@ -98,20 +97,24 @@ def duel(
     )
 
 
-def winning_turns(state: rulerun.State) -> set[str] | None:
+def winning_turns(state: rulerun.State, seconds: float) -> set[str] | None:
     """The positions that they reach. None if the solver runs out of time."""
-    solution = rulerun.solve(state, seconds=SOLVING, memory=2**27, all_moves=True)
+    solution = rulerun.solve(state, seconds=seconds, memory=2**27, all_moves=True)
     if len(solution.move_values) < len(state.moves()):
         return None
     found: set[str] = set()
     for after in (state.play(m) for m, value in solution.move_values.items() if value == 1):
-        if (more := winning_turns(after) if after.phase == "removal" else {after.position}) is None:
+        if (
+            more := winning_turns(after, seconds) if after.phase == "removal" else {after.position}
+        ) is None:
             return None
         found |= more
     return found
 
 
-def puzzles(game: rulerun.Game, made: int) -> Iterator[tuple[rulerun.State, set[str]]]:
+def puzzles(
+    game: rulerun.Game, made: int, seconds: float
+) -> Iterator[tuple[rulerun.State, set[str]]]:
     """Positions after so many moves of random play, each with its winning turns."""
     rng = random.Random(1)
     while True:
@@ -123,7 +126,7 @@ def puzzles(game: rulerun.Game, made: int) -> Iterator[tuple[rulerun.State, set[
         flown = map(state.play, state.moves())
         turns = sum(len(each.moves()) if each.phase == "removal" else 1 for each in flown)
         with mock.patch.object(Runner, "now", CpuRunner.now):
-            winning = winning_turns(state)
+            winning = winning_turns(state, seconds)
         if winning and len(winning) <= FEW * turns:
             yield state, winning
 
@@ -133,7 +136,7 @@ def solve_puzzles(settings: argparse.Namespace) -> None:
     paths = {"trained": trained("sputnik", settings), "mcts": None}
     makers = {name: thinker(game, path, settings.think) for name, path in paths.items()}
     for number, (start, winning) in zip(
-        range(1, settings.games + 1), puzzles(game, settings.depth), strict=False
+        range(1, settings.games + 1), puzzles(game, settings.depth, settings.solve), strict=False
     ):
         for name, make in makers.items():
             agent = make(number)
@@ -153,6 +156,7 @@ def main() -> None:
     parser.add_argument("--think", type=float, default=0.1, help="CPU seconds a move")
     parser.add_argument("--games", type=int, default=200, help="or positions")
     parser.add_argument("--depth", type=int, default=41, help="random moves before a position")
+    parser.add_argument("--solve", type=float, default=2.0, help="CPU seconds for a position")
     parser.add_argument("--folder", type=Path, default=Path("build/bots"))
     settings = parser.parse_args()
     if settings.against == "puzzles":
