@@ -39,7 +39,7 @@ def sight_of(runner: Runner) -> Sight:
         if slot.shape == "set":
             field = layout.fields[slot.index]
             members[field.start : field.start + field.size] = range(field.size)
-    stages, kinds, fields = [], [], []
+    stages, kinds, fields = [], list[tuple[int, ...]](), list[tuple[int, ...]]()
     for stage in program.stages:
         own = list(_kinds(stage))
         stages.append((len(kinds), len(own) - 1))

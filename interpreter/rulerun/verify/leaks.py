@@ -98,11 +98,10 @@ def _looking_alike(program: Program, position: Position, seat: int, rng: Rng) ->
 def _vary(program: Program, secret: Secret, position: list[Any], seen: Position, rng: Rng) -> None:
     first = secret.slots[0] if secret.slots else None
     if secret.kind == "store":  # one piece for one of another kind
-        cell = secret.bits
         layers = [each.planes[0].index for each in program.layers if each.capacity == 1]
         if layers:
             one, other = (layers[rng.below(len(layers))] for _ in range(2))
-            differ = (position[one] ^ position[other]) & cell
+            differ = (position[one] ^ position[other]) & secret.bits
             position[one] ^= differ
             position[other] ^= differ
     elif first and first.shape == "number":
