@@ -7,6 +7,7 @@ from open_spiel.python import policy
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
 
 from rulerun.adapters import openspiel, pettingzoo
+from tests.shipped_games import IS_LONG_RUN
 
 
 def test_openspiels_cfr_finds_the_value_of_kuhn_poker():
@@ -22,7 +23,7 @@ def test_openspiels_cfr_finds_the_value_of_kuhn_poker():
     assert value == pytest.approx(-1 / 18, abs=0.005)
 
 
-@pytest.mark.parametrize("name", ["kuhn-poker", "leduc-poker"])
+@pytest.mark.parametrize("name", ["kuhn-poker"] + ["leduc-poker"] * IS_LONG_RUN)
 def test_even_play_is_as_exploitable_as_in_openspiels_own_game(name):
     ours, theirs = openspiel.load(name), pyspiel.load_game(name.replace("-", "_"))
     found = exploitability.nash_conv(ours, policy.UniformRandomPolicy(ours))

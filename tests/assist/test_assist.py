@@ -53,8 +53,12 @@ def labels(old, new):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("      then: rest", "      wh‸", {"about", "when", "roll", "must", "then"}),
-        ("grey pebble.}", "grey pebble., ‸", {"owned", "stack", "ordered", "traits"}),
+        ("      then: rest", "      wh‸", {"about", "when", "roll", "seen_by", "must", "then"}),
+        (
+            "grey pebble.}",
+            "grey pebble., ‸",
+            {"owned", "stack", "ordered", "traits", "seen_by", "counted"},
+        ),
         ("grid: square", "grid: ‸", {"square", "hex", "triangle"}),
         ("{about: A grey pebble.}", "\n    owned: t‸", {"true", "false"}),
         ("can(stone)", "can(‸", {"place", "stone", "clear"}),

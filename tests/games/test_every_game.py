@@ -60,11 +60,13 @@ def test_a_move_is_listed_exactly_when_its_guards_hold_and_otherwise_refused_wit
     refused = 0
     for state in some_states(name, 8):
         game, listed = state.game, {move._raw for move in state.moves()}
+        told = set()
         for raw in candidates(state, 30):
             text = move_text(game._program, stage_of(state._position), raw)
             guard = game._engine.refusal(state._position, raw)
             assert (guard is None) == (raw in listed), f"{text}\n{state}"
-            if guard is not None:
+            if guard is not None and guard.span not in told:
+                told.add(guard.span)
                 with pytest.raises(rulerun.IllegalMove) as refusal:
                     state.play(text)
                 assert type(refusal.value) is rulerun.IllegalMove

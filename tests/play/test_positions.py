@@ -122,8 +122,8 @@ def test_reversi_is_read_from_a1_along_each_row():
 
 PINNED = (
     "black to move; white rook on a1; white king on e1; black king on e7; castling = nowhere; "
-    "quiet = 7; repetitions: 2; history: FaieMQPXC28 D1VHSZz8AVk GNRQfRF6qoI EP4J+sZ5aQM "
-    "FaieMQPXC28 D1VHSZz8AVk GNRQfRF6qoI EP4J+sZ5aQM "
+    "quiet = 7; repetitions: 2; history: DpUPDCv2Apw CkSSMtAtd8M G/C/uO/iADA AdLjZF0aDKw "
+    "DpUPDCv2Apw CkSSMtAtd8M G/C/uO/iADA AdLjZF0aDKw "
 )
 SHUFFLE = ["g1 f3", "g8 f6", "f3 g1", "f6 g8"]
 

@@ -7,9 +7,11 @@ from rulerun.play.result import LOSS, WIN, scores_for
 
 def rewards(game: Game, result: Result | None) -> list[float]:
     """Each seat's score, and 0 until the game has been played to its end."""
-    if result and result.scores:
+    if result is None:
+        return [0.0] * len(game.players)
+    if result.scores:
         return [float(result.scores[name]) for name in game.players]
-    winners = mask_of(map(game.players.index, result.winners)) if result else 0
+    winners = mask_of(map(game.players.index, result.winners))
     return [float(score) for score in scores_for(internal.program(game), winners)]
 
 
