@@ -266,13 +266,14 @@ def test_every_shipped_game_is_drawn(visit, monkeypatch):
     studio = visit(next(iter(shipped.games())))
     for name in shipped.games():
         game = load(name)
+        drawn = "#cards" if game._program.deck.piles else "#board > svg"
         studio.rewrite(f"extends: {name}\nname: {name}\n")
         studio.until(
-            """([name, cells, seats]) => document.querySelector("#name").textContent === name
+            """([name, cells, seats, drawn]) => document.querySelector("#name").textContent === name
                 && document.querySelectorAll(".cell").length === cells
                 && document.querySelectorAll("#seats li").length === seats
-                && document.querySelector("#board > svg").checkVisibility()""",
-            [name, len(game._program.board.cells), len(game.players)],
+                && document.querySelector(drawn)?.checkVisibility()""",
+            [name, len(game._program.board.cells), len(game.players), drawn],
         )
 
 
