@@ -120,8 +120,8 @@ def score(result: rulerun.Result, player: str) -> float:
     return float(player in result.winners) if result.winners else 0.5
 
 
-def with_secrets(name: str, uct: float | None, games: int, seconds: float) -> None:
-    points, costs = bench_secrets.contest(name, games // 2, seconds, uct)
+def with_secrets(name: str, uct: float | None, games: int, seconds: float, seed: int) -> None:
+    points, costs = bench_secrets.contest(name, range(seed, seed + games // 2), seconds, uct)
     print(f"{name}: {share(points)}; a move: {costs}")
 
 
@@ -143,6 +143,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=0.02, help="a move, at equal time")
     parser.add_argument("--uct", type=float, help="OpenSpiel's exploration constant")
+    parser.add_argument("--seed", type=int, default=0, help="of the first deal, with secrets")
     given = parser.parse_args()
     known = bench_secrets.TABLES if given.measure == "secrets" else GAMES
     for name in given.game or (["sputnik"] if given.measure == "random" else known):
@@ -151,7 +152,7 @@ def main() -> None:
         elif name not in known:
             parser.error(f"--game is one of {', '.join(known)}")
         elif given.measure == "secrets":
-            with_secrets(name, given.uct, given.games, given.seconds)
+            with_secrets(name, given.uct, given.games, given.seconds, given.seed)
         elif given.measure == "speed":
             speed(name, given.uct or UCT)
         else:

@@ -158,7 +158,7 @@ def _bot(game: rulerun.Game, seed: int) -> SecretBot:
     return bot
 
 
-def contest(name: str, deals: int, seconds: float, uct: float | None) -> tuple[list[float], str]:
+def contest(name: str, deals: range, seconds: float, uct: float | None) -> tuple[list[float], str]:
     """Our share of the win in each deal, and what the moves cost. Each has every other seat."""
     kind = TABLES[name]
     game = rulerun.load(kind.rules)
@@ -186,7 +186,7 @@ def contest(name: str, deals: int, seconds: float, uct: float | None) -> tuple[l
             winners = match.result.winners or game.players
             yield sum(winner in us for winner in winners) / len(winners)
 
-    points = [sum(shares(deal)) / 2 for deal in range(deals)]
+    points = [sum(shares(deal)) / 2 for deal in deals]
     costs = zip(("rulerun", "OpenSpiel"), took, moves, (made, peer.simulations), strict=True)
     return points, ", ".join(
         f"{who} {1000 * spent / count:.1f} ms and {simulations / count:,.0f} simulations"

@@ -10,6 +10,7 @@ import pytest
 import rulerun
 from rulerun.search.agents import hint, make_agent
 from rulerun.search.runner import Runner
+from rulerun.search.secret import ismcts
 from rulerun.search.secret.bot import SecretBot
 from tests.look_alikes import cut, every_game_with_secrets, look_alikes
 from tests.shipped_games import load
@@ -156,6 +157,20 @@ def test_without_a_history_it_deals_the_unseen_cards():
     found = think(bot, match, 50)
     assert (str(found.move), found.value) == ("steal", 1)
     assert bot._found.totals["errors"] > 0
+
+
+def test_playouts_are_cut_short_only_where_they_decide_nothing():
+    """Random gin rummy nearly always runs through the stock, in over 100 moves. Hearts takes 52."""
+    lengths = {}
+    for name in ("gin-rummy", "hearts"):
+        match = rulerun.Match(load(name), 1)
+        while match.state.is_chance:
+            match.play_random()
+        bot = bot_for(match)
+        think(bot, match, 4 * ismcts.PROBES + 1)
+        lengths[name] = bot._tree.counters[0]["spent"]
+    assert lengths["gin-rummy"] == ismcts.SHORT_PLAYOUT
+    assert lengths["hearts"] > 40
 
 
 def test_a_game_may_start_at_any_position():

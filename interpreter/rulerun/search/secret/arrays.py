@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rulerun.core.cards import Deck
 from rulerun.search.runner import Runner
 from rulerun.search.secret import ismcts, racing, worlds
 from rulerun.search.secret.ismcts import Tree
 from rulerun.search.secret.racing import Race
 from rulerun.search.secret.worlds import Known, Scratch, World
+from rulerun.search.words import Words
 
 _DEEPEST = 256
 
@@ -24,7 +26,8 @@ class Sizes(NamedTuple):
 def lay_out(runner: Runner, sizes: Sizes) -> tuple[Known, Scratch, World, Tree]:
     """The world is the one to `find`."""
     (length, room, entries), seats = sizes, len(runner.program.players)
-    cards = len(runner.program.deck.cards)
+    deck = runner.program.deck
+    cards = len(deck.cards)
 
     def words(*shape: int) -> np.ndarray:
         return np.zeros(shape, np.int64)
@@ -46,6 +49,10 @@ def lay_out(runner: Runner, sizes: Sizes) -> tuple[Known, Scratch, World, Tree]:
         unseen=words(cards + 1),
         since=words(cards),
         partners=words(cards),
+        traits=_traits(deck),
+        waiting=words(cards),
+        tried=words(len(deck.traits)),
+        kept=words(len(deck.traits)),
     )
     tree = Tree(
         race=Race(words(room), np.zeros(room, racing.RUNNER), np.zeros(1, racing.TOTALS)),
@@ -59,3 +66,11 @@ def lay_out(runner: Runner, sizes: Sizes) -> tuple[Known, Scratch, World, Tree]:
         counters=np.zeros(1, ismcts.COUNTERS),
     )
     return known, work, found, tree
+
+
+def _traits(deck: Deck) -> Words:
+    table = np.zeros((len(deck.traits), len(deck.cards)), np.int64)
+    for row, trait in zip(table, deck.traits, strict=True):
+        first: dict[object, int] = {}
+        row[:] = [first.setdefault(card.traits.get(trait), card.bit) for card in deck.cards]
+    return table

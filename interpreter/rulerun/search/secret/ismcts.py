@@ -12,6 +12,9 @@ Simulations play on from many worlds that agree with what the seat has seen, and
 
       mean + EXPLORATION * sqrt(ln(the times it was legal) / its visits)
 
+Where random play hardly ever decides a game, most playouts are cut short and count as draws. That
+leaves the time for the wins that are near, which are those that the move at the root bears on.
+
 The tree is one hash table, of edges and of the counts of views. When it is full it stops growing.
 As in `mcts`, where the search is paused changes nothing.
 """
@@ -56,8 +59,11 @@ RIPE = 24
 # The moves that are replayed to change the world, for each simulation. After the first round there
 # are more, since the world that was found is no fair sample.
 STIRRING, FIRST_STIRRING = 16, 1_500
+# If so many first playouts are all drawn, later ones are cut at so many moves, and stir less.
+PROBES, SHORT_PLAYOUT, SHORT_STIRRING = 8, 20, 4
 
 _HALF = 0xFFFF_FFFF
+_UNCUT = 2**62
 
 ENTRY = np.dtype(
     [
@@ -78,6 +84,7 @@ COUNTERS = np.dtype(
         ("stirring", "i8"),  # what is owed before the next round
         ("luck", "i8"),  # the seed of this round; `NONE` between rounds
         ("simulations", "i8"),  # that are complete
+        ("drawn", "i8"),  # of the first `PROBES` of those, how many nobody won
         ("guesses", "i8"),  # the rounds that had no history behind them
         ("effort", "i8"),
         ("depth", "i8"),  # the length of the path; `NONE` between simulations
@@ -117,6 +124,7 @@ def begin(
     tree.world.totals[0]["draws"] = mix(seed ^ mix(length)) >> 1
     racing.start(tree.race, legal, below(tree.world, legal))
     counters["search"] += 1
+    counters["drawn"] = 0
     counters["length"], counters["luck"], counters["depth"] = length, NONE, NONE
     counters["entries"] = counters["simulations"] = counters["guesses"] = counters["stirring"] = 0
 
@@ -148,12 +156,14 @@ def search(
             if not _evaluate(game, tree, playout, max(1, effort - counters["effort"])):
                 break
             value = tree.values[known.seat[0]]
+            if counters["simulations"] < PROBES and value == playout.playouts[0]["par"]:
+                counters["drawn"] += 1
             for step in tree.path[: counters["depth"]]:
                 edge = tree.entries[step["entry"]]
                 edge["visits"] += 1
                 edge["mean"] += (tree.values[step["mover"]] - edge["mean"]) / edge["visits"]
         counters["simulations"] += 1
-        counters["stirring"] += STIRRING
+        counters["stirring"] += SHORT_STIRRING if counters["drawn"] == PROBES else STIRRING
         counters["depth"] = NONE
         if racing.record(tree.race, value):
             counters["luck"] = NONE
@@ -194,10 +204,24 @@ def _evaluate(game: Kernels, tree: Tree, playout: RandomPlayout, allowed: int) -
     if is_over(tree.leaf):
         final_values(game, tree.leaf, tree.values)
         return True
+    horizon = _short_horizon(tree.race) if counters["drawn"] == PROBES else _UNCUT
+    allowed = min(allowed, horizon - counters["spent"])
     made = playout.evaluate(game, tree.leaf, tree.values, counters["spent"], allowed)
     counters["spent"] += allowed if made == PAUSED else made
     counters["effort"] += allowed if made == PAUSED else made
+    if made == PAUSED and counters["spent"] == horizon:
+        for seat in range(len(tree.values)):
+            tree.values[seat] = playout.playouts[0]["par"]
+        return True
     return made != PAUSED
+
+
+def _short_horizon(race: Race) -> int:
+    """It is doubled in every 4th round, again in every 16th, and so on, to reach any ending."""
+    horizon, rounds = SHORT_PLAYOUT, int(race.totals[0]["rounds"]) + 1
+    while rounds % 4 == 0:
+        horizon, rounds = 2 * horizon, rounds // 4
+    return horizon
 
 
 def _descend(game: Kernels, sight: Sight, work: Scratch, tree: Tree) -> int:

@@ -11,6 +11,7 @@ here knows what a card is. Now and then a second move is drawn again too.
 - **Sampling** goes on from there by Metropolis-Hastings, and keeps only changes that add no error.
   In the long run each world is as likely as chance, and other players who move at random, make it.
   To move faster, most of its changes are **shuffles**, which exchange many unseen cards at once.
+  Some exchange all, each with one that shares a trait: within suits, say, which keeps every void.
 
 What is found depends only on the seed and on what was seen, not on where the work was paused. So
 it can be carried from one move to the next, or done again, with the same result.
@@ -99,6 +100,10 @@ class Scratch(NamedTuple):
     unseen: Words  # how many cards the present view lacks, then those cards
     since: Words  # by card: after how many moves it was last seen
     partners: Words  # by card: the one that it changes places with in a shuffle, or itself
+    traits: Words  # by trait and card: the first card that has the same value
+    waiting: Words  # by such a first card: one like it that has no partner yet, or `NONE`
+    tried: Words  # by trait: the shuffles within it in this search
+    kept: Words  # of those, how many were kept
 
 
 class TooManyMoves(Exception):
@@ -142,20 +147,28 @@ def find(
 
 def stir(game: Kernels, sight: Sight, known: Known, work: Scratch, world: World) -> None:
     """One step of sampling, in a world that has a hidden move and was replayed to its end."""
-    totals = world.totals[0]
+    totals, trait = world.totals[0], NONE
     if work.unseen[0] > 1 and below(world, 4) != 0:
-        first, second = _shuffle(sight, known, work, world)
+        trait = _trait(work, world)
+        first, second = _shuffle(sight, known, work, world, trait)
         wanted = _SHUFFLE
     else:
         first = int(work.hidden[_recent(world, totals["hidden"])])
         second, wanted = _second(work, world, first), NONE
+    if trait != NONE:
+        work.tried[trait] += 1
     if first != NONE:
+        before = int(world.steps[first]["move"])
         _change(game, sight, known, work, world, first, second, wanted, totals["errors"], True)
+        if trait != NONE and world.steps[first]["move"] != before:
+            work.kept[trait] += 1
 
 
 def note_unseen(sight: Sight, known: Known, work: Scratch, length: int) -> None:
     """Prepares for sampling after so many moves."""
     work.unseen[0] = 0
+    for trait in range(len(work.tried)):
+        work.tried[trait] = work.kept[trait] = 0
     for card in sight.cards:
         since = length
         while since > 0 and not is_in_a_pile(sight, known.views[since], card):
@@ -239,19 +252,35 @@ def _hidden_up_to(work: Scratch, world: World, step: int) -> int:
     return count
 
 
-def _shuffle(sight: Sight, known: Known, work: Scratch, world: World) -> tuple[int, int]:
+def _trait(work: Scratch, world: World) -> int:
+    """One to shuffle within, or `NONE`. It is likelier if its shuffles have been kept."""
+    if len(work.tried) == 0:
+        return NONE
+    trait = below(world, len(work.tried))
+    is_taken = below(world, min(work.tried[trait] + 2, 2**31)) <= work.kept[trait]
+    return trait if is_taken and below(world, 4) != 0 else NONE
+
+
+def _shuffle(
+    sight: Sight, known: Known, work: Scratch, world: World, trait: int
+) -> tuple[int, int]:
     """Pairs off some unseen cards. Gives the first and last steps that this changes, or `NONE`."""
     unseen = work.unseen[1 : 1 + work.unseen[0]]
     for card in unseen:
         work.partners[card] = card
     most = len(unseen) // 2
-    while most > 1 and below(world, 3) != 0:
+    for card in range(len(work.waiting)):
+        work.waiting[card] = NONE
+    while trait == NONE and most > 1 and below(world, 3) != 0:
         most = (most + 1) // 2
     for i in range(2 * most):
         other = i + below(world, len(unseen) - i)
         unseen[i], unseen[other] = unseen[other], unseen[i]
-        if i % 2 == 1:
-            work.partners[unseen[i]], work.partners[unseen[i - 1]] = unseen[i - 1], unseen[i]
+        like = 0 if trait == NONE else work.traits[trait, unseen[i]]
+        partner = work.waiting[like]
+        work.waiting[like] = unseen[i] if partner == NONE else NONE
+        if partner != NONE:
+            work.partners[unseen[i]], work.partners[partner] = partner, unseen[i]
     first, last = NONE, NONE
     for at in work.hidden[: world.totals[0]["hidden"]]:
         move = world.steps[at]["move"]
