@@ -14,7 +14,7 @@ ROOT = Path(rulerun.__file__).parent
 STANDARD = {"_replace", "_asdict", "_fields", "_exit"}
 
 FACING_A_PLAYER = ("cli/terminal/", "studio/", "adapters/", "rulebook/")
-TRUE_POSITION = {"position", "state_at", "after"}
+TRUE_POSITION = {"position", "state_at", "words", "state_of_words", "after"}
 
 
 def is_private(name):

@@ -21,11 +21,15 @@ if TYPE_CHECKING:
     from rulerun.playtest import Comparison, Playtest, compare, simulate
     from rulerun.search.solution import Solution
     from rulerun.search.solver import TooManySides, solve
+    from rulerun.selfplay.analysis import Analysis, analyse
+    from rulerun.selfplay.batch import Batch
 
 __version__ = "0.1.0"
 
 __all__ = [
     "AmbiguousMove",
+    "Analysis",
+    "Batch",
     "Comparison",
     "Diagnostic",
     "Game",
@@ -41,6 +45,7 @@ __all__ = [
     "Solution",
     "State",
     "TooManySides",
+    "analyse",
     "compare",
     "load",
     "read_record",
@@ -52,6 +57,8 @@ __all__ = [
 # Each name is imported on first use, so that `rulerun --help` pays for none of them.
 _HOMES = {
     "AmbiguousMove": "play",
+    "Analysis": "selfplay.analysis",
+    "Batch": "selfplay.batch",
     "Comparison": "playtest",
     "Diagnostic": "diagnostics",
     "Game": "play",
@@ -67,6 +74,7 @@ _HOMES = {
     "Solution": "search.solution",
     "State": "play",
     "TooManySides": "search.solver",
+    "analyse": "selfplay.analysis",
     "compare": "playtest",
     "load": "play",
     "read_record": "play.records",

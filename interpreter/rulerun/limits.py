@@ -55,7 +55,9 @@ VALUES = Limit(15_000, "keys and values in a rule file and its parents, with ali
 TEXT = Limit(524_288, "characters of text in a rule file and its parents, with aliases written out")
 NESTING = Limit(24, "sections and lists inside one another")
 EXTENDS = Limit(8, "files above a variant, through `extends`")
-ACTION_NUMBERS = Limit(2**24, "action numbers in an OpenSpiel or PettingZoo environment")
+ACTION_NUMBERS = Limit(
+    2**24, "action numbers in a batch, or an OpenSpiel or PettingZoo environment"
+)
 MARGIN = Limit(5_000, "either side of zero, for a margin that `solve --score` or a bot tells apart")
 SETTINGS = Limit(128, "settings of players and options for `check` to try in one file")
 TEST_MOVES = Limit(200_000, "moves in the tests of one file, a costly move counting as several")

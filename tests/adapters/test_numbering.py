@@ -7,9 +7,9 @@ import pytest
 
 import rulerun
 from rulerun import limits
-from rulerun.adapters.actions import ActionNumbers
-from rulerun.adapters.planes import Planes
 from rulerun.play import internal
+from rulerun.selfplay.actions import ActionNumbers
+from rulerun.selfplay.planes import Planes
 from tests.play.test_api import GAMES
 from tests.shipped_games import every_game, matches, some_states
 

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from rulerun import shipped
-from rulerun.engine.native import race
+from rulerun.engine import patience
 from tests.cli.commands import rulerun
 
 # From an independent model of the game. A turn of it is two moves.
@@ -60,7 +60,7 @@ def test_a_game_s_options_are_listed():
 
 
 def test_auto_counts_with_the_reference_engine_where_lines_of_play_meet(tmp_path, monkeypatch):
-    monkeypatch.setattr(race, "_HEAD_START", 0)
+    monkeypatch.setattr(patience, "SECONDS", 0)
     path = tmp_path / "same.game"
     path.write_text("language: 1\nname: A\nplayers: [a]\nturn: {go: {say: {choose: n in 1..10}}}")
     before = set(threading.enumerate())
@@ -72,7 +72,7 @@ def test_auto_counts_with_the_reference_engine_where_lines_of_play_meet(tmp_path
 
 
 def test_auto_counts_with_the_native_engine_where_they_do_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(race, "_HEAD_START", 0)
+    monkeypatch.setattr(patience, "SECONDS", 0)
     path = tmp_path / "digits.game"
     path.write_text(
         "language: 1\nname: A\nplayers: [a]\nvariables: {x: {start: 0, range: 0..99999999}}\n"

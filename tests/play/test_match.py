@@ -10,6 +10,7 @@ import pytest
 
 import rulerun
 from rulerun import IllegalMove, Match, RuleError, limits
+from rulerun.engine import patience
 
 GAMES = Path(__file__).with_name("games")
 
@@ -135,7 +136,8 @@ def test_a_copy_goes_its_own_way():
     assert twin.states[2] == states[1].play("c3")
 
 
-def test_memory_grows_with_the_moves_and_not_with_the_board(tmp_path):
+def test_memory_grows_with_the_moves_and_not_with_the_board(tmp_path, monkeypatch):
+    monkeypatch.setattr(patience, "SECONDS", float("inf"))  # or a compile might be counted
     played = finished(Match(marks(tmp_path), 1, move_limit=6_000))
     moves, match = list(map(str, played.moves)), Match(played.game, 1)
     match.play_all(moves[:1_000])

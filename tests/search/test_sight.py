@@ -20,7 +20,7 @@ CASES = Path(__file__).parents[1] / "compiler" / "cases"
 def test_keys_are_equal_exactly_when_the_same_is_seen(path):
     game = rulerun.load(path)
     program, runner = game._program, Runner(game._engine, "reference")
-    sight, pairs, hidden = sight_of(runner), set(), 0
+    sight, pairs, hidden = sight_of(runner.program, runner.layout), set(), 0
     match = rulerun.Match(game, 2, move_limit=60)
     while not match.is_over:
         position = match.state._position
@@ -44,11 +44,11 @@ def test_keys_are_equal_exactly_when_the_same_is_seen(path):
 def test_packed_views_and_moves_are_those_of_the_core(name):
     game = load(name)
     program, runner = game._program, Runner(game._engine, "reference")
-    sight, match = sight_of(runner), rulerun.Match(game, 3, move_limit=80)
+    sight, match = sight_of(runner.program, runner.layout), rulerun.Match(game, 3, move_limit=80)
     while not match.is_over:
         stage, move = match.state._position[0], match.play_random()._raw
         seat, after = len(match.moves) % len(game.players), match.state._position
-        view = packed_view(runner, secrets.view(program, after, seat))
+        view = packed_view(runner.program, runner.layout, secrets.view(program, after, seat))
         assert view_of(sight, runner.pack(after), seat).tolist() == view.tolist()
         form = move_format(program.stages[stage])
         word = packed_move(form, move)[0]

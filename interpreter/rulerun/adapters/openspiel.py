@@ -11,13 +11,13 @@ import numpy as np
 
 import rulerun
 from rulerun import limits
-from rulerun.adapters.actions import ActionNumbers
-from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import reward_bounds, rewards
-from rulerun.play import Result, State, internal
+from rulerun.play import Move, Result, State, internal
 from rulerun.play.match import Match
 from rulerun.play.result import unfinished
 from rulerun.play.settings import option_text
+from rulerun.selfplay.actions import ActionNumbers
+from rulerun.selfplay.planes import Planes
 
 try:
     import pyspiel
@@ -27,6 +27,8 @@ except ModuleNotFoundError as missing:
     raise
 
 __all__ = ["SpielGame", "SpielState", "load"]
+
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 # An empty text or 0 stands for the rule file's own default.
 _PARAMETERS = {"rules": "", "players": 0, "options": "", "first": "", "move_limit": 0}
@@ -140,8 +142,15 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return _Recall() if recalls else _Observer(self.planes)
 
 
+class _Line(tuple[tuple[Move, State], ...]):
+    """Moves, each with the state after it. Clones share them."""
+
+    def __deepcopy__(self, memo: object) -> "_Line":
+        return self
+
+
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """`state` is the `rulerun.State`. With secrets, `knowledge` is each seat's information state.
+    """`state` is the `rulerun.State`.
 
     OpenSpiel clones and serialises by copying attributes.
     """
@@ -150,9 +159,22 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         super().__init__(game)
         self.state: State = game.rules.start()
         self._moves_left: int = game.max_game_length()
-        seats = range(len(game.rules.players) if internal.has_secrets(game.rules) else 0)
-        program = internal.program(game.rules)
-        self.knowledge = tuple(internal.knowledge([self.state], [], n).text(program) for n in seats)
+        self._player = self._next_player()
+        # For each seat, what it knew when it was last asked, and after how many moves.
+        self._known: dict[int, tuple[str, int]] = {}
+        self._line = _Line() if internal.has_secrets(game.rules) else None
+
+    def knowledge(self, seat: int) -> str:
+        """Its information state, in a game with secrets."""
+        assert self._line is not None
+        game, (text, length) = self.state.game, self._known.get(seat, ("", 0))
+        states = [self._line[length - 1][1] if length else game.start()]
+        states += (state for _, state in self._line[length:])
+        known = internal.knowledge(states, [move for move, _ in self._line[length:]], seat)
+        program = internal.program(game)
+        text = "\n".join([text, *known.lines(program)]) if text else known.text(program)
+        self._known[seat] = text, len(self._line)
+        return text
 
     @property
     def result(self) -> Result | None:
@@ -160,14 +182,19 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return (self.state.result or unfinished()) if self.is_terminal() else None
 
     def is_terminal(self) -> bool:
-        return self.state.is_over or self._moves_left <= 0
+        return self._player == _TERMINAL
 
     def current_player(self) -> int:
-        if self.is_terminal():
-            return int(pyspiel.PlayerId.TERMINAL)
-        if self.state.is_chance:
-            return int(pyspiel.PlayerId.CHANCE)
-        return self.state.game.players.index(self.state.player)
+        return self._player
+
+    def is_chance_node(self) -> bool:
+        return self._player == _CHANCE
+
+    def legal_actions(self, player: int | None = None) -> list[int]:
+        """As OpenSpiel's own, which would call back into Python four times."""
+        if self._player >= 0 and player in (None, self._player):
+            return self._legal_actions(self._player)
+        return list(super().legal_actions() if player is None else super().legal_actions(player))
 
     def returns(self) -> list[float]:
         return rewards(self.state.game, self.state.result)
@@ -182,18 +209,24 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _apply_action(self, action: int) -> None:
         if self._moves_left <= 0:
             raise rulerun.IllegalMove(str(action), "the game has reached its move limit")
-        before, program = self.state, internal.program(self.state.game)
-        move = before.move(self._action_to_string(self.current_player(), action))
-        self.state = before.play(move)
-        self.knowledge = tuple(
-            "\n".join([text, *internal.knowledge([before, self.state], [move], n).lines(program)])
-            for n, text in enumerate(self.knowledge)
-        )
+        game: SpielGame = self.get_game()
+        move = (game.outcomes if self._player == _CHANCE else game.actions).move(self.state, action)
+        self.state = self.state.play(move)
+        if self._line is not None:
+            assert isinstance(move, Move)
+            self._line = _Line((*self._line, (move, self.state)))
         self._moves_left -= 1
+        self._player = self._next_player()
+
+    def _next_player(self) -> int:
+        stage = internal.stage(self.state)
+        if stage is None or self._moves_left <= 0:
+            return _TERMINAL
+        return _CHANCE if stage.is_chance or stage.player is None else stage.player
 
     def _action_to_string(self, player: int, action: int) -> str:
         game: SpielGame = self.get_game()
-        return (game.outcomes if player == pyspiel.PlayerId.CHANCE else game.actions).text(action)
+        return (game.outcomes if player == _CHANCE else game.actions).text(action)
 
     def __str__(self) -> str:
         return _text(self.state)
@@ -218,7 +251,7 @@ class _Recall:
         """There is no tensor to fill."""
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return state.knowledge[player]
+        return state.knowledge(player)
 
 
 class _Observer:

@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Mapping
-from operator import index
+from operator import attrgetter, index
 from typing import Any
 
 import numpy as np
 
-from rulerun.adapters.actions import ActionNumbers
-from rulerun.adapters.planes import Planes
 from rulerun.adapters.rewards import rewards
 from rulerun.engine.rng import Rng, fresh_seed
 from rulerun.play import Game, IllegalMove, internal, load
 from rulerun.play.match import Match
+from rulerun.selfplay.actions import ActionNumbers
+from rulerun.selfplay.planes import Planes
 
 try:
     from gymnasium import spaces
@@ -37,7 +37,20 @@ def env(
 ) -> Any:
     """Like `rulerun.load`, but an environment, which insists on `reset` before anything else."""
     game = load(path, players, options, first)
-    return OrderEnforcingWrapper(GameEnv(game, move_limit, render_mode))
+    return _Ordered(GameEnv(game, move_limit, render_mode))
+
+
+class _Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
+    """Takes short cuts to what every step reads, which would else cost as much as the step."""
+
+    agents = property(attrgetter("env.agents"))
+    agent_selection = property(attrgetter("env.agent_selection"))
+
+    def last(self, observe: bool = True) -> Any:
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
@@ -101,7 +114,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if action is None:
             raise IllegalMove("None", f"{self.agent_selection} is still playing, and must act")
         if not self._only_throws:
-            self.match.play(self.actions.text(index(action)))
+            self.match.play(self.actions.move(self.match.state, index(action)))
         elif action == 0:
             self.match.play_random()
         else:
@@ -112,7 +125,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         state = self.match.state
         mask = np.zeros(self._size, np.int8)
         if agent == state.player and not self.match.is_over:
-            mask[[0] if self._only_throws else self.actions.legal(state)] = 1
+            mask.put([0] if self._only_throws else self.actions.legal(state), 1)
         planes = self.planes.observe(state, agent)
         return {"observation": planes.transpose(1, 2, 0).copy(), "action_mask": mask}
 
@@ -127,22 +140,23 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def _go_to_decision(self) -> None:
         match = self.match
-        while not match.is_over and match.state.is_chance:
-            if self._only_throws and match.state.player is not None:
+        while (state := match.state).is_chance and not match.is_over:
+            if self._only_throws and state.player is not None:
                 break
             match.play_random()
-        state = match.state
         self.agent_selection = state.player or self.agent_selection
         # Whoever is out stays until the end: the rules may yet count them among the winners.
-        self.terminations = dict.fromkeys(self.agents, state.is_over)
-        self.truncations = dict.fromkeys(self.agents, match.is_over and not state.is_over)
-        self.rewards = dict(zip(self.agents, rewards(self.game, state.result), strict=True))
-        self.infos: dict[str, dict[str, Any]] = {agent: {"out": False} for agent in self.agents}
-        for seat, agent in enumerate(self.agents if internal.program(self.game).out else ()):
+        result, agents = state.result, self.agents
+        self.terminations = dict.fromkeys(agents, result is not None)
+        self.truncations = dict.fromkeys(agents, result is None and match.is_over)
+        self.rewards = dict.fromkeys(agents, 0.0)
+        self.infos: dict[str, dict[str, Any]] = {agent: {"out": False} for agent in agents}
+        for seat, agent in enumerate(agents if internal.program(self.game).out else ()):
             self.infos[agent]["out"] = internal.is_out(state, seat)
-        if state.result is not None:
-            for agent, rank in state.result.ranks.items():
+        if result is not None:
+            self.rewards = dict(zip(agents, rewards(self.game, result), strict=True))
+            self._accumulate_rewards()
+            for agent, rank in result.ranks.items():
                 self.infos[agent]["rank"] = rank
-        self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()

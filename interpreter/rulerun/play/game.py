@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING, Any, Self
 from rulerun import source
 from rulerun.compiler import compile_rules
 from rulerun.core.program import Position, RawMove, stage_of
+from rulerun.engine.patience import Patience
 from rulerun.engine.reference import Reference
 from rulerun.play.inspection import Inspector
 from rulerun.play.move import Move
-from rulerun.play.notation import MoveNames, MoveReader
+from rulerun.play.notation import MoveReader, move_names
 from rulerun.play.state import State
 from rulerun.resolve import configure, declare
 
 if TYPE_CHECKING:
     from rulerun.drawing.look import Look
+    from rulerun.engine.native.layout import Layout
+    from rulerun.play.packed import Packer
     from rulerun.play.positions import Positions
     from rulerun.play.transcripts.transcriber import Transcriber
 
@@ -45,9 +48,11 @@ class Game:
             self._compiled = compile_rules(self._rules, self._configuration)
         self._program = self._compiled.program
         self._engine = Reference(self._program)
+        self._patience = Patience(self._program)
+        self._packer: Packer | None = None
         self._reader = MoveReader(self._engine)
         self._inspector = Inspector(self._compiled, self._engine)
-        self._names = [MoveNames(self._program, n) for n in range(len(self._program.stages))]
+        self._names = [move_names(self._program, n) for n in range(len(self._program.stages))]
 
     @property
     def name(self) -> str:
@@ -96,10 +101,25 @@ class Game:
         return None if player is None else self._inspector.seat(player)
 
     def _state(self, position: Position) -> State:
-        return State(self, position)
+        return self._packer.state(position) if self._packer else State(self, position)
+
+    def _spend(self, seconds: float) -> None:
+        """Counts work in Python. After enough of it, new states are on the native engine."""
+        self._patience.spend(seconds)
+        if self._patience.walker and not self._packer:
+            from rulerun.play.packed import Packer
+
+            self._packer = Packer(self, self._patience.walker)
+            vars(self).pop("_start", None)
 
     def _move(self, position: Position, raw: RawMove) -> Move:
         return self._names[stage_of(position)][raw]
+
+    @cached_property
+    def _layout(self) -> "Layout":
+        from rulerun.engine.native.layout import Layout
+
+        return Layout(self._program)
 
     @cached_property
     def _look(self) -> "Look":

@@ -54,6 +54,9 @@ class History(Sequence[State]):
 
     def _keep(self, number: int, states: tuple[State, ...]) -> None:
         # A new dictionary each time, so that threads may read one history together.
+        if number == next(reversed(self._strides), None):
+            self._strides = {**self._strides, number: states}
+            return
         others = [item for item in self._strides.items() if item[0] != number]
         self._strides = dict([*others[1 - _KEPT :], (number, states)])
 

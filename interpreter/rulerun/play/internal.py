@@ -11,6 +11,7 @@ Nothing here is promised to users. It has three parts:
 `tests/test_privacy.py` holds the other packages to this.
 """
 
+from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,12 @@ def program(game: Game) -> Program:
 
 def engine(game: Game) -> Reference:
     return game._engine
+
+
+def spend(game: Game, seconds: float) -> bool:
+    """Counts work in Python towards compiling. Returns whether the game has been compiled."""
+    game._spend(seconds)
+    return game._packer is not None
 
 
 def identity(game: Game) -> Identity:
@@ -168,6 +175,11 @@ def stage(state: State) -> Stage | None:
     return state._stage
 
 
+def stage_index(state: State) -> int:
+    """`OVER` after the end."""
+    return state._stage_index
+
+
 def is_deal(state: State) -> bool:
     """Whether the next move deals a card, which nobody is asked to do."""
     return state._stage is not None and state._stage.is_deal
@@ -200,7 +212,7 @@ def raw_move(move: Move) -> RawMove:
 
 
 def named_move(state: State, raw: RawMove) -> Move:
-    return state.game._move(state._position, raw)
+    return state._game._names[state._stage_index][raw]
 
 
 def turn(state: State, text: str) -> list[Move]:
@@ -216,7 +228,7 @@ def refuse_as_own_action(state: State, text: str) -> None:
     game, root = state.game, state.game._document.root
     notation = root.entries.get("notation")
     if state._stage and notation and notation.span.source is not root.span.source:
-        actions, readings = state._stage.actions, game._reader.readings(state._position, text)
+        actions, readings = state._stage.actions, game._reader.readings(state._stage_index, text)
         is_own = all(actions[raw[0]].span.source is root.span.source for raw in readings)
         if readings and is_own and not state._plain_moves(text):
             raise game._reader.refused(state._position, text, readings)
@@ -257,6 +269,17 @@ def position(state: State) -> Position:
 
 def state_at(game: Game, position: Position) -> State:
     return State(game, position)
+
+
+def words(state: State) -> bytes:
+    """The position, packed as for the native engine."""
+    return state._bytes()
+
+
+def state_of_words(game: Game, packed: bytes) -> State:
+    if game._packer:
+        return game._packer.read(packed)
+    return State(game, game._layout.unpack(array("Q", packed)))
 
 
 def after(state: State, raw: RawMove) -> State:

@@ -52,7 +52,7 @@ class Match:
     @property
     def is_over(self) -> bool:
         """Whether the game has ended, or has been stopped by the move limit."""
-        return self.state.is_over or len(self.moves) >= self.move_limit
+        return self.states._latest.is_over or len(self.moves) >= self.move_limit
 
     @property
     def result(self) -> Result:
@@ -99,9 +99,7 @@ class Match:
     def random_move(self) -> Move:
         """The move that the seed gives next, by the odds of the dice or else evenly."""
         self._check_open("random")
-        position = self.state._position
-        rng = self._stream.after(len(self.moves))
-        return self.game._move(position, self.game._engine.random_move(position, rng))
+        return self.state._draw(self._stream.after(len(self.moves)))
 
     def play_random(self) -> Move:
         return self._make(self.random_move())

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from rulerun import limits
 from rulerun.core.ir import Sort
@@ -11,10 +11,11 @@ from rulerun.core.program import OVER, Action, Guard, Position, Program, RawMove
 from rulerun.diagnostics import closest, listing
 from rulerun.engine.naming import value_name
 from rulerun.engine.reference import Reference
+from rulerun.memo import Memo
 from rulerun.play.move import AmbiguousMove, IllegalMove, MalformedMove, Move, shortened
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
-_MOST_NAMES = 1 << 16  # kept for one game
+MOST_NAMES = 1 << 16  # kept for one game
 
 
 def move_of(program: Program, stage: int, raw: RawMove) -> Move:
@@ -23,17 +24,9 @@ def move_of(program: Program, stage: int, raw: RawMove) -> Move:
     return Move(action.name, tuple([value_name(program, c.sort, v) for c, v in choices]), raw)
 
 
-class MoveNames(dict[RawMove, Move]):
+def move_names(program: Program, stage: int) -> Memo[RawMove, Move]:
     """The moves of one stage, each written out once: that costs more than finding it."""
-
-    def __init__(self, program: Program, stage: int) -> None:
-        self._program, self._stage = program, stage
-
-    def __missing__(self, raw: RawMove) -> Move:
-        if len(self) * len(self._program.stages) > _MOST_NAMES:
-            self.clear()
-        move = self[raw] = move_of(self._program, self._stage, raw)
-        return move
+    return Memo(partial(move_of, program, stage), MOST_NAMES // len(program.stages))
 
 
 def move_text(program: Program, stage: int, raw: RawMove) -> str:
@@ -76,12 +69,12 @@ class MoveReader:
         self._engine = engine
         self._program = engine.program
 
-    def readings(self, position: Position, text: str) -> list[RawMove]:
-        """The moves, legal or not, that the text may be."""
+    def readings(self, index: int, text: str) -> list[RawMove]:
+        """The moves of a stage, legal or not, that the text may be."""
         words = text.split(maxsplit=limits.CHOICES.value + 1)
-        if stage_of(position) == OVER or not words:
+        if index == OVER or not words:
             return []
-        stage = self._program.stages[stage_of(position)]
+        stage = self._program.stages[index]
         # The first word is only taken for a choice when it does not work as an action's name.
         return self._readings(_named(stage, words[0]), words[1:]) or self._readings(
             list(enumerate(stage.actions)), words

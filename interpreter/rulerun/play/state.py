@@ -1,10 +1,12 @@
 """A position of a game, with what can be asked of it and played in it."""
 
 from fractions import Fraction
+from time import thread_time
 from typing import TYPE_CHECKING, Any, Self
 
 from rulerun.core.program import OVER, Position, RawMove, Stage, stage_of
 from rulerun.diagnostics import listing
+from rulerun.engine.rng import Rng
 from rulerun.play.inspection import Piece
 from rulerun.play.move import MalformedMove, Move
 from rulerun.play.result import Result, result_of
@@ -16,11 +18,12 @@ if TYPE_CHECKING:
 class State:
     """Immutable and hashable. States of equal games are equal when their positions are."""
 
-    __slots__ = ("_game", "_legal", "_position", "_text")
+    __slots__ = ("_game", "_legal", "_position", "_stage_index", "_text")
 
     def __init__(self, game: "Game", position: Position) -> None:
         self._game = game
         self._position = position
+        self._stage_index = stage_of(position)
         self._legal: list[RawMove] | None = None
         self._text: str | None = None
 
@@ -48,7 +51,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
-        return self._position[0] == OVER
+        return self._stage_index == OVER
 
     @property
     def result(self) -> Result | None:
@@ -67,14 +70,14 @@ class State:
 
     def moves(self) -> list[Move]:
         """The legal moves or the outcomes of chance, in a stable order. Empty after the end."""
-        names = self._game._names[stage_of(self._position)]
+        names = self._game._names[self._stage_index]
         return [names[raw] for raw in self._raw_moves()]
 
     def chances(self) -> dict[Move, Fraction]:
         """The probability of each outcome. Empty unless chance makes the next move."""
         if not self.is_chance:
             return {}
-        weights = self._game._engine.weights(self._position)
+        weights = self._weights()
         total = sum(weights)
         return {m: Fraction(w, total) for m, w in zip(self.moves(), weights, strict=True)}
 
@@ -134,24 +137,40 @@ class State:
         game = self._game
         if isinstance(move, Move):
             # It may come from another stage or game, where the same numbers mean something else.
-            own = game._names[stage_of(self._position)].get(move._raw)
+            own = game._names[self._stage_index].get(move._raw)
             if (own is move or own == move) and self._allows(move._raw):
                 return [move]
         elif not isinstance(move, str):
             raise TypeError(f"a move is a Move or its text, not {type(move).__name__}")
         if len(plain := self._plain_moves(str(move))) == 1:
-            return [game._move(self._position, plain[0])]
+            return [game._names[self._stage_index][plain[0]]]
         return [game._move(*made) for made in game._transcriber.turn(self, str(move))]
 
     def _plain_moves(self, text: str) -> list[RawMove]:
-        return list(filter(self._allows, self._game._reader.readings(self._position, text)))
+        return list(filter(self._allows, self._game._reader.readings(self._stage_index, text)))
 
     def _after(self, raw: RawMove) -> "State":
-        return State(self._game, self._game._engine.trace(self._position, raw)[0])
+        game, began = self._game, thread_time()
+        if game._packer:
+            return game._packer.state(self._position)._after(raw)
+        position = game._engine.trace(self._position, raw)[0]
+        game._spend(thread_time() - began)
+        return game._state(position)
+
+    def _bytes(self) -> bytes:
+        return self._game._layout.pack(self._position).tobytes()
+
+    def _weights(self) -> list[int]:
+        return self._game._engine.weights(self._position)
+
+    def _draw(self, rng: Rng) -> Move:
+        return self._game._names[self._stage_index][
+            self._game._engine.random_move(self._position, rng)
+        ]
 
     @property
     def _stage(self) -> Stage | None:
-        return None if self.is_over else self._game._program.stages[stage_of(self._position)]
+        return None if self._stage_index == OVER else self._game._program.stages[self._stage_index]
 
     @property
     def _seat(self) -> int | None:

@@ -105,6 +105,12 @@ class Bot:
             int(self._counters["simulations"]) - before,
         )
 
+    def visits(self, state: State) -> list[int]:
+        """Of each legal move of the state that was last thought about."""
+        edges = edges_of(self._tree, self._root)
+        found = dict(zip(edges["move"].tolist(), edges["visits"].tolist(), strict=True))
+        return [found[move] for move in self._runner.listed(self._work.root)]
+
     def outlook(self, position: Words, seconds: float) -> float:
         """The first seat's mean value once the search has settled down."""
         self.explore(position, None, seconds / 2)

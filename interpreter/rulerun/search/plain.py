@@ -71,10 +71,7 @@ class PlainKernels:
 
     def _word(self, words: Words, index: int, move: RawMove) -> int:
         form = self._formats[stage_of(words)]
-        if form is None:
-            return index
-        fields = zip((form.action, *form.choices[move[0]]), move, strict=True)
-        return sum(field.write(value) for field, value in fields)
+        return index if form is None else form.pack(move)
 
     def _unpack(self, words: Words) -> Position:
         # A search makes every move of one position in a row.

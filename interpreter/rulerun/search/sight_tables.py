@@ -11,15 +11,14 @@ from rulerun.core.program import Position, Program, Secret, Stage
 from rulerun.core.secrets import SeenMove
 from rulerun.engine.native.layout import Layout, MoveFormat, counter_size, move_format
 from rulerun.search import sight
-from rulerun.search.runner import Runner
+from rulerun.search.plain import packed
 from rulerun.search.sight import FLAG, MEMBERS, NOTHING, NUMBER, Sight
 from rulerun.search.words import NONE, Words
 
 _ALL = -1
 
 
-def sight_of(runner: Runner) -> Sight:
-    program, layout = runner.program, runner.layout
+def sight_of(program: Program, layout: Layout) -> Sight:
     parts, shown = [], []
     for index, secret in enumerate(program.secrets):
         shown_to = layout.fields[secret.shown_to.index].start if secret.shown_to else NONE
@@ -60,9 +59,8 @@ def sight_of(runner: Runner) -> Sight:
     )
 
 
-def packed_view(runner: Runner, view: Position) -> Words:
-    counts = np.array(view[len(runner.program.slots) + 1 :], np.int64)
-    return np.append(runner.pack(view), counts)
+def packed_view(program: Program, layout: Layout, view: Position) -> Words:
+    return np.append(packed(layout, view), np.array(view[len(program.slots) + 1 :], np.int64))
 
 
 def packed_move(form: MoveFormat | None, move: SeenMove) -> tuple[int, int]:

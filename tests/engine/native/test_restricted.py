@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from rulerun.engine.native.restricted import Untranslatable, bind
-from rulerun.engine.native.restricted.primitives import prefetch
+from rulerun.engine.native.restricted.primitives import fill, prefetch, transfer
 
 SCALE = 3
 PAIR = np.dtype([("small", "i1"), ("ratio", "f4"), ("count", "i4")])
@@ -117,6 +117,25 @@ def test_reads_and_writes_arrays_as_numpy_does():
         shelf = Shelf(np.ones(3, PAIR), np.arange(-6, 6, dtype=np.int16).reshape(3, 4), 0.5)
         found.append((way(rearrange, shelf)(1), shelf.pairs.tolist(), shelf.grid.tolist()))
     assert found[0] == found[1]
+
+
+def fill_and_transfer(row, length):
+    fill(row[1 : 1 + length], 7)
+    transfer(row[: 1 + length], row[50 : 51 + length])
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.float32])
+def test_fill_and_transfer_write_just_their_slices(dtype):
+    for length in range(40):
+        row = np.arange(100, dtype=dtype)
+        bind(fill_and_transfer, row)(length)
+        written = [0, *[7] * length]
+        assert row.tolist() == [
+            *written,
+            *range(1 + length, 50),
+            *written,
+            *range(51 + length, 100),
+        ]
 
 
 def is_positive(number):

@@ -116,6 +116,10 @@ class MoveFormat:
     action: Field
     choices: tuple[tuple[Field, ...], ...]
 
+    def pack(self, move: RawMove) -> int:
+        fields = zip((self.action, *self.choices[move[0]]), move, strict=True)
+        return sum(field.write(value) for field, value in fields)
+
     def unpack(self, move: int) -> RawMove:
         action = self.action.read(move)
         return (action, *(field.read(move) for field in self.choices[action]))

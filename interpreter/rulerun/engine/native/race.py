@@ -14,15 +14,13 @@ from time import process_time
 from typing import Generic, TypeAlias, TypeVar
 
 from rulerun.core.program import Position, RawMove
+from rulerun.engine import patience
 from rulerun.engine.native.choice import choose_engine
 from rulerun.engine.perft import perft
 from rulerun.engine.reference import Reference
 
 T = TypeVar("T")
 Count: TypeAlias = Callable[[Position, int, bool], list[int]]
-
-# Seconds for which the reference engine counts alone: about what compiling would take.
-_HEAD_START = 0.4
 
 
 def counted_by(
@@ -58,7 +56,7 @@ class _Rival(Generic[T]):
         stack: ExitStack,
     ) -> None:
         self._reference, self._task, self._notify, self._stack = reference, task, notify, stack
-        self._due = process_time() + _HEAD_START
+        self._due = process_time() + patience.SECONDS
         self._lost = False
 
     def moves(self, position: Position) -> list[RawMove]:

@@ -12,6 +12,7 @@ from time import process_time
 from rulerun import limits
 from rulerun.core.program import OVER, stage_of
 from rulerun.diagnostics import RuleError, printable
+from rulerun.engine.patience import Patience
 from rulerun.play.game import Game
 from rulerun.play.move import IllegalMove, Move
 from rulerun.play.state import State
@@ -19,7 +20,6 @@ from rulerun.play.transcripts.layout import Block, Phrase, blocks, is_result
 from rulerun.play.transcripts.reading import Reader, Step
 from rulerun.play.transcripts.tags import options_in
 
-_PATIENCE = 0.5  # seconds on the reference engine, after which compiling the rules pays
 _SHORT = 2  # a line of so few moves is taken for a part of a game
 
 
@@ -89,33 +89,24 @@ class _Table:
 
     def __init__(self, game: Game, engine: str) -> None:
         self.game, self._reader = game, game._transcriber.reader
-        self._patience = {"auto": _PATIENCE, "native": 0}.get(engine, float("inf"))
-        self._engine = engine
+        self._patience = Patience(game._program, engine)
 
     def games(self, start: State, block: Block) -> Iterator[Replayed]:
         phrases, tags, line = deque(block.phrases), block.tags, block.line
         by_line = block.is_bare and self._has_a_game_a_line(start, phrases)
         while True:
-            if self._patience <= 0:
-                self._compile()
+            if (walker := self._patience.walker) and self._reader is self.game._transcriber.reader:
+                self._reader = Reader(self.game._transcriber.notation, self.game._engine, walker)
             began = process_time()
             replayed = Replayed(line, tags, start=start)
             self._replay(replayed, start, phrases, by_line, block.is_bare)
-            self._patience -= process_time() - began
+            self._patience.spend(process_time() - began)
             if block.damage and not phrases and not replayed.error:
                 replayed.error, replayed.line = ValueError(block.damage.text), block.damage.line
             yield replayed
             if not phrases:
                 return
             tags, line, start = {}, phrases[0].line, self.game.start()
-
-    def _compile(self) -> None:
-        from rulerun.engine.native import choose_engine
-        from rulerun.engine.native.walker import Walker
-
-        game, self._patience = self.game, float("inf")
-        if (native := choose_engine(game._program, self._engine)) and Walker.suits(native):
-            self._reader = Reader(game._transcriber.notation, game._engine, Walker(native))
 
     def _replay(
         self, replayed: Replayed, start: State, phrases: deque[Phrase], by_line: bool, is_bare: bool

@@ -100,7 +100,7 @@ class Reader:
         Raises `IllegalMove`, after the last step that could be read. In `one_turn`, as at a
         prompt, the text speaks only for the player to move.
         """
-        readings = self._plain.readings(step.position, text)
+        readings = self._plain.readings(stage_of(step.position), text)
         if legal := [move for move in readings if move in self.legal(step)]:
             if legal[1:]:
                 raise self._plain.ambiguous(step.position, text, legal)

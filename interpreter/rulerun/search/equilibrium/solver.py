@@ -111,7 +111,9 @@ def _explore(state: State, runner: Runner, budget: Budget, form: Form, payoffs: 
     root = walk.levels[0]
     root["count"], root["last1"], root["chance"] = NONE, 1, 1.0
     walk.positions[0] = runner.pack(internal.position(state))
-    explore = runner.bind(sequences.explore, runner.game, sight_of(runner), form, walk)
+    explore = runner.bind(
+        sequences.explore, runner.game, sight_of(runner.program, runner.layout), form, walk
+    )
     pace = Pace(runner)
     while (progress := explore(steps := pace.steps())) == sequences.GOING:
         pace.record(steps)

@@ -32,7 +32,7 @@ class SecretBot:
 
     def __init__(self, runner: Runner, seed: int) -> None:
         self._runner, self._seed = runner, stream(seed, 1).draw() >> 2
-        self._sight = sight_of(runner)
+        self._sight = sight_of(runner.program, runner.layout)
         self._formats = [move_format(stage) for stage in runner.program.stages]
         self._playout = random_playout(0, runner.program.move_limit, runner.par)
         self._finding, self._searching = Pace(runner), Pace(runner)
@@ -76,6 +76,10 @@ class SecretBot:
         move, mean = internal.named_move(view, legal[best]), self._tree.race.runners[best]["mean"]
         return Decision(move, float(mean), False, int(self._tree.counters[0]["simulations"]))
 
+    def visits(self, view: State) -> list[int]:
+        """Of each legal move of the view that was last thought about."""
+        return [int(entry["visits"]) for entry in self._tree.entries[: len(view.moves())]]
+
     def _find_world(self, known: Knowledge, patience: int, deadline: float) -> None:
         runner, old, totals = self._runner, self._noted, self._found.totals[0]
         since = len(old.views)
@@ -86,7 +90,7 @@ class SecretBot:
         assert known.seat is not None  # its view has moves
         self._noted, self._known.seat[0] = known, known.seat
         for at in range(since, len(known.views)):
-            self._known.views[at] = packed_view(runner, known.views[at])
+            self._known.views[at] = packed_view(runner.program, runner.layout, known.views[at])
             if at:
                 form = self._formats[stage_of(known.views[at - 1])]
                 self._known.moves[at - 1] = packed_move(form, known.moves[at - 1])

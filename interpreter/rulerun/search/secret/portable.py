@@ -39,7 +39,17 @@ def arguments(runner: Runner, game: Kernels, room: int) -> tuple[object, ...]:
     past = Past(np.zeros_like(found.positions), np.zeros(longest, np.int64), np.zeros(1, np.int64))
     evaluator = random_playout(0, runner.program.move_limit, runner.par)
     verdict = Verdict(*np.zeros((3, 1), np.int64))
-    return game, tree, past, evaluator, verdict, sight_of(runner), known, work, found
+    return (
+        game,
+        tree,
+        past,
+        evaluator,
+        verdict,
+        sight_of(runner.program, runner.layout),
+        known,
+        work,
+        found,
+    )
 
 
 def think(

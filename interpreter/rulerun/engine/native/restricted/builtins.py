@@ -66,6 +66,24 @@ def _prefetch(code: Function, array: Operand) -> Constant:
     return Constant(None)
 
 
+def _fill(code: Function, array: Operand, number: Operand) -> Constant:
+    item = memory.item_number(as_value(array))
+    one = arithmetic.convert(code, number, item)
+    many = code.splat(one, memory.LANES, item.llvm)
+    memory.write_all(code, as_value(array), lambda _, type: one if type == item.llvm else many)
+    return Constant(None)
+
+
+def _transfer(code: Function, source: Operand, target: Operand) -> Constant:
+    if as_value(source).type != as_value(target).type:
+        raise Untranslatable("`transfer` needs two arrays of one type")
+    start, item = memory.pointer(as_value(source)), memory.item_number(as_value(source)).llvm
+    memory.write_all(
+        code, as_value(target), lambda index, type: code.load(code.item(start, index, item), type)
+    )
+    return Constant(None)
+
+
 # Each takes the function being written, then the call's arguments.
 BUILTINS: dict[Any, Callable[..., Operand]] = {
     abs: _abs,
@@ -82,5 +100,7 @@ BUILTINS: dict[Any, Callable[..., Operand]] = {
     primitives.call: _call,
     primitives.dot: vectors.dot,
     primitives.keep_positive: vectors.keep_positive,
+    primitives.fill: _fill,
     primitives.prefetch: _prefetch,
+    primitives.transfer: _transfer,
 }

@@ -1,5 +1,6 @@
 """Where values are kept: in variables, and in the items and fields of arrays."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rulerun.engine.native.emit.assembly import Function
@@ -17,6 +18,8 @@ from rulerun.engine.native.restricted.values import (
     as_value,
     parts_of,
 )
+
+LANES = 16  # numbers that `write_all` stores at once
 
 
 class Local:
@@ -94,6 +97,27 @@ def length(array: Value) -> Value:
 def pointer(array: Value) -> str:
     _array_type(array)
     return array.parts[0]
+
+
+def item_number(array: Value) -> Number:
+    type = _array_type(array)
+    if type.dimensions != 1 or not isinstance(type.item, Number):
+        raise Untranslatable("a row of numbers is needed here")
+    return type.item
+
+
+def write_all(code: Function, array: Value, content: Callable[[str, str], str]) -> None:
+    """Stores `content(index, LLVM type)` all along a row: by vectors, unless it is too short."""
+    item, (start, size), end = item_number(array).llvm, array.parts, code.label("written")
+    for lanes, type in (LANES, f"<{LANES} x {item}>"), (1, item):
+        with code.when(code.compare("sge", size, lanes)):
+            last, counter, head = code.op("sub", size, lanes), code.variable(0), code.label("write")
+            code.begin(head)
+            index = code.extreme("smin", code.get(counter), last)  # the last may overlap
+            code.store(code.item(start, index, item), content(index, type), type)
+            code.add_to(counter, lanes)
+            code.branch(code.compare("slt", code.get(counter), size), head, end)
+    code.begin(end)
 
 
 def _address(code: Function, array: Value, index: str) -> str:

@@ -21,6 +21,16 @@ def bit_count(word: int) -> int:
     return (int(word) & 0xFFFF_FFFF_FFFF_FFFF).bit_count()
 
 
+def fill(array: Any, number: float) -> None:
+    """Sets every item. Compiled, this sets many at once."""
+    array[:] = number
+
+
+def transfer(source: Any, target: Any) -> None:
+    """Copies one array of numbers over another of its length and type, as `fill` sets one."""
+    target[:] = source
+
+
 def prefetch(array: object) -> None:
     """Compiled, this asks the processor to start loading the array's first items."""
 
