@@ -1,8 +1,11 @@
 import gc
+import math
 import os
 import signal
 
 import pytest
+
+from rulerun.engine import patience
 
 gc.set_threshold(200_000, 2, 2)  # as the command line does
 
@@ -13,6 +16,12 @@ def _own_cache(tmp_path_factory):
     folder = tmp_path_factory.getbasetemp()
     run = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     os.environ.setdefault("RULERUN_CACHE", str(run / "cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _states_stay_on_the_reference_engine():
+    """Or a slow machine would test other code than a quick one. A test may set this otherwise."""
+    patience.SECONDS = math.inf
 
 
 @pytest.fixture(scope="module", autouse=True)

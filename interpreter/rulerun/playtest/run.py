@@ -25,7 +25,6 @@ from rulerun.search.agents import AgentFunction, UnknownAgent, parse_agents
 if TYPE_CHECKING:
     from distributed import Client
 
-_GAMES = 1_000
 
 # Unless asked for more, the sample is about this many moves, and at most this many games.
 _SAMPLE_MOVES = 200_000
@@ -33,9 +32,16 @@ _SAMPLE_GAMES = 10_000
 _LAST_LOOK = 0.3  # seconds of sampling after a run is called off
 
 
+class _Usual(int):
+    """A default that can be told from the same number when it is given."""
+
+
+_GAMES = _Usual(1_000)
+
+
 def simulate(
     game: Game,
-    games: int | None = None,
+    games: int | None = _GAMES,
     *,
     agents: str | AgentFunction | Sequence[str | AgentFunction] = "random",
     position: str | None = None,
@@ -73,7 +79,7 @@ def simulate(
         raise TypeError("simulate takes a game: make one with rulerun.load(path_or_name)")
     if until is not None and not (isinstance(until, Real) and NARROWEST <= until < 1):
         raise ValueError(f"until must be a width from {NARROWEST} to below 1, not {until!r}")
-    if games is None:
+    if games is None or games is _GAMES:
         games = _GAMES if until is None else limits.GAMES.value
     games = _whole("games", games, 1, limits.GAMES.value)
     jobs = None if jobs is None else _whole("jobs", jobs, 1, limits.JOBS.value)
