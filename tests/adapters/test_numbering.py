@@ -27,8 +27,13 @@ def test_different_positions_look_different(name):
     match = matches(name)[-1]
     planes, player = Planes(match.game), match.game.players[0]
     states = {state.view(player) for state in match.states[:-1][:150]}
-    if internal.has_secrets(match.game):  # a view has more than its planes while chance moves
-        states = {state for state in states if not state.is_chance}
+    if internal.has_secrets(match.game):  # planes leave out what `deal` and `show` keep note of
+        notes = {note.slot.index for note in match.game._program.notes}
+        choosing = (state for state in states if not state.is_chance)
+        states = {
+            tuple(held for at, held in enumerate(state._position) if at not in notes): state
+            for state in choosing
+        }.values()
     seen = [planes.observe(state, player) for state in states]
     assert len({each.tobytes() for each in seen}) == len(states)
     assert all(0 <= each.min() <= each.max() <= 1 for each in seen)

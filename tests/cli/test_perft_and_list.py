@@ -26,7 +26,8 @@ def test_moves_and_turns_are_counted_and_divided(engine):
     assert set(perft(f"--depth 1 --divide --engine {engine}")["divide"].values()) == {1}
 
 
-def test_only_deep_counts_are_worth_a_compile():
+def test_only_deep_counts_are_worth_a_compile(monkeypatch):
+    monkeypatch.setattr(patience, "SECONDS", 0.5)
     assert perft("--depth 3")["engine"] == "reference"
     assert perft("--depth 8") == {
         "counts": [*SPUTNIK, 9345, 152619, 672363, 10792049],

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,8 +16,8 @@ from tests.playtest.runs import game
 
 
 @cache
-def batches(agents):
-    return rulerun.simulate(game("sputnik"), 1, agents=agents, engine="reference")._batches
+def one_game(agents):
+    return rulerun.simulate(game("sputnik"), 1, agents=agents, engine="reference")
 
 
 def outcome(first, second, draws=0, agents="random"):
@@ -29,7 +30,9 @@ def outcome(first, second, draws=0, agents="random"):
     tally = Tally(
         games=outcomes.total(), outcomes=+outcomes, lengths=Counter({9: outcomes.total()})
     )
-    return Playtest(batches(agents), tally, 1, partial=False)
+    played = one_game(agents)
+    series = SimpleNamespace(batches=played._batches, plan=played._plan, tally=tally, seconds=1)
+    return Playtest(series, partial=False, until=None, ladder=())
 
 
 def test_an_interval_that_leaves_out_an_even_share_is_not_called_no_advantage():
