@@ -36,6 +36,11 @@ def view(program: Program, position: Position, seat: int | None) -> Position:
     return (*seen, *unseen)
 
 
+def cards_in_view(program: Program, position: Position, seat: int | None) -> int:
+    seen = view(program, position, seat)
+    return sum(value(seen, pile.slot) for pile in program.deck.piles)
+
+
 def unseen(program: Program, position: Position) -> dict[Secret, int]:
     """How much of each secret a view leaves out. Of a true position, nothing."""
     counts = position[len(program.slots) + 1 :]

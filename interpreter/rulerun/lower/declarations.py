@@ -105,7 +105,7 @@ def lower_card_slots(values: Expressions, slots: Slots, span: Span) -> None:
     for each in values.game.all_statements:
         if isinstance(each, typed.Deal) and equipment.dealing is None:
             equipment.dealing = slots.number("cards owed", span, 0, players * len(deck.cards) + 1)
-        elif isinstance(each, typed.Show) and (name := typed.variable_in(each.thing)):
+        elif isinstance(each, typed.Show) and (name := typed.name_in(each.thing, "variable")):
             for copy in equipment.variable(name.text, span):
                 if copy.slot not in equipment.shown_to:
                     label = f"{name.text} is shown"

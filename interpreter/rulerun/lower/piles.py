@@ -101,7 +101,7 @@ def deal(node: typed.Deal, change: Change) -> None:
 def show(node: typed.Show, change: Change) -> None:
     out, equipment = change.out, change.values.equipment
     watchers = change.operands(node.players)[0].members("player").when
-    name = typed.variable_in(node.thing)
+    name = typed.name_in(node.thing, "variable")
     copies = equipment.variable(name.text, name.span) if name else ()
     if not (copies[0].slot in equipment.shown_to if copies else equipment.shown_cards):
         raise BAD_SECRET.error(node.span, "no rule of the game shows this, so a test cannot")
@@ -139,8 +139,8 @@ def _bit(slot: ir.Slot, seat: int) -> ir.Expr:
 def _target(node: typed.Expression, change: Change) -> tuple[Sequence[Pile], Members]:
     """A pile, or one for each seat, and which of them are meant."""
     change.operands(node)  # which raises if it is wrong
-    name = node.thing if isinstance(node, typed.Owned) else node
-    assert isinstance(name, typed.Name)
+    name = typed.name_in(node, "pile")
+    assert name is not None
     piles = change.values.equipment.piles(name.text, name.span)
     return piles, _owners(node, piles[0].owner is not None, change)
 

@@ -72,8 +72,7 @@ def glimpses(state: State, move: Move, following: State, seat: int | None) -> li
     cards = program.deck.mask if slots else 0
     for slot in slots:
         cards &= value(after, slot) & ~(value(state._position, slot) * stage.is_deal)
-    seen = secrets.view(program, after, seat)
-    cards &= ~sum(value(seen, pile.slot) for pile in program.deck.piles)
+    cards &= ~secrets.cards_in_view(program, after, seat)
     told = f"You are shown {value_name(program, 'cards', cards).replace(' ', ', ')}."
     return [Remark(told, stage.actions[move._raw[0]].span)] if cards else []
 

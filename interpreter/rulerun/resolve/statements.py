@@ -219,16 +219,13 @@ class StatementChecker:
 
     def _pile(self, node: tree.Expression, scope: Scope) -> Expression:
         pile = self.expressions.check(node, scope)
-        name = pile.thing if isinstance(pile, typed.Owned) else pile
-        if isinstance(pile, typed.Invalid) or (
-            isinstance(name, typed.Name) and name.kind == "pile"
-        ):
+        if isinstance(pile, typed.Invalid) or typed.name_in(pile, "pile"):
             return pile
         return refused(pile, "one of the `piles`")
 
     def _shown(self, node: tree.Expression, scope: Scope) -> Expression:
         thing = self.expressions.check(node, scope)
-        name = typed.variable_in(thing)
+        name = typed.name_in(thing, "variable")
         if name and self.expressions.names.declared[name.text].belongs_to != "cell":
             return thing
         if thing.type in types.HELD | types.MARKS | {ANY}:

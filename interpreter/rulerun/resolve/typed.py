@@ -341,10 +341,10 @@ def unowned_piles(expression: Expression) -> set[str]:
     return found
 
 
-def variable_in(expression: Expression) -> Name | None:
-    """The name, if the expression is just a variable, with or without an owner."""
+def name_in(expression: Expression, kind: Literal["variable", "pile"]) -> Name | None:
+    """The name, if the expression is just one of that kind, with or without an owner."""
     name = expression.thing if isinstance(expression, Owned) else expression
-    return name if isinstance(name, Name) and name.kind == "variable" else None
+    return name if isinstance(name, Name) and name.kind == kind else None
 
 
 def operands(expression: Expression) -> tuple[Expression, ...]:

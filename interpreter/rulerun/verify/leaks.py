@@ -50,7 +50,8 @@ def leaks(
         and stage_of(after) != OVER
         and not _lays_open(game, stage, action)
     ):
-        visible = _cards_in_view(program, before) | _cards_in_view(program, after)
+        visible = secrets.cards_in_view(program, before, None)
+        visible |= secrets.cards_in_view(program, after, None)
         if mask_of(cards) & ~visible:
             message = f"`{action.name}` names a card to players who do not see it"
             yield CARD_NAMED.at(action.span, message, "say who is told, as in `seen_by: me`")
@@ -69,16 +70,11 @@ def _lays_open(game: Game, stage: Stage, action: Action) -> bool:
     for each in typed.statements_in(tree.phases[stage.phase].actions[action.name].effect):
         match each:
             case typed.MoveCards(cards=typed.Name(kind="choice"), pile=pile):
-                name = pile.thing if isinstance(pile, typed.Owned) else pile
-                declared = tree.equipment[name.text] if isinstance(name, typed.Name) else None
+                name = typed.name_in(pile, "pile")
+                declared = tree.equipment[name.text] if name else None
                 if isinstance(declared, declarations.Pile) and declared.seen_by == "everyone":
                     return True
     return False
-
-
-def _cards_in_view(program: Program, position: Position) -> int:
-    seen = secrets.view(program, position, None)
-    return sum(value(seen, pile.slot) for pile in program.deck.piles)
 
 
 def _looking_alike(program: Program, position: Position, seat: int, rng: Rng) -> Position:
